@@ -1,0 +1,22 @@
+# For conda users and Binder. A test keeps these bounds the same as pyproject.toml's.
+name: lessons
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - babel>=2.14
+  - ipyevents>=2.0.4,<2.1
+  - ipykernel>=7.4,<8
+  - ipywidgets>=8.1.5,<8.2
+  - jinja2>=3.1
+  - jupyterlab>=4.4,<5
+  - matplotlib-base>=3.8
+  - nbval>=0.11,<0.12
+  - psutil>=5.9
+  - pytest>=8.3
+  - pytest-xdist>=3.6
+  - rich>=13
+  - pip
+  - pip:
+      - -e .

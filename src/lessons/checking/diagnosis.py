@@ -1,0 +1,88 @@
+"""Names the misconception behind a failure, or keeps quiet: a diagnosis must be true."""
+
+from collections.abc import Sequence
+
+from lessons.checking import problems
+from lessons.checking.attempt import Attempt
+from lessons.checking.exercise import Exercise, Outcome
+from lessons.checking.mistakes import known_mistakes
+from lessons.checking.observing import Observation
+from lessons.checking.source import first_line
+from lessons.checking.values import plain, same
+from lessons.language import Message, _
+
+
+def diagnose(
+    exercise: Exercise, attempt: Attempt, failure: Outcome, outcomes: Sequence[Outcome]
+) -> list[Message]:
+    problem = failure.seen.problem
+    found = [
+        _swapped_parameters(exercise, attempt),
+        _wrong_helper(exercise, failure),
+        problems.advice(problem) if problem else _wrong_kind_of_result(failure, outcomes),
+    ]
+    if problem or any(found):
+        return [message for message in found if message]
+    if failure.seen.shared:
+        return [_shared_variable(failure.seen.shared)]
+    if mistakes := known_mistakes(exercise, outcomes):
+        return mistakes
+    pattern = exercise.diagnose(outcomes) if len(outcomes) == len(exercise.cases) else None
+    return [pattern] if pattern else []
+
+
+def _swapped_parameters(exercise: Exercise, attempt: Attempt) -> Message | None:
+    theirs, ours = attempt.parameters, exercise.parameters
+    if theirs == ours or sorted(theirs) != sorted(ours):
+        return None
+    return _(
+        "Your parameters are in a different order. The game fills them in this order: `{line}`",
+        line=first_line(exercise.model),
+    )
+
+
+def _wrong_helper(exercise: Exercise, failure: Outcome) -> Message | None:
+    helpers = {helper.name: helper for helper in exercise.helpers}
+    # Innermost first: a helper may itself have been let down by one that it called.
+    for name, args, value in reversed(failure.seen.helper_calls):
+        helper = helpers[name]
+        case = next((case for case in helper.cases if same(plain(case), args)), None)
+        if case is not None and not helper.is_right(helper.outcome(case, Observation(value))):
+            return _(
+                "`{name}` calls your `{helper}` here, and `{helper}` does not give the right "
+                "result. Mend `{helper}` first.",
+                name=exercise.name,
+                helper=name,
+            )
+    return None
+
+
+def _wrong_kind_of_result(failure: Outcome, outcomes: Sequence[Outcome]) -> Message | None:
+    value, expected = failure.seen.value, failure.expected
+    if value is None:
+        if any(outcome.seen.value is not None for outcome in outcomes):
+            return _(
+                "Your function returns something in some cases, but nothing in this one. "
+                "Every way through it needs a `return`."
+            )
+        if failure.seen.printed:
+            return _(
+                "Your function prints, but returns nothing. `print` shows a value to you; "
+                "only `return` hands it to the game."
+            )
+        return _("Your function hands nothing back. Put `return` in front of its result.")
+    if type(value) is str and type(expected) in (bool, int):
+        return _("Quotes make a piece of text. Return the value itself, with no quotes round it.")
+    if type(value) is int and type(expected) is bool:
+        return _("That is a number. This rule answers with a boolean: `True` or `False`.")
+    if type(value) is float and type(expected) is int:
+        return _("That is a decimal number. The game needs a whole number, with no dot in it.")
+    return None
+
+
+def _shared_variable(name: str) -> Message:
+    return _(
+        "Your function changes or returns `{name}`, which lives outside it and is shared by "
+        "every call. Work only on your parameters, and on things made inside the function.",
+        name=name,
+    )

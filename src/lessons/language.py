@@ -1,0 +1,94 @@
+"""Sentences that keep their words and their values apart until they are shown."""
+
+import gettext
+import html
+import io
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+CATALOGUES = Path(__file__).parent / "locale"
+ENGLISH = "en"
+
+_current = ENGLISH
+
+
+def available() -> list[str]:
+    return [ENGLISH, *sorted(path.stem for path in CATALOGUES.glob("*.po"))]
+
+
+def current() -> str:
+    return _current
+
+
+def switch_to(language: str) -> None:
+    global _current
+    _current = language
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    before = current()
+    switch_to(language)
+    try:
+        yield
+    finally:
+        switch_to(before)
+
+
+@cache
+def translations(language: str) -> gettext.NullTranslations:
+    """Compiled on first use, so that no binary catalogue can go stale."""
+    if language == ENGLISH:
+        return gettext.NullTranslations()
+    from babel.messages import mofile, pofile
+
+    compiled = io.BytesIO()
+    with (CATALOGUES / f"{language}.po").open("rb") as source:
+        mofile.write_mo(compiled, pofile.read_po(source))
+    compiled.seek(0)
+    return gettext.GNUTranslations(compiled)
+
+
+@dataclass(frozen=True)
+class Message:
+    """`Backticks` in the text mark code. The values are only ever shown as text."""
+
+    text: str
+    values: Mapping[str, object]
+    plural: str = ""
+    count: int = 1
+
+    def __str__(self) -> str:
+        return self._fill(self._wording(), str)
+
+    def __html__(self) -> str:
+        markup = re.sub(r"`(.+?)`", r"<code>\1</code>", html.escape(self._wording()))
+        return self._fill(markup, _as_html)
+
+    def _wording(self) -> str:
+        catalogue = translations(current())
+        if self.plural:
+            return catalogue.ngettext(self.text, self.plural, self.count)
+        return catalogue.gettext(self.text)
+
+    def _fill(self, wording: str, show: Callable[[object], str]) -> str:
+        def shown(value: object) -> str:
+            return ", ".join(map(show, value)) if isinstance(value, list) else show(value)
+
+        return wording.format_map({name: shown(value) for name, value in self.values.items()})
+
+
+def _as_html(value: object) -> str:
+    return value.__html__() if isinstance(value, Message) else html.escape(str(value))
+
+
+def _(text: str, /, **values: object) -> Message:
+    return Message(text, values)
+
+
+def ngettext(singular: str, plural: str, count: int, /, **values: object) -> Message:
+    return Message(singular, {"count": count, **values}, plural, count)

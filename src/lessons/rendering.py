@@ -1,0 +1,32 @@
+"""Turns a template and some data into HTML, with everything escaped."""
+
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lessons import language
+
+if TYPE_CHECKING:
+    import jinja2
+
+
+def render(template: str, /, **data: object) -> str:
+    """The template "sorry/board.svg" is the file sorry/templates/board.svg."""
+    return _environment().get_template(template).render(data)
+
+
+@cache
+def _environment() -> "jinja2.Environment":
+    import jinja2  # Not at the top: `import lessons` stays quick.
+
+    folders = Path(__file__).parent.glob("*/templates")
+    environment = jinja2.Environment(
+        loader=jinja2.PrefixLoader({f.parent.name: jinja2.FileSystemLoader(f) for f in folders}),
+        autoescape=True,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    environment.globals.update(_=language._, ngettext=language.ngettext, language=language.current)
+    return environment
