@@ -1,0 +1,46 @@
+"""Lesson 1: Annalyn's infiltration."""
+
+from lessons.annalyn.exercises import CAN_FREE_PRISONER, EXERCISES
+from lessons.annalyn.suspect import suspect
+from lessons.checking.bug_hunt import show_suspect, try_suspect
+from lessons.checking.exercise import Exercise, Lesson
+from lessons.checking.observing import Case
+from lessons.language import _
+from lessons.notebook import BadInput, command, shell
+
+__all__ = ["bug_hunt", "explore"]
+
+
+@command
+def explore(rule: object = None) -> None:
+    """Show the camp and its checkboxes, with the truth table of the rule that you name."""
+    from lessons.annalyn.view import Camp
+
+    names = [exercise.name for exercise in EXERCISES]
+    name = getattr(rule, "__name__", rule)
+    if name is not None and name not in names:
+        raise BadInput(
+            _("No exercise is called `{name}`. Choose from: {known}.", name=name, known=names)
+        )
+    Camp(str(name or "can_spy")).show()
+
+
+@command
+def bug_hunt(*camp: object) -> None:
+    """Show the suspect, or try it on four booleans: knight, archer, prisoner, dog."""
+    if not camp:
+        show_suspect(CAN_FREE_PRISONER, suspect)
+    elif len(camp) == 4 and all(type(fact) is bool for fact in camp):
+        try_suspect(CAN_FREE_PRISONER, suspect, camp)
+    else:
+        raise BadInput(_("Give four booleans, in this order: knight, archer, prisoner, dog."))
+
+
+def _offer_row(exercise: Exercise, row: Case) -> None:
+    if shell():
+        from lessons.annalyn.view import RowOffer
+
+        RowOffer(exercise, row).show()
+
+
+LESSON = Lesson("annalyn", _("Annalyn's infiltration"), EXERCISES, after_failure=_offer_row)

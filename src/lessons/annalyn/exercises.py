@@ -1,0 +1,155 @@
+"""Annalyn's exercises. Each is tried on every row of its truth table."""
+
+import inspect
+from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import product
+
+from lessons.annalyn import rules
+from lessons.annalyn.patterns import read_table
+from lessons.annalyn.story import FACTS, reason
+from lessons.checking.exercise import Exercise, Explanation, Figure, Mistake, Outcome, is_expected
+from lessons.checking.observing import Function, Observation
+from lessons.checking.values import shorten, shown
+from lessons.language import Message, _
+
+
+def answer_text(seen: Observation) -> Message | str:
+    return _("no result") if seen.problem else shorten(shown(seen.value, seen.type_name), 30)
+
+
+def truth_table(parameters: Sequence[str], outcomes: Sequence[Outcome]) -> dict[str, object]:
+    return {
+        "facts": [FACTS[name].label for name in parameters],
+        "rows": [(o.args, answer_text(o.seen), o.expected, is_expected(o)) for o in outcomes],
+    }
+
+
+def _rule(
+    model: Function,
+    hints: Sequence[Message],
+    mistakes: Sequence[tuple[Mapping[str, str], Message]] = (),
+) -> Exercise:
+    parameters = list(inspect.signature(model).parameters)
+
+    def explain(failure: Outcome, outcomes: Sequence[Outcome]) -> Explanation:
+        camp = dict(zip(parameters, failure.args, strict=True))
+        facts = [FACTS[name].told(value) for name, value in camp.items()]
+        return Explanation(
+            situation=_("Picture the camp: {facts}.", facts=facts),
+            why=reason(model.__name__, camp),
+            figure=Figure("annalyn/truth_table.html", truth_table(parameters, outcomes)),
+        )
+
+    return Exercise(
+        model,
+        lambda: sorted(product((False, True), repeat=len(parameters)), key=sum),
+        hints,
+        explain,
+        [Mistake(model, edits, diagnosis) for edits, diagnosis in mistakes],
+        diagnose=partial(read_table, parameters),
+        lines=200_000,
+    )
+
+
+AND_FOR_OR = _("`and` needs both of its sides to be true. Here one is enough, and that is `or`.")
+OR_FOR_AND = _("`or` is content with one true side. Here both are needed, and that is `and`.")
+ANYONE = "knight_is_awake or archer_is_awake or prisoner_is_awake"
+EITHER_WAY = "with_the_dog or by_sneaking"
+
+CAN_FAST_ATTACK = _rule(
+    rules.can_fast_attack,
+    [
+        _("When `knight_is_awake` is `True`, the answer is `False`, and the other way round."),
+        _("`not` turns `True` into `False`, and `False` into `True`."),
+    ],
+)
+
+CAN_SPY = _rule(
+    rules.can_spy,
+    [
+        _("Say it aloud: the knight is awake, or the archer is, or the prisoner is."),
+        _("You can use `or` twice in one line: `a or b or c`."),
+    ],
+    [
+        ({" or ": " and "}, AND_FOR_OR),
+        ({"or archer": "and archer"}, AND_FOR_OR),
+        ({"or prisoner": "and prisoner"}, AND_FOR_OR),
+        ({ANYONE: "archer_is_awake or knight_is_awake and prisoner_is_awake"}, AND_FOR_OR),
+    ],
+)
+
+CAN_SIGNAL_PRISONER = _rule(
+    rules.can_signal_prisoner,
+    [
+        _("Two things must both be true. Which word joins them?"),
+        _("You are told whether the archer is awake, but you need her asleep. That takes a `not`."),
+    ],
+    [({" and ": " or "}, OR_FOR_AND)],
+)
+
+CAN_FREE_PRISONER = _rule(
+    rules.can_free_prisoner,
+    [
+        _("There are two plans. Work out each on a line of its own, and give it a name."),
+        _("The dog's plan needs just two things: the dog is there, and the archer is not awake."),
+        _("Sneaking needs three things, joined by `and`. Return the one plan `or` the other."),
+    ],
+    [
+        (
+            {"with_the_dog = ": "with_the_dog = prisoner_is_awake and "},
+            _(
+                "You have a condition too many. With the dog, the prisoner may be asleep: "
+                "only the archer matters."
+            ),
+        ),
+        (
+            {"with_the_dog = ": "with_the_dog = not knight_is_awake and "},
+            _("You have a condition too many. With the dog, the knight may be awake: he fears it."),
+        ),
+        (
+            {EITHER_WAY: "with_the_dog"},
+            _("You have the plan with the dog. There is a second way, without the dog."),
+        ),
+        *(
+            (
+                {EITHER_WAY: only},
+                _("You have the sneaking plan. There is a second way, with the dog."),
+            )
+            for only in ("by_sneaking", "by_sneaking and not pet_dog_is_present")
+        ),
+        ({EITHER_WAY: "with_the_dog and by_sneaking"}, AND_FOR_OR),
+        ({"present and not": "present or not"}, OR_FOR_AND),
+        *(
+            ({old: new}, _("One of your two plans forgets that the archer must be asleep."))
+            for old, new in [
+                ("present and not archer_is_awake", "present"),
+                ("knight_is_awake and not archer_is_awake", "knight_is_awake"),
+            ]
+        ),
+        (
+            {"not knight_is_awake and not archer": "not (knight_is_awake and archer"}
+            | {"_is_awake\n    return": "_is_awake)\n    return"},
+            _(
+                "You let Annalyn sneak in while one kidnapper is awake. Both must sleep: that is "
+                "`not a and not b`, which is not the same as `not (a and b)`."
+            ),
+        ),
+    ],
+)
+
+STEALTH_ATTACK_DAMAGE = _rule(
+    rules.stealth_attack_damage,
+    [
+        _("This rule returns a number, not a boolean. Which number depends on an `if`."),
+        _("Begin with `if annalyn_is_detected:`, and give each branch its own `return`."),
+    ],
+)
+
+EXERCISES = [
+    CAN_FAST_ATTACK,
+    CAN_SPY,
+    CAN_SIGNAL_PRISONER,
+    CAN_FREE_PRISONER,
+    STEALTH_ATTACK_DAMAGE,
+]

@@ -1,0 +1,42 @@
+"""Lesson 3: the Sorry! board."""
+
+from lessons.checking.bug_hunt import show_suspect, try_suspect
+from lessons.checking.exercise import Golf, Lesson
+from lessons.language import _
+from lessons.notebook import BadInput, command
+from lessons.sorry.exercises import DRAW_BOARD, EXERCISES
+from lessons.sorry.pieces import read_pieces
+from lessons.sorry.rules import EMPTY_BOARD
+from lessons.sorry.suspect import suspect
+
+__all__ = ["EMPTY_BOARD", "bug_hunt", "explore"]
+
+
+@command
+def explore(
+    pieces: object = None, *more: object, count_from: int = 0, numbers: bool = False
+) -> None:
+    """Show the board with these pieces. Squares are counted from 0, or from 1 if you prefer."""
+    from lessons.sorry.view import Board
+
+    if count_from not in (0, 1):
+        raise BadInput(_("Squares are counted from 0 or from 1."))
+    Board([pieces, *more] if more else pieces, int(count_from), bool(numbers)).show()
+
+
+@command
+def bug_hunt(*pieces: object) -> None:
+    """Show the suspect, or try it on a list of pieces."""
+    if pieces:
+        try_suspect(DRAW_BOARD, suspect, (read_pieces(pieces if pieces[1:] else pieces[0]),))
+    else:
+        show_suspect(DRAW_BOARD, suspect)
+
+
+PUBLISHED = _("A published answer has 476 bytes, and is wrong on 17 squares. Yours is not.")
+LESSON = Lesson(
+    "sorry",
+    _("The Sorry! board"),
+    EXERCISES,
+    Golf([DRAW_BOARD], "sorry/golf.txt", whole_program=True, remark=PUBLISHED),
+)

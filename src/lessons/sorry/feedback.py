@@ -1,0 +1,190 @@
+"""Judges and explains the board's answers."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from lessons.checking.exercise import Explanation, Figure, Outcome, is_expected
+from lessons.checking.judging import results
+from lessons.checking.values import shorten
+from lessons.language import Message, _, ngettext
+from lessons.sorry.pieces import SQUARES
+from lessons.sorry.rules import EMPTY_BOARD, draw_board, locate, slide_end
+
+TEMPLATE = "sorry/boards.html"
+VISIBLE = {" ": "·", "\t": "→", "": "∅"}
+
+
+def is_cell(value: object) -> bool:
+    return (
+        isinstance(value, list)
+        and len(value) == 2
+        and all(type(number) is int and 0 <= number < 16 for number in value)
+    )
+
+
+def lines_of(drawing: str) -> list[str]:
+    """Trailing spaces and line breaks do not matter."""
+    return [line.rstrip(" \r") for line in drawing.rstrip(" \r\n").split("\n")]
+
+
+def is_same_drawing(outcome: Outcome) -> bool:
+    value = outcome.seen.value
+    return isinstance(value, str) and lines_of(value) == lines_of(outcome.expected)
+
+
+def side_by_side(expected: str, got: str) -> Figure:
+    """Each board is a list of lines, and each line a list of (character, whether it differs)."""
+    right, yours = lines_of(expected), [line[:60] for line in lines_of(got)[:24]]
+    return Figure(TEMPLATE, {"right": _marked(right, yours), "yours": _marked(yours, right)})
+
+
+def _marked(lines: Sequence[str], others: Sequence[str]) -> list[list[tuple[str, bool]]]:
+    return [
+        [
+            (mine, False) if mine == theirs else (_visible(mine), True)
+            for mine, theirs in zip_longest(line, other, fillvalue="")
+            if mine or len(line) + 1 == len(other)
+        ]
+        for line, other in zip(lines, [*others, *[""] * len(lines)], strict=False)
+    ]
+
+
+def _visible(character: str) -> str:
+    return VISIBLE.get(character, character if character.isprintable() else "¤")
+
+
+def _starred(cell: Sequence[int]) -> str:
+    lines, (row, col) = EMPTY_BOARD.splitlines(), cell
+    lines[row] = lines[row][: 2 * col] + "*" + lines[row][2 * col + 1 :]
+    return "\n".join(lines)
+
+
+def _two_cells(expected: Sequence[int], got: object) -> Figure | None:
+    if isinstance(got, list) and is_cell(got):
+        return side_by_side(_starred(expected), _starred(got))
+    return None
+
+
+def _about_sliding(square: int) -> Message:
+    if slide_end(square) == square:
+        return _("No slide begins on square {square}, so a piece there stays put.", square=square)
+    return _(
+        "A slide begins on square {square} and ends on square {end}.",
+        square=square,
+        end=slide_end(square),
+    )
+
+
+def explain_slide_end(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
+    square, got = failure.args[0], failure.seen.value
+    got_cell = list(locate(got)) if type(got) is int and got in SQUARES else None
+    return Explanation(
+        _("Put a piece on square {square}.", square=square),
+        why=_about_sliding(square),
+        figure=_two_cells(locate(failure.expected), got_cell),
+    )
+
+
+def explain_quarter_turn(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
+    row, col = failure.args
+    return Explanation(
+        _("Take the cell at row {row}, column {col}, and turn the board.", row=row, col=col),
+        results(failure, "tuple"),
+        _("The old column becomes the new row. The old row is counted in from the right edge."),
+        _two_cells(failure.expected, failure.seen.value),
+    )
+
+
+def explain_locate(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
+    square = failure.args[0]
+    why = _("The track starts at (15, 11) and runs clockwise, so at first it goes left.")
+    if square >= 60:
+        why = _(
+            "This safety zone runs from square {first}, by the track, to {last}, by Home.",
+            first=square - square % 5,
+            last=square - square % 5 + 4,
+        )
+    return Explanation(
+        _("Look for square {square}.", square=square),
+        results(failure, "tuple"),
+        why,
+        _two_cells(failure.expected, failure.seen.value),
+    )
+
+
+def diagnose_locate(outcomes: Sequence[Outcome]) -> Message | None:
+    wrong = [outcome.args[0] for outcome in outcomes if not is_expected(outcome)]
+    if all(each.seen.value == list(locate(-each.args[0] % 60)) for each in outcomes[:60]):
+        return ANTICLOCKWISE
+    if wrong[0] >= 60:
+        return _("All 60 squares of the track are right. Only the safety zones are left to mend.")
+    if wrong[0] >= 15:
+        return _(
+            "Squares 0 to 14 are right. Look at how you turn them to reach the other quarters."
+        )
+    return None
+
+
+ANTICLOCKWISE = _("You count round the track anticlockwise. From square 0, it runs to the left.")
+
+
+def explain_draw_board(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
+    pieces, got = failure.args[0], failure.seen.value
+    situation = _("Draw the board for the pieces `{pieces}`.", pieces=str(pieces))
+    if not isinstance(got, str):
+        returned = _("Your function returned a `{kind}`.", kind=failure.seen.type_name)
+        if got is None:
+            returned = _("Your function returned `{got}`.", got=None)
+        return Explanation(situation, returned, _("The drawing must be one string."))
+    figure = side_by_side(failure.expected, got)
+    right, yours = lines_of(failure.expected), lines_of(got)
+    if len(yours) != len(right):
+        count = ngettext(
+            "Your drawing has {count} line.", "Your drawing has {count} lines.", len(yours)
+        )
+        return Explanation(situation, count, _("The board has 16 lines, and no blank one."), figure)
+    row = next(row for row, line in enumerate(right) if line != yours[row])
+    difference = _(
+        "Row {row} should be `{expected}`, and yours is `{got}`.",
+        row=row,
+        expected=right[row].replace(" ", "·"),
+        got=shorten("".join(map(_visible, yours[row])), 70),
+    )
+    return Explanation(situation, difference, _what_is_amiss(pieces, yours), figure)
+
+
+def _what_is_amiss(pieces: Sequence[int], yours: Sequence[str]) -> Message:
+    def is_starred(square: int) -> bool:
+        row, col = locate(square)
+        return yours[row][2 * col : 2 * col + 1] == "*"
+
+    for piece in pieces:
+        if not is_starred(end := slide_end(piece)):
+            return _(
+                "The piece put on square {square} rests on square {end}, at `{cell}`.",
+                square=piece,
+                end=end,
+                cell=locate(end),
+            )
+    for square in SQUARES:
+        if is_starred(square) and square not in map(slide_end, pieces):
+            return _("No piece rests on square {square}, but it has a star.", square=square)
+    return _("Apart from the stars, every character is the same as on the empty board.")
+
+
+def diagnose_draw_board(outcomes: Sequence[Outcome]) -> Message | None:
+    if not all(isinstance(outcome.seen.value, str) for outcome in outcomes):
+        return None
+    if all(
+        o.seen.value.replace(" ", "").split() == o.expected.replace(" ", "").split()
+        for o in outcomes
+    ):
+        return _(
+            "Every symbol is there, but the spaces differ. Columns have one space between them."
+        )
+    so_far: list[int] = []
+    for outcome in outcomes:
+        so_far += outcome.args[0]
+        if lines_of(outcome.seen.value) != lines_of(draw_board(so_far)):
+            return None
+    return _("Stars from earlier calls are still there. Start each call from a fresh, empty board.")

@@ -1,0 +1,16 @@
+"""The bug hunt's wrong function. It draws both [0, 20] and [2, 7, 66] correctly."""
+
+from lessons.sorry.rules import EMPTY_BOARD, locate
+
+
+def suspect(pieces: list[int]) -> str:
+    """Return the board as a string, with a * where each piece comes to rest."""
+    characters = list(EMPTY_BOARD)
+    for piece in pieces:
+        if piece < 60 and piece % 15 == 5:
+            piece += 4
+        elif piece < 60 and piece % 15 == 12:
+            piece += 3
+        row, col = locate(piece)
+        characters[32 * row + 2 * col] = "*"
+    return "".join(characters)

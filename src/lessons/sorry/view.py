@@ -1,0 +1,139 @@
+"""The board on the page: in colour, and as text in an Output widget."""
+
+from collections.abc import Sequence
+from typing import Any
+from uuid import uuid4
+
+import ipywidgets as widgets
+from ipyevents import Event
+
+from lessons.checking.live import BrokenRule, LiveRules
+from lessons.language import Message, _, ngettext
+from lessons.notebook import BadInput
+from lessons.rendering import render
+from lessons.sorry import rules
+from lessons.sorry.drawing import Pawn, draw
+from lessons.sorry.exercises import EXERCISES
+from lessons.sorry.feedback import lines_of
+from lessons.sorry.pieces import SQUARES, read_pieces
+from lessons.widgets.panel import Panel, checkbox, news, news_line, row, styled
+
+CELLS = [rules.locate(square) for square in SQUARES]
+
+
+class Board(Panel):
+    def __init__(self, given: object, count_from: int, numbers: bool) -> None:
+        self._rules = LiveRules(EXERCISES)
+        self._id = f"board-{uuid4().hex[:8]}-"
+        self._pieces: list[int] = []
+        self._pawns: list[Pawn] = []
+        self._refusal: Message | None = None  # Why the last input was not taken.
+        self._picture = styled(widgets.HTML(), "board-picture")
+        self._output = styled(widgets.Output(), "board-text")
+        self._news, self._owners = news_line(), widgets.HTML()
+        self._typed = widgets.Text(
+            description=str(_("Pieces")),
+            placeholder=str(_("Type squares, then press Enter")),
+            continuous_update=False,
+        )
+        self._typed.observe(self._on_typing, "value")
+        self._first = widgets.Dropdown(
+            options=[0, 1], value=count_from, description=str(_("Count from"))
+        )
+        self._first.observe(self._on_renumbering, "value")
+        self._numbers = checkbox(_("Show square numbers"), self._paint, numbers)
+        # Not "click": a redraw between the press and the release would lose it.
+        clicks = Event(source=self._picture, watched_events=["mousedown"])
+        clicks.on_dom_event(self._on_mouse)
+        controls = row(styled(self._typed, "board-pieces"), self._numbers, self._first)
+        boards = row(self._picture, self._output)
+        super().__init__([controls, boards, self._news, self._owners], "sorry/board.css")
+        self.hidden.append(clicks)
+        self._write(rules.EMPTY_BOARD)
+        self._take(given)
+        self._fill_field()
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._rules.reload()
+        self._owners.value = render("widgets/owners.html", owners=self._rules.owners)
+        self._draw()
+
+    def _on_typing(self, change: Any) -> None:
+        self._take(change.new)
+        self._draw()
+
+    def _on_renumbering(self, _change: object) -> None:
+        self._refusal = None
+        self._fill_field()
+        self._draw()
+
+    def _on_mouse(self, event: dict[str, Any]) -> None:
+        clicked = event["target"]["id"].removeprefix(self._id)
+        if not clicked.isdecimal() or event["button"] != 0:
+            return
+        square = int(clicked)
+        standing = [pawn.square for pawn in self._pawns if tuple(pawn.end_cell) == CELLS[square]]
+        pieces = [piece for piece in self._pieces if piece not in (standing or [square])]
+        if pieces == self._pieces:  # There was nothing to lift.
+            pieces.append(square)
+        self._take([piece + self._first.value for piece in pieces])
+        self._fill_field()
+        self._draw()
+
+    def _take(self, given: object) -> None:
+        try:
+            self._pieces, self._refusal = read_pieces(given, self._first.value), None
+        except BadInput as bad:
+            self._refusal = bad.message
+
+    def _fill_field(self) -> None:
+        if not self._refusal:
+            self._typed.value = " ".join(str(piece + self._first.value) for piece in self._pieces)
+
+    def _draw(self) -> None:
+        try:
+            self._pawns, drawing = draw(self._rules, self._pieces)
+        except BrokenRule as broken:
+            told = news(_("The last good board is still shown."), broken=broken)
+        else:
+            self._write(drawing.value)
+            told = news(*self._story(drawing.value), printed=drawing.printed)
+        self._news.value = news(broken=BrokenRule([self._refusal])) if self._refusal else told
+        self._paint()
+
+    def _story(self, drawing: str) -> list[Message]:
+        first, pawns = self._first.value, self._pawns
+        story = [_("Click a square to place a piece, and click the piece to lift it.")]
+        if pawns:
+            ends = [pawn.end + first for pawn in pawns]
+            story = [
+                ngettext(
+                    "The piece rests on {ends}.", "The pieces rest on {ends}.", len(ends), ends=ends
+                )
+            ]
+        story += [
+            _("{start} slides to {end}.", start=pawn.square + first, end=pawn.end + first)
+            for pawn in pawns
+            if pawn.end != pawn.square
+        ]
+        if lines_of(drawing) != lines_of(rules.draw_board(self._pieces)):
+            story.append(
+                _("Your code drew this, and it is not what the rules give. `check` says why.")
+            )
+        return story
+
+    def _write(self, drawing: str) -> None:
+        # One HTML item, assigned whole: every other way of redrawing an Output flickers.
+        data = {"text/plain": drawing, "text/html": render("sorry/text.html", drawing=drawing)}
+        self._output.outputs = ({"output_type": "display_data", "data": data, "metadata": {}},)
+
+    def _paint(self) -> None:
+        self._picture.value = render(
+            "sorry/board.svg",
+            id=self._id,
+            cells=CELLS,
+            pawns=self._pawns,
+            first=self._first.value,
+            numbers=self._numbers.value,
+        )

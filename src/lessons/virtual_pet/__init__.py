@@ -1,0 +1,77 @@
+"""Lesson 2: the virtual pet."""
+
+from lessons.checking.bug_hunt import show_suspect, try_suspect
+from lessons.checking.exercise import Golf, Lesson
+from lessons.language import _
+from lessons.notebook import BadInput, command
+from lessons.virtual_pet.exercises import EXERCISES, PRESS, TICK
+from lessons.virtual_pet.life import LONG_LIFE
+from lessons.virtual_pet.rules import new_pet as _new_pet
+from lessons.virtual_pet.suspect import suspect
+
+__all__ = ["bug_hunt", "key_field", "play", "simulate"]
+
+
+@command
+def play(paused: bool = False, interval: float = 0.75) -> None:
+    """Show the live pet. It ticks every `interval` seconds, at once unless it is paused."""
+    from lessons.virtual_pet.view import PetPanel
+
+    if not isinstance(interval, int | float) or not 0.5 <= interval <= 1:
+        raise BadInput(_("The interval is a number of seconds, from 0.5 to 1."))
+    panel = PetPanel(float(interval))
+    panel.game.restart(paused)
+    panel.show()
+
+
+@command
+def simulate(caretaker: object = None, ticks: int = LONG_LIFE) -> None:
+    """Chart a whole life with this caretaker, or with no care at all."""
+    from lessons.virtual_pet.chart import show_life
+
+    if type(ticks) is not int or not 1 <= ticks <= LONG_LIFE:
+        raise BadInput(_("The ticks are a whole number, from 1 to {most}.", most=LONG_LIFE))
+    if caretaker is not None and not callable(caretaker):
+        raise _needs_a_function("virtual_pet.simulate(caretaker)")
+    show_life(caretaker or (lambda _pet: None), ticks)
+
+
+@command
+def key_field(handler: object = None) -> None:
+    """Show a field that calls your function with each key that is pressed in it."""
+    from lessons.virtual_pet.keypad import KeyField
+
+    if not callable(handler):
+        raise _needs_a_function("virtual_pet.key_field(on_key)")
+    KeyField(handler).show()
+
+
+@command
+def bug_hunt(*unnamed: object, **stats: object) -> None:
+    """Show the suspect, or try it on a new pet with these stats changed: `bug_hunt(sleep=5)`."""
+    pet = _new_pet()
+    if unnamed or stats.keys() - pet.keys():
+        raise BadInput(_("Name each stat that you change, like this: `{call}`", call="hunger=5"))
+    for stat, number in stats.items():
+        if (
+            type(number) is not int
+            or number < (stat == "health")
+            or (stat == "sleep" and number > 79)
+        ):
+            raise BadInput(
+                _("Stats are whole numbers from 0 up. Health is at least 1, and sleep at most 79.")
+            )
+        pet[stat] = number
+    if stats:
+        try_suspect(TICK, suspect, (pet,))
+    else:
+        show_suspect(TICK, suspect)
+
+
+def _needs_a_function(call: str) -> BadInput:
+    return BadInput(_("Give the function itself, with no quotes or brackets: `{call}`", call=call))
+
+
+LESSON = Lesson(
+    "virtual_pet", _("The virtual pet"), EXERCISES, Golf([TICK, PRESS], "virtual_pet/golf.txt")
+)

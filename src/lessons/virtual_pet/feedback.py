@@ -1,0 +1,195 @@
+"""Judges and explains the pet's answers."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from lessons import language
+from lessons.checking.exercise import Explanation, Figure, Outcome, is_expected
+from lessons.checking.values import same, shown
+from lessons.language import Message, _, ngettext
+from lessons.virtual_pet import rules
+from lessons.virtual_pet.life import is_key, replay
+from lessons.virtual_pet.rules import Pet
+from lessons.virtual_pet.story import ACTIONS, LABELS, WHAT_A_PET_IS, is_pet, why_nothing_happens
+
+KEY_RULES = {
+    "f": _("When hunger is over 8 and there is food, food falls by 1 and hunger by 9."),
+    "s": _("Resting always sets sleep to 0."),
+    "p": _("When there is a potion, potions fall by 1 and health rises by 9, even past 100."),
+    "b": _("When money is over 8, buying a potion takes 9 money and adds 1 potion."),
+    "t": _("When money is over 8, buying food takes 9 money and adds 1 food."),
+}
+
+
+def _changes(before: Pet | None, failure: Outcome, situation: Message, why: Message) -> Explanation:
+    got, expected = failure.seen.value, failure.expected
+    if not is_pet(got):
+        returned = _("Your function returned `{got}`.", got=shown(got, failure.seen.type_name))
+        return Explanation(situation, returned, WHAT_A_PET_IS)
+    stat = _wrong_stats(failure)[0]
+    results = _(
+        "{stat} should be {expected}, and your function gave {got}.",
+        stat=LABELS[stat],
+        expected=expected[stat],
+        got=got[stat],
+    )
+    stats = {"labels": LABELS, "before": before, "expected": expected, "got": got}
+    return Explanation(situation, results, why, Figure("virtual_pet/changes.html", stats))
+
+
+def _wrong_stats(failure: Outcome) -> list[str]:
+    got = failure.seen.value if is_pet(failure.seen.value) else {}
+    return [stat for stat in LABELS if not same(got.get(stat), failure.expected[stat])]
+
+
+def _stats(pet: Pet) -> list[Message]:
+    return [_("{stat}: {number}", stat=label, number=pet[stat]) for stat, label in LABELS.items()]
+
+
+def _with_this(pet: Pet) -> Message:
+    return _("Take this pet. {stats}.", stats=_stats(pet))
+
+
+def is_fresh_pet(outcome: Outcome) -> bool:
+    return is_expected(outcome) and not outcome.seen.reused
+
+
+def explain_new_pet(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
+    if is_expected(failure):
+        return Explanation(
+            _("I asked for two new pets."),
+            _("Your function returned the very same dictionary both times."),
+            _("Feeding one would feed the other. Make the dictionary inside the function."),
+        )
+    why = _("Every pet starts like this. {stats}.", stats=_stats(failure.expected))
+    return _changes(None, failure, _("I asked for a new pet."), why)
+
+
+def explain_key(key: str, failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
+    pet = failure.args[0]
+    why = why_nothing_happens(pet, key) or KEY_RULES[key]
+    situation = _("Press `{key}` with this pet. {stats}.", key=key, stats=_stats(pet))
+    return _changes(pet, failure, situation, why)
+
+
+def explain_press(failure: Outcome, outcomes: Sequence[Outcome]) -> Explanation:
+    return explain_key(failure.args[1], failure, outcomes)
+
+
+def explain_tick(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
+    pet = failure.args[0]
+    steps = {
+        "hunger": _(
+            "Step 1 raises hunger by 1. Step 3 adds 9 more, but only if sleep has reached 80."
+        ),
+        "sleep": _("Step 1 raises sleep by 1. Step 3 sets it to 0 if it is then 80 or more."),
+        "health": _(
+            "Step 2 takes 1 health if hunger is 80 or more. After step 1, hunger is {hunger}.",
+            hunger=pet["hunger"] + 1,
+        ),
+        "money": _(
+            "Step 4 pays 1 money if health is 80 or more. After step 2, health is {health}.",
+            health=failure.expected["health"],
+        ),
+    }
+    why = steps.get(_wrong_stats(failure)[0], _("A tick never changes food or potions."))
+    return _changes(pet, failure, _with_this(pet), why)
+
+
+def explain_is_alive(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
+    why = _("A pet is alive while its health is above 0, whatever its other stats are.")
+    return Explanation(_with_this(failure.args[0]), why=why)
+
+
+@cache
+def _stats_by_label() -> dict[str, str]:
+    """The labels of every language count, so that one run grades a mixed class."""
+    return {
+        language.translations(code).gettext(label.text).casefold(): stat
+        for code in language.available()
+        for stat, label in LABELS.items()
+    }
+
+
+def _read_description(text: object) -> list[tuple[str, str]]:
+    parts = re.split(r"[,\n]", text) if isinstance(text, str) else []
+    pairs = [part.strip().partition(": ") for part in parts if part.strip()]
+    return sorted(
+        (label.casefold() if label.casefold() in LABELS else _stat_called(label), number.strip())
+        for label, _colon, number in pairs
+    )
+
+
+def _stat_called(label: str) -> str:
+    return _stats_by_label().get(label.casefold(), label)
+
+
+def describes_the_pet(outcome: Outcome) -> bool:
+    return _read_description(outcome.seen.value) == _read_description(outcome.expected)
+
+
+def explain_describe(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
+    pet, found = failure.args[0], _read_description(failure.seen.value)
+    pairs = zip(LABELS, _stats(pet), strict=True)
+    missing = [text for stat, text in pairs if (stat, str(pet[stat])) not in found]
+    why = _("The string should hold the six stats, once each, and nothing else.")
+    if missing:
+        why = _(
+            "I cannot find `{part}` in it. Write each stat exactly so, with commas or line breaks "
+            "between them.",
+            part=missing[0],
+        )
+    got = shown(failure.seen.value, failure.seen.type_name)
+    return Explanation(_with_this(pet), _("Your function returned `{got}`.", got=got), why)
+
+
+def keeps_it_alive(outcome: Outcome) -> bool:
+    life = list(replay(outcome.seen.value))
+    return len(life) > outcome.args[0] and rules.is_alive(life[-1])
+
+
+def explain_caretaker(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
+    situation = _("I left a new pet with your caretaker for {ticks} ticks.", ticks=failure.args[0])
+    keys = failure.seen.value or [None]
+    if not is_key(keys[-1]):
+        why = _('A caretaker returns one key, such as `"f"`, or `None`.')
+        return Explanation(
+            situation, _("Your function returned `{got}`.", got=shown(keys[-1])), why
+        )
+    life = list(replay(keys))
+    why = _("`virtual_pet.simulate(caretaker)` draws that life, so you can see what went wrong.")
+    return Explanation(situation, how_it_ended(life), why)
+
+
+def how_it_ended(life: Sequence[Pet]) -> Message:
+    ticks, stats = len(life) - 1, _stats(life[-1])
+    if rules.is_alive(life[-1]):
+        return ngettext(
+            "The pet is alive after {count} tick. {stats}.",
+            "The pet is alive after {count} ticks. {stats}.",
+            ticks,
+            stats=stats,
+        )
+    return _("The pet died on tick {ticks}. {stats}.", ticks=ticks, stats=stats)
+
+
+def diagnose_caretaker(outcomes: Sequence[Outcome]) -> Message | None:
+    seen = outcomes[0].seen
+    if not all(map(is_key, seen.value)):
+        return None
+    pressed = set(seen.value) - {None, ""}
+    if not pressed:
+        return _("Your caretaker never returned a key. Use `return` to press one, not `print`.")
+    if strangers := sorted(pressed - ACTIONS.keys()):
+        return _("`{key}` does nothing. The keys are f, s, p, b and t.", key=strangers[0])
+    if "f" not in pressed:
+        return _("Your caretaker never pressed f, so the pet never ate.")
+    if "t" not in pressed:
+        return _("Your caretaker never pressed t, so it never bought more food.")
+    if "s" not in pressed:
+        return _(
+            "Your caretaker never pressed s. Each collapse from lack of sleep adds 9 hunger, and "
+            "the pet never earns that meal back."
+        )
+    return None

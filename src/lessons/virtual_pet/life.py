@@ -1,0 +1,36 @@
+"""A pet's whole life with a caretaker, played at once by our rules."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from lessons.checking.observing import Function
+from lessons.virtual_pet.rules import Pet, is_alive, new_pet, press, tick
+
+LONG_LIFE = 10_000
+
+
+def is_key(value: object) -> bool:
+    return value is None or isinstance(value, str)
+
+
+def keys_chosen(caretaker: Function, ticks: int) -> list[Any]:
+    """Runs beside the learner's code. Only the keys are kept, for the judge to replay."""
+    keys: list[Any] = []
+    pet = new_pet()
+    while len(keys) < ticks and is_alive(pet):
+        keys.append(key := caretaker(dict(pet)))
+        if not is_key(key):
+            break
+        pet = tick(press(pet, key or ""))
+    return keys
+
+
+def replay(keys: Sequence[Any]) -> Iterator[Pet]:
+    """The new pet, then the pet after each tick."""
+    pet = new_pet()
+    yield pet
+    for key in keys:
+        if not is_key(key) or not is_alive(pet):
+            return
+        pet = tick(press(dict(pet), key or ""))
+        yield pet

@@ -1,0 +1,41 @@
+// ipywidgets cannot set these attributes, and a live region has to outlast its content.
+const label = () => {
+  const game = this.closest(".lessons-game");
+  game?.setAttribute("lang", "{{ language() }}");
+  game?.querySelectorAll(".lessons-news").forEach((line) => line.setAttribute("role", "status"));
+};
+label();
+if (this.closest(".lessons-game")) {
+  new MutationObserver(label).observe(this.closest(".lessons-game"), { childList: true });
+}
+
+if (!window.lessonsListening) {
+  window.lessonsListening = true;
+
+  // On the window and in the capture phase, so that it comes before Jupyter's shortcuts.
+  window.addEventListener("keydown", (event) => {
+    const game = event.target.closest?.(".lessons-game");
+    const relay = game?.querySelector(".lessons-relay");
+    if (!game || event.target === relay || event.ctrlKey || event.metaKey || event.altKey) return;
+    const inKeyField = event.target.matches(".lessons-keys input");
+    if (!inKeyField && event.target.matches("input[type=text]")) return;
+    const isCharacter = event.key?.length === 1;
+    const worksAControl = /^(Arrow|Enter$)/.test(event.key) && !event.shiftKey;
+    if (!isCharacter && !worksAControl) return;
+    event.stopPropagation();
+    if (!relay || !isCharacter || (event.key === " " && !inKeyField)) return;
+    event.preventDefault();
+    if (event.repeat) return;
+    // ipyevents hears every key on the page from mouseenter to mouseleave. Here, that is one key.
+    relay.dispatchEvent(new MouseEvent("mouseenter"));
+    relay.dispatchEvent(new KeyboardEvent("keydown", { key: event.key.toLowerCase() }));
+    relay.dispatchEvent(new MouseEvent("mouseleave"));
+  }, true);
+
+  // After a click on the picture, the next key must go to the game and not to the notebook.
+  window.addEventListener("click", (event) => {
+    if (event.target.closest?.("button, input, select, label") || `${getSelection()}`) return;
+    const field = event.target.closest?.(".lessons-game")?.querySelector(".lessons-keys input");
+    field?.focus({ preventScroll: true });
+  }, true);
+}
