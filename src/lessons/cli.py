@@ -1,0 +1,90 @@
+"""The `lessons` command."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from lessons import language
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every console can show every name.
+    parser = _parser()
+    options, others = parser.parse_known_args(arguments)
+    try:
+        if options.command == "start":
+            return _start(options.language, others)
+        if others:
+            parser.error(f"unrecognized arguments: {' '.join(others)}")
+        return _grade(options)
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="lessons", description="Learn Python with three games.")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    start = commands.add_parser(
+        "start",
+        help="open the course in JupyterLab",
+        usage="lessons start [FOLDER] [--language CODE] [Jupyter's options]",
+        description="Copy the handouts to FOLDER (default: my-course) and open JupyterLab there. "
+        "Files that are already there are never overwritten.",
+        allow_abbrev=False,
+    )
+    start.add_argument("--language", choices=language.available(), default=language.ENGLISH)
+
+    grade = commands.add_parser(
+        "grade",
+        help="grade a class",
+        description="Grade a zip, folder or notebook. It runs students' code with your rights.",
+    )
+    grade.add_argument("handins", nargs="+", type=Path, help="a zip, folder or notebook")
+    grade.add_argument(
+        "--gradebook", metavar="FILE", type=Path, default="grades.csv", help="default: grades.csv"
+    )
+    grade.add_argument(
+        "--reports", metavar="FOLDER", type=Path, help="feedback sheets and a class page"
+    )
+    grade.add_argument("--junitxml", metavar="FILE", type=Path, help="results for a CI system")
+    grade.add_argument(
+        "--zip-encoding", metavar="NAME", help="the code page of names in a Windows zip"
+    )
+    grade.add_argument(
+        "-n", dest="workers", metavar="N", type=int, help="default: one for each core"
+    )
+    return parser
+
+
+def _start(code: str, others: list[str]) -> int:
+    from lessons import launching
+
+    folder = Path("my-course")
+    # FOLDER is picked out here because argparse would take the 8899 of `--port 8899` for it.
+    for place, word in enumerate(others):
+        if not word.startswith("-") and not (place and launching.takes_a_value(others[place - 1])):
+            folder = Path(others.pop(place)).expanduser()
+            break
+    try:
+        folder = launching.copy_course(folder, code)
+    except OSError as error:
+        print(f"Cannot put the course in {folder}: {error.strerror}.", file=sys.stderr)
+        return 2
+    print(f"Your notebooks are in {folder.resolve()}", flush=True)
+    launching.open_jupyterlab(folder, others)
+    return 0
+
+
+def _grade(options: argparse.Namespace) -> int:
+    from lessons.grading.command import grade
+
+    passed_on = [
+        f"--{name.replace('_', '-')}={value.absolute() if isinstance(value, Path) else value}"
+        for name in ("gradebook", "reports", "junitxml", "zip_encoding")
+        if (value := getattr(options, name))
+    ]
+    return grade([path.absolute() for path in options.handins], options.workers, passed_on)

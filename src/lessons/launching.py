@@ -1,0 +1,73 @@
+"""`lessons start`: gives the learner their own copy of the course, and opens JupyterLab on it."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
+from jupyterlab.labapp import LabApp
+
+from lessons.language import ENGLISH
+
+FIRST_NOTEBOOK = "00_start_here.ipynb"
+
+
+class NoDelayConnection(ZMQChannelsWebsocketConnection):
+    """Nagle's algorithm, which Jupyter leaves on, holds each widget reply back by about 40 ms."""
+
+    def connect(self):  # type: ignore[no-untyped-def]
+        self.websocket_handler.set_nodelay(True)
+        return super().connect()
+
+
+def handouts(language: str) -> list[Path]:
+    package = Path(__file__).parent
+    in_wheel, in_checkout = package / "notebooks", package.parents[1] / "notebooks"
+    folder = in_wheel if in_wheel.is_dir() else in_checkout
+    return sorted((folder if language == ENGLISH else folder / language).glob("*.ipynb"))
+
+
+def copy_course(folder: Path, language: str) -> Path:
+    """Copies the handouts that are missing, and returns the folder that holds this edition."""
+    if _language_of(folder) not in (None, language):
+        folder /= language  # The editions share their file names.
+    folder.mkdir(parents=True, exist_ok=True)
+    for handout in handouts(language):
+        if not os.path.lexists(copy := folder / handout.name):
+            copy.write_bytes(handout.read_bytes())
+    return folder
+
+
+def _language_of(folder: Path) -> str | None:
+    for handout in handouts(ENGLISH):
+        if (copy := folder / handout.name).is_file():
+            chosen = re.search(rb"set_language\(\W+([\w-]+)", copy.read_bytes())
+            return chosen[1].decode() if chosen else ENGLISH
+    return None
+
+
+def takes_a_value(option: str) -> bool:
+    return option.startswith("-") and "=" not in option and option.lstrip("-") not in LabApp.flags
+
+
+def jupyter_options(folder: Path, given: Sequence[str]) -> list[str]:
+    """Ours, except where the learner gave the same option. Jupyter makes the token itself."""
+    ours = {
+        "ServerApp.root_dir": folder.resolve(),
+        "ServerApp.ip": "127.0.0.1",
+        "ServerApp.allow_root": True,
+        "ServerApp.kernel_websocket_connection_class": f"{__name__}.NoDelayConnection",
+        "LabApp.default_url": f"/lab/tree/{FIRST_NOTEBOOK}",
+        # These three would go to the network.
+        "LabApp.news_url": None,
+        "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+        "LabApp.extension_manager": "readonly",
+    }
+    named = {option.lstrip("-").partition("=")[0] for option in given if option.startswith("-")}
+    named |= {str(LabApp.aliases.get(name)) for name in named}
+    return [*(f"--{name}={value}" for name, value in ours.items() if name not in named), *given]
+
+
+def open_jupyterlab(folder: Path, given: Sequence[str]) -> None:
+    LabApp.launch_instance(jupyter_options(folder, given))  # type: ignore[no-untyped-call]
