@@ -1,0 +1,172 @@
+"""A real Jupyter server on loopback, and a notebook on it in a real browser."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+from itertools import count
+
+import psutil
+from playwright.sync_api import expect
+
+from tests.support import write_notebook
+
+TOKEN = "for-tests-only"
+SETUP = "from lessons import *\nfrom lessons import annalyn, sorry, virtual_pet"
+QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+SETTINGS = {
+    "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
+    "@jupyterlab/apputils-extension/notification": {"fetchNews": "false"},
+    "@jupyterlab/apputils-extension/themes": {"adaptive-theme": True},
+}
+_numbers = count()
+
+expect.set_options(timeout=40_000)
+
+
+def find_chromium():
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    return os.environ.get("LESSONS_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+def free_port():
+    with socket.socket() as listener:
+        listener.bind(("127.0.0.1", 0))
+        return listener.getsockname()[1]
+
+
+def wait_until(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return result
+
+
+class Server:
+    def __init__(self, folder, url):
+        self.folder, self.url = folder, url
+
+    def api(self, path, method="GET"):
+        request = urllib.request.Request(f"{self.url}api/{path}?token={TOKEN}", method=method)
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
+            return json.loads(reply.read() or "null")
+
+    def is_up(self):
+        with suppress(OSError):
+            return self.api("status")
+
+    def address_of(self, name, app="lab"):
+        page = f"lab/workspaces/w{next(_numbers)}/tree" if app == "lab" else "notebooks"
+        return f"{self.url}{page}/{name}?token={TOKEN}"
+
+    def write(self, *cells):
+        return write_notebook(self.folder / f"test-{next(_numbers)}.ipynb", *cells).name
+
+    def stop_kernels(self):
+        for session in self.api("sessions"):
+            self.api(f"sessions/{session['id']}", "DELETE")
+
+
+@contextmanager
+def serve(home, stock=False, prefix="/", python=sys.executable):
+    """`lessons start`, or with `stock` the plain `jupyter lab` that Binder and hubs run."""
+    folder, port = home / "course", free_port()
+    folder.mkdir(exist_ok=True)
+    for plugin, settings in SETTINGS.items():
+        path = home / "config/lab/user-settings" / f"{plugin}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(settings), encoding="utf-8")
+    folders = {"JUPYTER_CONFIG_DIR": "config", "JUPYTER_DATA_DIR": "data", "IPYTHONDIR": "ipython"}
+    environment = os.environ | {name: str(home / place) for name, place in folders.items()}
+    stock_server = ["jupyterlab", "--allow-root", "--ip=127.0.0.1", "--LabApp.news_url=None"]
+    command = [python, "-m", *(stock_server if stock else ["lessons", "start"]), str(folder)]
+    command += ["--no-browser", "--port", str(port), f"--ServerApp.base_url={prefix}"]
+    command += ["--LabApp.expose_app_in_browser=True"]
+    with (home / "server.log").open("wb") as log:
+        process = psutil.Popen(
+            command,
+            cwd=home,
+            env=environment | {"JUPYTER_TOKEN": TOKEN},
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+        )
+    server = Server(folder, f"http://127.0.0.1:{port}{prefix}")
+    server.process = process
+    try:
+        wait_until(lambda: server.is_up() or process.poll() is not None)
+        assert process.poll() is None, (home / "server.log").read_text(encoding="utf-8")
+        yield server
+    finally:
+        with suppress(psutil.Error):
+            for each in [*process.children(recursive=True), process]:
+                with suppress(psutil.Error):
+                    each.kill()
+        process.wait()
+
+
+class Notebook:
+    """Cells are numbered from 0, and `append` gives the next number."""
+
+    def __init__(self, page, address):
+        self.page = page
+        self.cells = page.locator(".jp-Notebook .jp-Cell")
+        page.goto(address)
+        self.wait_for_kernel()
+
+    def js(self, body, argument=None):
+        app = "const app = window.jupyterapp, panel = app.shell.currentWidget;"
+        return self.page.evaluate(f"async (argument) => {{ {app} {body} }}", argument)
+
+    def wait_for_kernel(self):
+        session = "window.jupyterapp?.shell.currentWidget?.sessionContext"
+        self.page.wait_for_function(f"{session}?.session?.kernel?.connectionStatus == 'connected'")
+        self.js("await app.restored; await panel.sessionContext.session.kernel.info;")
+
+    def command(self, name):
+        self.js("await app.commands.execute(argument);", name)
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+
+    def select(self, number):
+        self.js("panel.content.activeCellIndex = argument; panel.content.deselectAll();", number)
+
+    def run(self, number, code=None):
+        if code is not None:
+            setting = "panel.model.cells.get(argument[0]).sharedModel.setSource(argument[1]);"
+            self.js(setting, [number, code])
+        self.select(number)
+        self.command("notebook:run-cell")
+        return self.output(number)
+
+    def append(self, code):
+        adding = "panel.model.sharedModel.addCell({cell_type: 'code'});"
+        return self.run(self.js(f"{adding} return panel.model.cells.length - 1;"), code)
+
+    def sources(self):
+        return self.js("return [...panel.model.cells].map((cell) => cell.sharedModel.source);")
+
+    def output(self, number):
+        return self.cells.nth(number).locator(".jp-Cell-outputArea")
+
+    def evaluate(self, expression):
+        """The value of a Python expression in the kernel, without touching any cell."""
+        reply = self.js(
+            """const request = {code: '', silent: true, user_expressions: {it: argument}};
+            const kernel = panel.sessionContext.session.kernel;
+            return (await kernel.requestExecute(request).done).content.user_expressions.it;""",
+            expression,
+        )
+        assert reply["status"] == "ok", reply
+        return eval(reply["data"]["text/plain"])
+
+    def clocks(self):
+        threads = "__import__('threading').enumerate()"
+        return self.evaluate(f"sum(thread.name == 'lessons-pet-clock' for thread in {threads})")

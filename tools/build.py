@@ -1,0 +1,59 @@
+"""Makes notebooks/ and the catalogues from their sources: python -m tools.build [NEW_LANGUAGE]"""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+from lessons import language
+from lessons.grading.recognising import lessons_in
+from tools import catalogues, course
+
+NOTEBOOKS = course.ROOT / "notebooks"
+
+
+def notebooks(code: str) -> Iterator[tuple[Path, nbformat.NotebookNode]]:
+    """Every notebook of one edition, not yet executed, with the place where it belongs."""
+    folder = NOTEBOOKS if code == language.ENGLISH else NOTEBOOKS / code
+    translate = catalogues.course_translator(code)
+    for source in course.sources():
+        handout = course.build(source, code, False, translate)
+        yield folder / f"{source.stem}.ipynb", handout
+        cells = [(0, cell.source) for cell in handout.cells if cell.cell_type == "code"]
+        if lessons_in(cells, needs_import=True):
+            yield (
+                folder / "solutions" / f"{source.stem}.ipynb",
+                course.build(source, code, True, translate),
+            )
+
+
+def execute(notebook: nbformat.NotebookNode) -> None:
+    metadata = dict(notebook.metadata)
+    NotebookClient(
+        notebook, record_timing=False, store_widget_state=False, coalesce_streams=True
+    ).execute()
+    notebook.metadata = metadata
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            # What changes from one run, or one matplotlib, to the next is not stored.
+            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+            if cell.metadata.get("tags"):
+                output.get("data", {}).pop("text/html", None)
+
+
+def main(new_languages: list[str]) -> None:
+    for code in dict.fromkeys([*language.available(), *new_languages]):
+        if code != language.ENGLISH:
+            catalogues.update(code)
+        for path, notebook in notebooks(code):
+            if path.parent.name == "solutions":
+                execute(notebook)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+            print(path.relative_to(course.ROOT))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,70 @@
+"""Finds everything that needs translating, and keeps the gettext catalogues up to date."""
+
+from pathlib import Path
+
+from babel.messages import Catalog, extract, pofile
+
+from lessons import language
+from lessons.catalogue import EXERCISES
+from lessons.checking.source import task
+from tools import course
+
+METHODS = [("**.py", "python"), ("**/templates/*.html", "jinja2"), ("**/templates/*.svg", "jinja2")]
+
+
+def package_messages() -> Catalog:
+    found = Catalog()
+    package = language.CATALOGUES.parent
+    for file, _line, message, *_ in extract.extract_from_dir(
+        package, METHODS, keywords={"_": None, "ngettext": (1, 2)}
+    ):
+        found.add(message, locations=[(Path(file).as_posix(), None)])
+    for exercise in EXERCISES.values():
+        found.add(task(exercise.model).text, auto_comments=[f"The docstring of {exercise.name}."])
+    return found
+
+
+def course_messages() -> Catalog:
+    found = Catalog()
+    for source in course.sources():
+        for solved in (False, True):
+
+            def collect(text: str, name: str = source.name) -> str:
+                return str(found.add(text, locations=[(name, None)]).id)
+
+            course.build(source, language.ENGLISH, solved, collect)
+    return found
+
+
+def catalogues(code: str) -> dict[Path, Catalog]:
+    """A language's two files, each with the messages that it should hold."""
+    return {
+        language.CATALOGUES / f"{code}.po": package_messages(),
+        course.COURSE / f"{code}.po": course_messages(),
+    }
+
+
+def read(path: Path) -> Catalog:
+    with path.open("rb") as file:
+        return pofile.read_po(file)
+
+
+def update(code: str) -> None:
+    """New messages arrive empty, and changed ones are marked fuzzy."""
+    for path, messages in catalogues(code).items():
+        if path.exists():
+            catalogue = read(path)
+        else:
+            catalogue = Catalog(code, project="lessons", header_comment="#", fuzzy=False)
+        catalogue.update(messages, update_creation_date=False)
+        for message in catalogue:
+            message.flags -= {"python-format", "python-brace-format"}  # `% 15` is no placeholder.
+        with path.open("wb") as file:
+            pofile.write_po(file, catalogue, width=100, ignore_obsolete=True, include_lineno=False)
+    language.translations.cache_clear()
+
+
+def course_translator(code: str) -> course.Translate:
+    catalogue = Catalog() if code == language.ENGLISH else read(course.COURSE / f"{code}.po")
+    known = {message.id: message.string for message in catalogue if not message.fuzzy}
+    return lambda text: known.get(text) or text
