@@ -1,11 +1,12 @@
 """The notebook that we are running in: its variables, its cells and its screen."""
 
+import inspect
 import sys
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, ParamSpec
 
-from lessons.language import Message
+from lessons.language import Message, _
 from lessons.rendering import render
 
 Arguments = ParamSpec("Arguments")
@@ -61,11 +62,24 @@ def command(function: Callable[Arguments, None]) -> Callable[Arguments, None]:
         if being_graded:  # Nobody is looking, and no grade depends on what is shown.
             return
         try:
+            _check_arguments(function, args, kwargs)
             function(*args, **kwargs)
         except BadInput as bad:
             say(bad.message, tone="wrong")
 
     return politely
+
+
+def _check_arguments(function: Callable[..., None], args: Any, kwargs: Any) -> None:
+    signature = inspect.signature(function)
+    try:
+        signature.bind(*args, **kwargs)
+    except TypeError:
+        parameters = [str(p.replace(annotation=p.empty)) for p in signature.parameters.values()]
+        usage = f"{function.__name__}({', '.join(parameters)})"
+        raise BadInput(
+            _("Look again at what is in the brackets. It goes like this: `{call}`", call=usage)
+        ) from None
 
 
 def when_code_changes(listener: Callable[[], None]) -> None:

@@ -87,7 +87,7 @@ def serve(home, stock=False, prefix="/", python=sys.executable):
     stock_server = ["jupyterlab", "--allow-root", "--ip=127.0.0.1", "--LabApp.news_url=None"]
     command = [python, "-m", *(stock_server if stock else ["lessons", "start"]), str(folder)]
     command += ["--no-browser", "--port", str(port), f"--ServerApp.base_url={prefix}"]
-    command += ["--LabApp.expose_app_in_browser=True"]
+    command += [f"--{app}.expose_app_in_browser=True" for app in ("LabApp", "JupyterNotebookApp")]
     with (home / "server.log").open("wb") as log:
         process = psutil.Popen(
             command,
@@ -170,3 +170,6 @@ class Notebook:
     def clocks(self):
         threads = "__import__('threading').enumerate()"
         return self.evaluate(f"sum(thread.name == 'lessons-pet-clock' for thread in {threads})")
+
+    def wait_for(self, condition):
+        wait_until(lambda: self.evaluate(condition))

@@ -15,20 +15,19 @@ from lessons.language import Message, _
 def diagnose(
     exercise: Exercise, attempt: Attempt, failure: Outcome, outcomes: Sequence[Outcome]
 ) -> list[Message]:
-    problem = failure.seen.problem
-    found = [
-        _swapped_parameters(exercise, attempt),
-        _wrong_helper(exercise, failure),
-        problems.advice(problem) if problem else _wrong_kind_of_result(failure, outcomes),
-    ]
-    if problem or any(found):
-        return [message for message in found if message]
-    if failure.seen.shared:
-        return [_shared_variable(failure.seen.shared)]
-    if mistakes := known_mistakes(exercise, outcomes):
+    if blame := _swapped_parameters(exercise, attempt) or _wrong_helper(exercise, failure):
+        return [blame]
+    if problem := failure.seen.problem:
+        return problems.advice(problem)
+    if slip := _wrong_kind_of_result(failure, outcomes):
+        return [slip]
+    # A pattern can be trusted only if every case gave a result.
+    complete = len(outcomes) == len(exercise.cases) and not any(o.seen.problem for o in outcomes)
+    if complete and (mistakes := known_mistakes(exercise, outcomes)):
         return mistakes
-    pattern = exercise.diagnose(outcomes) if len(outcomes) == len(exercise.cases) else None
-    return [pattern] if pattern else []
+    pattern = exercise.diagnose(outcomes) if complete else None
+    shared = _shared_variable(failure.seen.shared) if failure.seen.shared else None
+    return [message for message in (pattern, shared) if message]
 
 
 def _swapped_parameters(exercise: Exercise, attempt: Attempt) -> Message | None:

@@ -17,8 +17,8 @@ BORROWED = _("This is the course's own model answer, or it calls it. Only your o
 def judge(exercise: Exercise, attempt: Attempt) -> Verdict:
     name = exercise.name
     if problem := attempt.problem:
-        advice = [message for message in [problems.advice(problem)] if message]
-        return Verdict(name, Status.ERROR, problems.what_happened(problem), advice, problem=problem)
+        story, advice = problems.what_happened(problem), problems.advice(problem)
+        return Verdict(name, Status.ERROR, story, advice, problem=problem)
     if not attempt.started:
         return Verdict(name, Status.NOT_STARTED, [_not_started(name, attempt)])
     if not attempt.is_function or not attempt.fits:

@@ -13,8 +13,6 @@ from lessons.language import Message
 
 def known_mistakes(exercise: Exercise, outcomes: Sequence[Outcome]) -> list[Message]:
     """The diagnoses of the fewest mistakes that together explain the answer."""
-    if len(outcomes) < len(exercise.cases):
-        return []
     failures_first = sorted(outcomes, key=exercise.is_right)
     for count in range(1, exercise.mistakes_at_once + 1):
         for mistakes in combinations(exercise.mistakes, count):

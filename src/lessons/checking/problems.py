@@ -39,9 +39,9 @@ def what_happened(problem: Problem) -> list[Message]:
     return [told, _("It was on line {number} of its cell:", number=problem.line_number)]
 
 
-def advice(problem: Problem) -> Message | None:
+def advice(problem: Problem) -> list[Message]:
     if problem.kind == "NameError" and (word := re.search(r"'(true|false|none)'", problem.text)):
-        return _("Python writes `{word}` with a capital letter.", word=word[1].capitalize())
+        return [_("Python writes `{word}` with a capital letter.", word=word[1].capitalize())]
     if problem.kind == "SyntaxError" and "'=='" in problem.text:
-        return _("One `=` gives a name a value. To compare two things, write `==`.")
-    return ADVICE.get(problem.kind)
+        return [_("One `=` gives a name a value. To compare two things, write `==`.")]
+    return [ADVICE[problem.kind]] if problem.kind in ADVICE else []

@@ -18,8 +18,9 @@ from lessons.grading.scoring import harmless
 from lessons.grading.scratch import scratch_folder
 from lessons.grading.whole_class import WholeClass
 
+UNUSED = ["cacheprovider", "terminal", "tmpdir"]
 # Only what grading needs is loaded: nothing of the teacher's, and nothing of the hand-ins'.
-PLUGINS = ["nbval.plugin", "xdist.plugin", plugin.__name__, "no:cacheprovider", "no:terminal"]
+PLUGINS = ["nbval.plugin", "xdist.plugin", plugin.__name__, *(f"no:{name}" for name in UNUSED)]
 INTERRUPTED = 130
 
 

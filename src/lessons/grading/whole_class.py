@@ -6,7 +6,7 @@ We do the collecting here, not pytest: it skips some folders, and would import s
 import codecs
 import json
 import os
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -73,6 +73,13 @@ class WholeClass(Scoring):
 
     def own_nodes(self, session: pytest.Session) -> list[pytest.Collector]:
         return [file_node(session, each, session.path / each.file) for each in self.handins]
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_setupnodes(self, config: pytest.Config, specs: Any) -> None:
+        """xdist will not send a remote worker a command line that names a local path."""
+        if not all(spec.popen for spec in specs):
+            args = ("--nbval", "--reports=unused" if self._reports else "--gradebook=unused")
+            config.invocation_params = replace(config.invocation_params, args=args)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:

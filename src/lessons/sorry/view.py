@@ -1,6 +1,5 @@
 """The board on the page: in colour, and as text in an Output widget."""
 
-from collections.abc import Sequence
 from typing import Any
 from uuid import uuid4
 

@@ -9,6 +9,7 @@ from lessons.checking.observing import Case
 from lessons.virtual_pet.rules import Pet, caretaker, is_alive, new_pet, press, tick
 
 OTHER_KEYS = "acdeghijklmnoqruvwxyz1 ?"
+EVERY_KEY_WORKS = new_pet() | {"hunger": 20, "sleep": 30, "potions": 2}
 
 
 def _pets(**stats: Iterable[int]) -> list[Pet]:
@@ -35,11 +36,12 @@ def _from_games() -> list[Pet]:
 @cache
 def _for_keys() -> list[Pet]:
     return [
-        *_pets(hunger=(0, 8, 9, 10, 90), food=(10, 2, 1, 0), sleep=(0, 30)),
+        *_pets(hunger=(0, 8, 9, 10, 1, 7, 90), food=(10, 2, 1, 0), sleep=(0, 30)),
         *_pets(sleep=(1, 8, 9, 79), hunger=(0, 85)),
         *_pets(potions=(0, 1, 2), health=(100, 1, 50, 91, 92, 250), money=(100, 0)),
-        *_pets(money=(100, 10, 9, 8, 0), food=(10, 0), potions=(0, 3)),
+        *_pets(money=(100, 10, 9, 8, 7, 1, 0), food=(10, 0), potions=(0, 3)),
         *_pets(health=(1_000,), hunger=(500,), food=(300,), potions=(200,), money=(5_000,)),
+        EVERY_KEY_WORKS,
         *_from_games()[::20],
     ]
 
@@ -49,9 +51,8 @@ def for_actions() -> list[Case]:
 
 
 def for_press() -> list[Case]:
-    everything_works = new_pet() | {"hunger": 20, "sleep": 30, "potions": 2}
     return [
-        *product([everything_works], "fspbt" + OTHER_KEYS),
+        *product([EVERY_KEY_WORKS], "fspbt" + OTHER_KEYS),
         *product(_for_keys(), "fspbtx"),
     ]
 

@@ -1,0 +1,90 @@
+"""Every single change to a model answer is caught, unless it behaves the same."""
+
+import ast
+import copy
+import random
+
+import pytest
+
+from lessons.catalogue import EXERCISES
+from lessons.checking.attempt import try_answer
+from lessons.checking.values import plain
+from lessons.virtual_pet import rules as pet_rules
+from tests.support import model
+
+COMPARISONS = [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq]
+ARITHMETIC = [ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod]
+
+
+def changes(node):
+    """(field, new value) for each way to change this node."""
+    match node:
+        case ast.Compare(ops=[old]):
+            yield from (("ops", [new()]) for new in COMPARISONS if not isinstance(old, new))
+        case ast.BinOp(op=old) | ast.AugAssign(op=old):
+            yield from (("op", new()) for new in ARITHMETIC if not isinstance(old, new))
+        case ast.BoolOp(op=old):
+            yield "op", ast.Or() if isinstance(old, ast.And) else ast.And()
+        case ast.UnaryOp(op=ast.Not(), operand=operand):
+            yield "operand", ast.UnaryOp(ast.Not(), operand)
+        case ast.Constant(value=int(number)):
+            yield from (("value", number + step) for step in (-1, 1))
+        case ast.Constant(value=str(text)):
+            yield "value", text + "x"
+    for field in ("body", "orelse"):
+        lines = getattr(node, field, [])
+        for place in range(len(lines) if not isinstance(node, ast.Module) else 0):
+            yield field, [*lines[:place], ast.Pass(), *lines[place + 1 :]]
+
+
+def mutants(code):
+    tree = ast.parse(code)
+    del tree.body[0].body[0]  # The docstring.
+    for place, node in enumerate(ast.walk(tree)):
+        for field, value in changes(node):
+            mutant = copy.deepcopy(tree)
+            setattr(list(ast.walk(mutant))[place], field, value)
+            yield ast.unparse(mutant)
+
+
+def wider_cases(exercise):
+    """Inputs chosen with no regard to the checks' own, where those cannot list them all."""
+    dice = random.Random(1)
+    if "pet" in exercise.parameters:
+        for _ in range(4_000):
+            pet = {stat: dice.randint(0, dice.choice((3, 12, 120))) for stat in pet_rules.new_pet()}
+            pet["sleep"] = dice.choice((dice.randrange(80), 78, 79))
+            pet["health"] = max(pet["health"], exercise.name not in ("is_alive", "describe"))
+            yield (pet, dice.choice("fspbtq"))[: len(exercise.parameters)]
+    elif "pieces" in exercise.parameters:
+        yield from ((dice.sample(range(80), 5),) for _ in range(100))
+    else:
+        yield from exercise.cases
+
+
+def behaves_the_same(exercise, function):
+    if exercise.name == "caretaker":
+        pet = pet_rules.new_pet()
+        for _ in range(10_000):
+            pet = pet_rules.tick(pet_rules.press(pet, function(dict(pet))))
+            if pet["health"] == 0:
+                return False
+        return True
+    return all(
+        function(*map(plain, case)) == exercise.model(*map(plain, case))
+        for case in wider_cases(exercise)
+    )
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_mutants(name):
+    exercise, caught = EXERCISES[name], 0
+    for code in mutants(model(name)):
+        variables = exercise.model.__globals__ | {"__name__": "__main__"}
+        exec(code, variables)
+        seen = try_answer(exercise, variables, patience=60).observations
+        if seen and all(map(exercise.is_right, map(exercise.outcome, exercise.cases, seen))):
+            assert behaves_the_same(exercise, variables[name]), code
+        else:
+            caught += 1
+    assert caught

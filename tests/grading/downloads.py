@@ -1,0 +1,39 @@
+"""Downloads made to order, and gradebooks read back."""
+
+import csv
+import io
+import json
+import zipfile
+
+from tests.support import answers, notebook_of
+
+SETUP = "from lessons import annalyn, check"
+RIGHT = [f"{answer}  # mine" for answer in answers("annalyn")]
+
+
+def notebook(*cells):
+    return json.dumps(notebook_of(*cells), ensure_ascii=False, indent=1).encode()
+
+
+def solved(*before, after=()):
+    return notebook(SETUP, *before, *RIGHT, *after)
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return content.getvalue()
+
+
+def fill(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder
+
+
+def read_gradebook(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))

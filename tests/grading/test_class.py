@@ -1,0 +1,134 @@
+"""A whole class, from the download to the gradebook and the reports."""
+
+import os
+import signal
+import subprocess
+import sys
+import xml.etree.ElementTree as ET
+
+import psutil
+import pytest
+
+from tests.browser.jupyter import free_port, wait_until
+from tests.grading.downloads import fill, read_gradebook, solved, zipped
+from tests.support import NOTEBOOKS, run_module
+
+AND_FOR_OR = "def can_spy(k, a, p): return k and a and p"
+NASTY = '=1+1;@x <script>alert("hi")</script> [/bold]'
+
+
+def test_lessons_grade(tmp_path):
+    download = zipped(
+        {
+            "rossi_1_2_a.ipynb": solved(after=[AND_FOR_OR]),
+            "Zoë Ñ_3_assignsubmission_file_/a.ipynb": solved(after=[AND_FOR_OR]),
+            "a::b.ipynb": solved(f"student_name = {NASTY!r}", f"raise ValueError({NASTY!r})"),
+            "luca.ipynb": (NOTEBOOKS / "it/03_sorry.ipynb").read_bytes(),
+            "pet.ipynb": (NOTEBOOKS / "solutions/02_virtual_pet.ipynb").read_bytes(),
+            "index.pdf": b"%PDF",
+            "conftest.py": b"1 / 0",
+        }
+    )
+    # Neither these nor the teacher's own pytest settings may be loaded.
+    fill(tmp_path, {"class.zip": download, "pytest.ini": b"[oops", "tmp/.keep": b""})
+    environment = os.environ | {
+        "PYTEST_ADDOPTS": "-x",
+        "TMPDIR": str(tmp_path / "tmp"),
+        "LC_ALL": "C",
+    }
+    options = ["--gradebook", "g.csv", "--reports", "out", "--junitxml", "j.xml"]
+    run = run_module("lessons", "grade", "class.zip", *options, cwd=tmp_path, env=environment)
+
+    assert (run.returncode, run.stderr) == (0, "")
+    assert "5 graded, 2 without a score." in run.stdout
+    rows = read_gradebook(tmp_path / "g.csv")
+    assert [(row["student"], row["lesson"], row["score"], row["out_of"]) for row in rows] == [
+        ("Zoë Ñ", "annalyn", "4", "5"),
+        ("'=1+1;'@x " + NASTY[8:], "annalyn", "5", "5"),
+        ("conftest", "", "", ""),
+        ("index", "", "", ""),
+        ("luca", "sorry", "0", "4"),
+        ("pet", "virtual_pet", "11", "11"),
+        ("rossi", "annalyn", "4", "5"),
+    ]
+    assert list(rows[0])[:7] == [
+        "student",
+        "file",
+        "lesson",
+        "score",
+        "out_of",
+        "can_fast_attack",
+        "can_spy",
+    ]
+    assert (rows[0]["can_spy"], rows[0]["locate"], rows[4]["locate"]) == (
+        "wrong",
+        "",
+        "not started",
+    )
+    assert (rows[4]["notes"], rows[5]["notes"]) == (
+        "",
+        "Every answer is the published solution, unchanged.",
+    )
+    assert (tmp_path / "g.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,")
+
+    pages = {path.name: path.read_text(encoding="utf-8") for path in (tmp_path / "out").iterdir()}
+    assert len(pages) == 8
+    assert not any(
+        "<script" in page or "http" in page.replace("http-equiv", "") for page in pages.values()
+    )
+    assert "Here one is enough" in pages["Zoë_Ñ.html"]
+    assert "Da iniziare" in pages["luca.html"]
+    assert "33%" in pages["index.html"]
+    assert "<b>2 ×</b> <code>and</code> needs both" in pages["index.html"]
+    assert len(list(ET.parse(tmp_path / "j.xml").iter("failure"))) == 8
+    assert (tmp_path / "class.zip").read_bytes() == download
+    assert [path.name for path in (tmp_path / "tmp").iterdir()] == [".keep"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
+def test_ctrl_c_leaves_nothing_behind(tmp_path):
+    began = tmp_path / "began"
+    hanging = solved(f"import time\nopen({str(began)!r}, 'w')", *["time.sleep(1000)"] * 20)
+    fill(
+        tmp_path,
+        {"in/a.ipynb": hanging, "in/b.ipynb": hanging, "grades.csv": b"old", "tmp/.keep": b""},
+    )
+    run = psutil.Popen(
+        [sys.executable, "-m", "lessons", "grade", "in", "-n2"],
+        cwd=tmp_path,
+        env=os.environ | {"TMPDIR": str(tmp_path / "tmp")},
+        stdout=subprocess.DEVNULL,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    wait_until(began.exists)
+    family = run.children(recursive=True)
+    os.killpg(run.pid, signal.SIGINT)
+    assert run.wait(90) == 130
+    assert [each for each in family if each.is_running() and each.status() != "zombie"] == []
+    assert [path.name for path in (tmp_path / "tmp").iterdir()] == [".keep"]
+    assert (tmp_path / "grades.csv").read_bytes() == b"old"
+
+
+def test_a_remote_worker_needs_none_of_the_files(tmp_path):
+    fill(
+        tmp_path,
+        {
+            "teacher/in/a.ipynb": solved(),
+            "teacher/in/b.ipynb": solved(after=[AND_FOR_OR]),
+            "far/.keep": b"",
+        },
+    )
+    address = f"127.0.0.1:{free_port()}"
+    command = [sys.executable, "-u", "-m", "execnet.script.socketserver", address]
+    with subprocess.Popen(
+        command, cwd=tmp_path / "far", stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    ) as far:
+        try:
+            assert any(b"Entering Accept loop" in line for line in far.stdout)
+            options = ["--gradebook", "g.csv", "--dist", "load", "--tx", f"socket={address}"]
+            run = run_module("pytest", "--nbval", "in", *options, cwd=tmp_path / "teacher")
+        finally:
+            far.kill()
+    assert run.returncode == 1, run.stdout
+    assert [row["score"] for row in read_gradebook(tmp_path / "teacher/g.csv")] == ["5", "4"]

@@ -1,0 +1,189 @@
+"""Reading a download: every file is accounted for, under the right name."""
+
+import json
+import unicodedata
+
+import pytest
+
+from lessons.grading import downloads
+from lessons.grading.handins import gather
+from lessons.grading.reading import Unreadable, code_cells
+from lessons.grading.recognising import lessons_in
+from tests.grading.downloads import RIGHT, SETUP, fill, notebook, solved, zipped
+from tests.support import model
+
+
+@pytest.fixture(params=["folder", "zip"])
+def read(request, tmp_path):
+    def read(files):
+        if request.param == "zip":
+            return read_zip(tmp_path, zipped(files))
+        return gather([fill(tmp_path / "handins", files)], None, [])
+
+    return read
+
+
+def read_zip(folder, content, encoding=None):
+    return gather([fill(folder, {"class.zip": content}) / "class.zip"], encoding, [])
+
+
+def test_names(read):
+    named = solved('student_name = "Zoë  O\'Neil"  # me')
+    expected = {
+        "rossimaria_1234_56789_01_annalyn-1.ipynb": "rossimaria",
+        "leekim_LATE_77_88_my_1_2_file.ipynb": "leekim",
+        "Nicolò D'Amico_501_assignsubmission_file_/01_annalyn.ipynb": "Nicolò D'Amico",
+        "王芳_502_assignsubmission_file/a.ipynb": "王芳",
+        "Ann Lee_503_assignsubmission_file_01_annalyn.ipynb": "Ann Lee",
+        "Participant_504_assignsubmission_file_/a.ipynb": "Participant_504",
+        "paolo/build/01_annalyn.ipynb": "paolo",
+        "build/bea.ipynb": "bea",
+        "carl (1).IPYNB": "carl",
+        "dee[2].ipynb.txt": "dee[2]",
+        "eve_2026_12_25_final.ipynb": "eve_2026_12_25_final",
+    }
+    files = dict.fromkeys(expected, solved('student_name = ""'))
+    files |= {
+        "x/y.ipynb": named,
+        "smithjo_1_2_a.ipynb": named,
+        "own.zip": zipped({"01_annalyn.ipynb": solved()}),
+    }
+    expected |= {
+        "x/y.ipynb": "Zoë O'Neil",
+        "smithjo_1_2_a.ipynb": "smithjo",
+        "own.zip/01_annalyn.ipynb": "own",
+    }
+    handins = read(files)
+    assert {each.file: each.student for each in handins} == expected
+    assert all(each.lessons == ["annalyn"] for each in handins)
+    assert [each.student for each in handins if "Handed in late." in each.notes] == ["leekim"]
+
+
+def test_a_folder_round_the_whole_class_is_nobodys_name(read):
+    handins = read({"4B/ann/a.ipynb": solved(), "4B/bob.ipynb": solved()})
+    assert [each.student for each in handins] == ["ann", "bob"]
+
+
+def test_repeats_and_namesakes_are_noted_and_kept(read):
+    names = ["ann_1_10_a.ipynb", "ann_1_11_a-1.ipynb", "bob_2_12_a.ipynb", "bob_3_13_a.ipynb"]
+    notes = [" ".join(each.notes) for each in read(dict.fromkeys(names, solved()))]
+    assert ["Repeated" in note for note in notes] == [True, True, False, False]
+    assert ["Another student" in note for note in notes] == [False, False, True, True]
+
+
+def test_clutter_is_ignored(read):
+    clutter = [
+        "__MACOSX/._a.ipynb",
+        "._a.ipynb",
+        ".ipynb_checkpoints/a-checkpoint.ipynb",
+        ".DS_Store",
+    ]
+    assert [each.file for each in read(dict.fromkeys([*clutter, "a.ipynb"], solved()))] == [
+        "a.ipynb"
+    ]
+
+
+def test_what_cannot_be_graded_has_a_cause(read):
+    deep = solved()
+    for _ in range(4):
+        deep = zipped({"in.zip": deep})
+    files = {
+        "a.ipynb": (b"", "empty"),
+        "b.ipynb": (solved()[:200], "truncated"),
+        "c.ipynb": (notebook("def describe(table): return 1"), "unrelated"),
+        "d.pdf": (b"%PDF-1.7 \xff\xfe", "PDF"),
+        "e.ipynb": (b"<!DOCTYPE html><html>", "HTML"),
+        "f.ipynb": (b'{"a": 1}', "not a notebook"),
+        "g.ipynb": (b'{"a":' + b"[" * 100_000, "damaged"),
+        "h.zip": (b"PK", "damaged"),
+        "i.zip": (zipped({}), "empty"),
+        "j.zip": (deep, "nested more than 3"),
+        "k.py": (b"def test_it(): pass", "not a notebook"),
+    }
+    handins = read({name: content for name, (content, _cause) in files.items()})
+    for handin, (_content, cause) in zip(handins, files.values(), strict=True):
+        assert cause in handin.cause
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_encodings_and_line_ends(encoding):
+    bare = {
+        "cells": [{"cell_type": "markdown"}, {"cell_type": "code", "source": ["é = 1\r\n", "2"]}]
+    }
+    text = json.dumps(bare, ensure_ascii=False, indent=1).replace("\n", "\r\n")
+    assert code_cells(text.encode(encoding)) == [(2, "é = 1\n2")]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "option"),
+    [
+        ("Nicolò Müller", "cp850", None),
+        ("Søren", "cp850", None),
+        ("Иван Петров", "cp866", None),
+        ("山田太郎", "cp932", None),
+        ("王芳", "gbk", None),
+        ("Łukasz", "cp852", "cp852"),
+        (unicodedata.normalize("NFD", "José Иван"), "utf-8", None),
+    ],
+)
+def test_names_in_zips_from_windows_and_macos(tmp_path, name, encoding, option):
+    raw = name.encode(encoding)
+    content = zipped({f"{'X' * len(raw)}\\01_annalyn.ipynb": solved()}).replace(
+        b"X" * len(raw), raw
+    )
+    [handin] = read_zip(tmp_path, content, option)
+    assert handin.student == unicodedata.normalize("NFC", name)
+    assert bool(handin.notes) == (encoding != "utf-8" and not option)
+
+
+def test_no_zip_member_touches_the_disk(tmp_path):
+    with pytest.warns(UserWarning, match="Duplicate"):
+        content = zipped({"../../a.ipynb": solved(), "/b.ipynb": solved(), "c": b"", "c\0": b""})
+    files = [each.file for each in read_zip(tmp_path / "x" / "y", content)]
+    assert files == ["../../a.ipynb", "/b.ipynb", "c", "c (copy 2)"]
+    assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["class.zip"]
+
+
+def test_a_notebook_full_of_pictures_is_real(read):
+    heavy = json.loads(solved())
+    heavy["cells"][0]["outputs"] = [{"data": {"image/png": "A" * 50_000_000}}]
+    assert read({"a.ipynb": json.dumps(heavy).encode()})[0].lessons == ["annalyn"]
+
+
+def test_limits(read, monkeypatch):
+    monkeypatch.setattr(downloads, "LARGEST_FILE", 1_000_000)
+    many = zipped(dict.fromkeys(map(str, range(5_001)), b""))
+    causes = [
+        each.cause for each in read({"a": b" " * 1_000_001, "b.zip": many, "c.ipynb": solved()})
+    ]
+    assert causes == [
+        "The file is larger than 1 MB, the limit.",
+        "It holds more than 5,000 files, the limit.",
+        "",
+    ]
+    monkeypatch.setattr(downloads, "for_a_class", lambda: downloads.Allowance(10, 1_000_000))
+    with pytest.raises(Unreadable, match="unpacks to more than 1 MB"):
+        read({"d": b" " * 600_000, "e": b" " * 600_000})
+
+
+@pytest.mark.parametrize(
+    ("cells", "lessons", "lessons_without_import"),
+    [
+        ([SETUP], ["annalyn"], None),
+        (["import lessons", "lessons.sorry.explore()"], ["sorry"], None),
+        (["from lessons import annalyn, sorry, virtual_pet", RIGHT[0]], ["annalyn"], None),
+        (["from lessons import (\n annalyn,\n sorry as s,\n)", "s.explore()"], ["sorry"], None),
+        ([SETUP, RIGHT[0], model("locate")], ["annalyn", "sorry"], None),
+        ([SETUP, RIGHT[0], "rest = [1]\ndef describe(row): ..."], ["annalyn"], None),
+        (["from lessons import check", "def feed(p): ..."], ["virtual_pet"], None),
+        (["from lessons.sorry.rules import locate"], ["sorry"], None),
+        (["from lessons import check", "# annalyn.explore()\n'sorry.x'"], [], None),
+        (["from lessons import check", "%%golf\ndef tick(pet): 1"], [], None),
+        (["def can_spy(k, a, p:"], [], ["annalyn"]),
+        (["class A:\n def tick(self): 1\n def press(self): 2"], [], None),
+    ],
+)
+def test_recognising_lessons(cells, lessons, lessons_without_import):
+    cells = list(enumerate(cells))
+    assert lessons_in(cells, needs_import=True) == lessons
+    assert lessons_in(cells, needs_import=False) == (lessons_without_import or lessons)

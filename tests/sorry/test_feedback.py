@@ -1,0 +1,83 @@
+import pytest
+
+from lessons.rendering import render
+from tests.support import model, verdict_on
+
+
+def wrapped(name, call):
+    return f"{model(name).replace(f'def {name}', 'def right')}\ndef {name}(x):\n    return {call}"
+
+
+LEFTOVER_STARS = """
+grid = [list(line) for line in EMPTY_BOARD.splitlines()]
+def draw_board(pieces):
+    for piece in pieces:
+        row, col = locate(slide_end(piece))
+        grid[row][2 * col] = "*"
+    return "\\n".join("".join(line) for line in grid)
+"""
+EVERY_PIECE_IN_EVERY_CELL = """
+def cell_of(square):
+    cells = []
+    for each in range(80):
+        cells.append(locate(each) if each == square else None)
+    return cells[square]
+def draw_board(pieces):
+    text = ""
+    for row, line in enumerate(EMPTY_BOARD.splitlines()):
+        for col in range(16):
+            here = any(cell_of(slide_end(piece)) == (row, col) for piece in pieces)
+            text += ("*" if here else line[2 * col]) + " "
+        text += "\\n"
+    return text
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "words"),
+    [
+        ("slide_end", wrapped("slide_end", "60 if x == 57 else right(x)"), "after 59 comes 0"),
+        ("locate", wrapped("locate", "right(x)[::-1]"), "Row and column are swapped"),
+        ("locate", wrapped("locate", "right(-x % 60 if x < 60 else x)"), "anticlockwise"),
+        ("locate", wrapped("locate", "right(x if x < 60 else x + 4 - x % 5 * 2)"), "from Home"),
+        ("locate", wrapped("locate", "right(min(x, 60))"), "Only the safety zones"),
+        ("locate", wrapped("locate", "(0, 0)"), "It should return `(15, 11)`"),
+        ("draw_board", wrapped("draw_board", "right(x).replace(' ', '')"), "the spaces differ"),
+        ("draw_board", wrapped("draw_board", "'\\n' + right(x)"), "has 17 lines"),
+        ("draw_board", wrapped("draw_board", "right(x).split()"), "must be one string"),
+        ("draw_board", wrapped("draw_board", "print(right(x))"), "prints, but returns nothing"),
+        ("draw_board", wrapped("draw_board", "right([])"), "rests on square 0, at `(15, 11)`"),
+        ("draw_board", LEFTOVER_STARS, "Stars from earlier calls"),
+        (
+            "draw_board",
+            f"def locate(s): return (0, 0)\n{model('draw_board')}",
+            "Mend `locate` first",
+        ),
+    ],
+)
+def test_wrong_answers(name, code, words):
+    verdict = verdict_on(name, code)
+    assert verdict.status == "wrong"
+    assert words in str(verdict)
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("locate", wrapped("locate", "list(right(x))")),
+        ("draw_board", wrapped("draw_board", "right(x).replace('\\n', '  \\n') + '\\n'")),
+        ("draw_board", EVERY_PIECE_IN_EVERY_CELL),
+    ],
+)
+def test_right_however_odd(name, code):
+    assert verdict_on(name, code, patience=60).status == "pass"
+
+
+def test_invisible_differences_are_made_visible():
+    verdict = verdict_on("draw_board", wrapped("draw_board", "right(x).replace(' ', '\\t', 1)"))
+    html = render("checking/verdict.html", verdict=verdict)
+    assert (html.count("<mark>"), html.count("#<mark>→</mark>"), html.count("#<mark>·</mark>")) == (
+        2,
+        1,
+        1,
+    )

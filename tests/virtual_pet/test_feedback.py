@@ -1,0 +1,86 @@
+import pytest
+
+from tests.support import model, verdict_on
+
+
+def edited(name, old, new):
+    assert old in model(name)
+    return model(name).replace(old, new)
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "words"),
+    [
+        ("tick", edited("tick", ">= 80", "> 80"), "`hunger` is exactly 80"),
+        ("tick", edited("tick", '    if pet["sleep"]', '    elif pet["sleep"]'), "`elif`"),
+        ("tick", "def tick(p): return p", "Hunger should be 1, and your function gave 0."),
+        ("feed", edited("feed", "> 8", ">= 8"), "Over 8 is `> 8`"),
+        ("feed", edited("feed", "    return pet", "        return pet"), "nothing in this one"),
+        ("buy_food", edited("buy_food", "> 8", "> 0"), "below 0"),
+        ("new_pet", f"{model('new_pet')}\nP = new_pet()\ndef new_pet(): return P", "very same"),
+        ("new_pet", edited("new_pet", '"health"', '"Health"'), "these keys and no others"),
+        ("new_pet", edited("new_pet", '"hunger": 0', '"hunger": False'), "six whole numbers"),
+        (
+            "rest",
+            f"{model('new_pet')}\npet = new_pet()\ndef rest(p):\n pet['sleep'] = 0\n return pet",
+            "`pet`, which lives outside it",
+        ),
+        ("describe", edited("describe", "Food: {pet['food']}", "Food: 10"), "`Food: 7`"),
+        ("describe", edited("describe", "{body}, ", "{body} "), "`Sleep: 34`"),
+        ("is_alive", "def is_alive(pet): return pet['health']", "That is a number"),
+        ("caretaker", "def caretaker(pet): return None", "died on tick 179"),
+        ("caretaker", "def caretaker(pet): pet['health'] = 100", "died on tick 179"),
+        ("caretaker", "def caretaker(pet): return 'feed'", "`feed` does nothing"),
+        ("caretaker", "def caretaker(pet): return pet", "returns one key"),
+        ("caretaker", edited("caretaker", ">= 70", ">= 700"), "never pressed s"),
+    ],
+)
+def test_wrong_answers(name, code, words):
+    verdict = verdict_on(name, code)
+    assert verdict.status == "wrong"
+    assert words in str(verdict)
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("rest", "def rest(pet): return {**pet, 'sleep': 0}"),
+        ("rest", "import collections\ndef rest(p): return collections.OrderedDict(p, sleep=0)"),
+        ("is_alive", "def is_alive(pet): return pet['health'] != 0"),
+        ("tick", edited("tick", 'pet["sleep"] >= 80', 'pet["sleep"] == 80')),
+        (
+            "describe",
+            "def describe(p): return '\\n'.join(f'{s.upper()}: {p[s]}' for s in sorted(p))",
+        ),
+        (
+            "describe",
+            edited("describe", "Health:", "Salute:")
+            .replace("Hunger:", "Fame:")
+            .replace("Sleep:", "Sonno:")
+            .replace("Food:", "Cibo:")
+            .replace("Potions:", "Pozioni:")
+            .replace("Money:", "Denaro:"),
+        ),
+        ("caretaker", "def caretaker(pet): return 'p' if pet['potions'] else 'b'"),
+    ],
+)
+def test_right_however_odd(name, code):
+    assert verdict_on(name, code).status == "pass"
+
+
+def test_the_figure_marks_the_differing_stat():
+    figure = verdict_on("give_potion", edited("give_potion", "+= 9", "+= 8")).figure.data
+    assert [figure[pet]["health"] for pet in ("before", "expected", "got")] == [100, 109, 108]
+
+
+@pytest.mark.parametrize(
+    "feed", [edited("feed", "> 8", ">= 8"), "def feed(pet): ...", "def feed(pet): 1 / 0"]
+)
+def test_press_blames_a_wrong_feed(feed):
+    assert "Mend `feed` first" in str(verdict_on("press", f"{feed}\n{model('press')}"))
+
+
+def test_press_does_not_blame_feed_for_its_own_mistake():
+    swapped = edited("press", '"b"', '"x"')
+    verdict = verdict_on("press", f"{edited('feed', '> 8', '>= 8')}\n{swapped}")
+    assert (verdict.status, verdict.diagnoses) == ("wrong", [])

@@ -1,0 +1,106 @@
+import pytest
+
+from lessons.virtual_pet.game import Game
+from tests.support import model, run_cell
+
+NEVER = 3600  # The tests take each tick themselves.
+
+
+@pytest.fixture
+def game(variables):
+    game = Game(lambda: None, NEVER)
+    game.restart()
+    yield game
+    game.pause()
+
+
+@pytest.fixture
+def write(game, variables):
+    def write(code):
+        run_cell(code, variables)
+        game.reload_rules()
+
+    return write
+
+
+def trouble(game):
+    return " ".join(map(str, game.broken.story))
+
+
+def test_death_ends_the_game_and_its_thread(game):
+    clock = game._clock
+    for _ in range(200):
+        game._on_tick(clock)
+    clock.join(60)
+    game.press("t")
+    game.resume()
+    assert (game.age, game.over, game.running, clock.is_alive()) == (179, True, False, False)
+    assert game.pet["food"] == 10
+    game.restart()
+    assert (game.age, game.pet["health"], game.running) == (0, 100, True)
+
+
+def test_a_tick_that_was_waiting_for_the_lock_is_dropped_after_a_pause(game):
+    clock = game._clock
+    game.pause()
+    game._on_tick(clock)
+    assert game.age == 0
+
+
+def test_keys_leave_the_clock_alone(game):
+    clock = game._clock
+    game.press("t")
+    assert (game.pet["food"], game._clock) == (11, clock)
+
+
+def test_only_one_pet_ticks_at_a_time(game):
+    other = Game(lambda: None, NEVER)
+    other.restart()
+    assert (game.running, other.running) == (False, True)
+    game.resume()
+    assert (game.running, other.running) == (True, False)
+
+
+def test_the_learners_feed_runs_before_they_have_written_press(game, write):
+    write("def feed(pet):\n    pet['food'] = 77\n    return pet\ndef press(pet, key): ...")
+    game.press("f")
+    assert game.pet["food"] == 77
+    assert [name for name, yours in game.rules.owners.items() if yours] == ["feed"]
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        (
+            "return pet['fod']",
+            "Your `feed` could not finish. Python stopped with an error: `KeyError",
+        ),
+        ("while True: pass", "Your `feed` could not finish. Your code was still running"),
+        ("pet['food'] = 1", "Your `feed` returned `None`"),
+        ("return {'food': 1}", "six whole numbers"),
+    ],
+)
+def test_a_broken_rule_pauses_the_game_and_loses_nothing(game, write, body, words):
+    game.press("t")
+    write(f"def feed(pet):\n    {body}")
+    game.press("f")
+    assert words in trouble(game)
+    assert (game.running, game.pet["food"]) == (False, 11)
+    write(model("feed"))
+    game.resume()
+    assert (game.broken, game.running) == (None, True)
+
+
+def test_a_key_that_does_nothing_says_why(game, write):
+    game.press("p")
+    assert "no potion" in str(game.news)
+    write("def buy_food(pet): return pet")
+    game.press("t")
+    assert "your code changed nothing" in str(game.news)
+
+
+def test_the_caretaker_plays_before_each_tick(game, write):
+    write("def caretaker(pet):\n    pet['money'] = 999\n    return 't'")
+    game.caretaker_plays = True
+    game.step()
+    assert (game.pet["food"], game.pet["money"], game.running) == (11, 92, False)
