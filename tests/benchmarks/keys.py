@@ -1,0 +1,150 @@
+"""Keydown to DOM change in real JupyterLab, and what is measured against it.
+
+python -m tests.benchmarks.keys
+"""
+
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import median, quantiles
+
+from playwright.sync_api import expect, sync_playwright
+
+from lessons.catalogue import EXERCISES
+from tests.browser.jupyter import QUIET_CHROMIUM, SETUP, Notebook, find_chromium, serve
+from tests.support import answers, model
+
+ROUNDS, PRESSES = 4, 50
+# Every rule is the learner's, which is the slow way, and the pet is rich enough for every press.
+FULL_PET = "\n".join([*answers("virtual_pet"), "virtual_pet.play()"]).replace(
+    '"money": 100}', '"money": 10**6}'
+)
+LISTENING = """
+import ipyevents, ipywidgets
+from IPython.display import clear_output
+target, food = ipywidgets.HTML("Hover here"), [10]
+listener = ipyevents.Event(source=target, watched_events=["keydown"])
+"""
+ECHO = f"""{LISTENING}
+def on_key(event):
+    food[0] += 1
+    target.value = f"Hover here. Food: {{food[0]}}"
+listener.on_dom_event(on_key)
+target
+"""
+PRINTING_PET = f"""{LISTENING}
+screen = ipywidgets.Output()
+def on_key(event):
+    food[0] += 1
+    with screen:
+        clear_output(wait=True)
+        print(f"Health: 100, Hunger: 0, Sleep: 0, Food: {{food[0]}}, Potions: 0, Money: 100")
+listener.on_dom_event(on_key)
+display(target, screen)
+"""
+STOPWATCH = """(output) => {
+    const watch = window.watch = { times: [], blanks: 0, food: 10 };
+    window.addEventListener("keydown", (event) => { if (event.isTrusted) watch.pressed = performance.now(); }, true);
+    const shown = output.querySelector(".pet-stats") ?? output;
+    new MutationObserver(() => {
+        if (shown.textContent.includes(`Food: ${watch.food + 1}`)) {
+            watch.food += 1;
+            watch.times.push(performance.now() - watch.pressed);
+            watch.changed?.();
+        }
+    }).observe(shown, { childList: true, subtree: true, characterData: true });
+    const frame = () => {
+        watch.blanks += watch.food > 10 && !shown.textContent.includes("Food");
+        if (window.watch === watch) requestAnimationFrame(frame);
+    };
+    frame();
+}"""
+NEXT_CHANGE = """(count) => new Promise((done) => {
+    watch.changed = () => setTimeout(done, 60);  // A quick player's pause between two keys.
+    if (watch.times.length >= count) watch.changed();
+})"""
+
+
+def press_keys(notebook, code):
+    output = notebook.run(1, code)
+    if code is FULL_PET:
+        output.get_by_label("Pet keys").click()
+    else:
+        output.get_by_text("Hover here").hover()
+        expect(output.locator(".ipyevents-watched")).to_be_visible()
+    output.evaluate(STOPWATCH)
+    for count in range(1, PRESSES + 1):
+        notebook.page.keyboard.press("t")
+        notebook.page.evaluate(NEXT_CHANGE, count)
+    watch = notebook.page.evaluate("({times: watch.times, blanks: watch.blanks})")
+    notebook.page.mouse.move(0, 0)
+    notebook.run(1, "")
+    return watch["times"], watch["blanks"]
+
+
+def check_times(notebook):
+    """Milliseconds for the first `check` of each model answer, with nothing cached."""
+    notebook.run(1, "import time\nfrom lessons.sorry import EMPTY_BOARD\ntook = {}")
+    for name in EXERCISES:
+        timing = f"began = time.perf_counter(); check({name!r}); took[{name!r}] = time.perf_counter() - began"
+        expect(notebook.run(1, f"{model(name)}\n{timing}")).to_contain_text("Right")
+    return {name: 1000 * seconds for name, seconds in notebook.evaluate("took").items()}
+
+
+def import_time(module, before):
+    code = f"import time, {before}; t = time.perf_counter(); import {module}; print(time.perf_counter() - t)"
+    return 1000 * median(
+        float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(9)
+    )
+
+
+def main(folder, stack):
+    browser = stack.enter_context(sync_playwright()).chromium.launch(
+        executable_path=find_chromium(), args=QUIET_CHROMIUM
+    )
+    notebooks = {}
+    for name in ("stock", "lessons start"):
+        (folder / name).mkdir()
+        server = stack.enter_context(serve(folder / name, stock=name == "stock"))
+        notebooks[name] = Notebook(browser.new_page(), server.address_of(server.write(SETUP, "")))
+        notebooks[name].run(0)
+    checks = check_times(notebooks["stock"])
+    times, blanks = defaultdict(list), defaultdict(int)
+    for _ in range(ROUNDS):  # In turns, so that a slow minute is slow for all of them.
+        for server, notebook in notebooks.items():
+            for name, code in {
+                "echo": ECHO,
+                "printing pet": PRINTING_PET,
+                "full pet": FULL_PET,
+            }.items():
+                measured, blank = press_keys(notebook, code)
+                times[server, name] += measured
+                blanks[server, name] += blank
+
+    typical = {case: median(each) for case, each in times.items()}
+    for case, each in times.items():
+        print(
+            f"{', '.join(case):28} median {typical[case]:5.1f} ms  p95 {quantiles(each, n=20)[-1]:5.1f} ms  {len(each)} presses  {blanks[case]} blank frames"
+        )
+    for server in notebooks:
+        pet = typical[server, "full pet"]
+        print(
+            f"{server}: full pet / stock printing pet {pet / typical['stock', 'printing pet']:.2f}, / echo {pet / typical[server, 'echo']:.2f}"
+        )
+    slowest = max(checks, key=checks.get)
+    print(
+        f"slowest check: {slowest}, {checks[slowest]:.0f} ms, {checks[slowest] / typical['stock', 'echo']:.1f} stock round trips"
+    )
+    for where, before in {"plain Python": "sys", "a kernel": "ipykernel.ipkernel"}.items():
+        ours, theirs = import_time("lessons", before), import_time("ipywidgets", before)
+        print(
+            f"import in {where}: lessons {ours:.0f} ms, ipywidgets {theirs:.0f} ms, ratio {ours / theirs:.2f}"
+        )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch, ExitStack() as cleanup:
+        main(Path(scratch), cleanup)

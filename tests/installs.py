@@ -1,0 +1,106 @@
+"""Installs the course as users do, outside the checkout, and tries it there.
+
+python -m tests.installs wheel|git|conda|binder
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import venv
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.jupyter import QUIET_CHROMIUM, TOKEN, Notebook, find_chromium, serve
+from tests.support import NOTEBOOKS, ROOT
+
+
+def run(*command, **options):
+    return subprocess.run(list(map(str, command)), check=options.pop("check", True), **options)
+
+
+def environment_with(requirement, folder):
+    venv.create(folder / "venv", with_pip=True)
+    python = folder / "venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    run(python, "-m", "pip", "install", "-q", requirement, cwd=folder)
+    return python
+
+
+def try_as_a_learner(python, folder):
+    with serve(folder, python=str(python)) as server, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET_CHROMIUM)
+        notebook = Notebook(browser.new_page(), f"{server.url}?token={TOKEN}")
+        expect(notebook.page.get_by_role("heading", name="Start here")).to_be_visible()
+        game = notebook.append(
+            "from lessons import *\nfrom lessons import sorry\nset_language('it')\nsorry.explore()"
+        )
+        expect(game.locator(".board-square")).to_have_count(80)
+        installed_at = notebook.evaluate("__import__('lessons').__file__")
+        assert Path(installed_at).resolve().is_relative_to(folder.resolve())
+    copy = server.folder / "01_annalyn.ipynb"
+    for score in ("0/5", "5/5"):
+        graded = run(
+            python,
+            "-m",
+            "pytest",
+            "--nbval",
+            copy,
+            cwd=folder,
+            check=False,
+            capture_output=True,
+            text=True,
+        )
+        assert (f"Score: {score}" in graded.stdout, graded.returncode == 0) == (
+            True,
+            score == "5/5",
+        )
+        copy.write_bytes((NOTEBOOKS / "solutions" / copy.name).read_bytes())
+
+
+def wheel(folder):
+    run(sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", folder, ROOT)
+    try_as_a_learner(environment_with(next(folder.glob("*.whl")), folder), folder)
+
+
+def git(folder):
+    try_as_a_learner(environment_with(f"git+{ROOT.as_uri()}", folder), folder)
+
+
+def conda(folder, *tests):
+    """With no tests named, the notebooks and the pet's browser tests."""
+    clone, prefix = folder / "clone", folder / "env"
+    run("git", "clone", "-q", ROOT, clone)
+    run("micromamba", "create", "-qy", "-p", prefix, "-f", "environment.yml", cwd=clone)
+    inside = ["micromamba", "run", "-p", prefix, "python"]
+    run(*inside, "-m", "pip", "install", "-q", "-e", ".[test]", cwd=clone)
+    tests = tests or ["notebooks", "tests/browser/test_pet.py"]
+    run(
+        *inside,
+        "-m",
+        "pytest",
+        "--nbval",
+        "-n2",
+        *tests,
+        cwd=clone,
+        env=os.environ | {"CI": "true"},
+    )
+
+
+def binder(folder):
+    run("git", "clone", "-q", ROOT, folder / "clone")
+    python = environment_with("jupyter-repo2docker", folder)
+    options = ["--no-build", "--user-id=1000", "--user-name=jovyan"]
+    recipe = run(
+        python, "-m", "repo2docker", *options, folder / "clone", capture_output=True, text=True
+    )
+    assert "environment.yml" in recipe.stdout + recipe.stderr
+
+
+if __name__ == "__main__":
+    routes = {route.__name__: route for route in (wheel, git, conda, binder)}
+    if not sys.argv[1:] or sys.argv[1] not in routes:
+        sys.exit(__doc__)
+    with tempfile.TemporaryDirectory() as scratch:
+        routes[sys.argv[1]](Path(scratch), *sys.argv[2:])
+    print(f"The {sys.argv[1]} route works.")

@@ -1,0 +1,62 @@
+import urllib.error
+import urllib.request
+
+import pytest
+
+from lessons import cli, launching
+from tests.browser.jupyter import serve
+from tests.support import NOTEBOOKS
+
+HANDOUTS = ["00_start_here.ipynb", "01_annalyn.ipynb", "02_virtual_pet.ipynb", "03_sorry.ipynb"]
+
+
+@pytest.fixture
+def start(tmp_path, monkeypatch):
+    """`lessons start`, as far as the options that Jupyter would get."""
+    launched = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(launching.LabApp, "launch_instance", launched.append)
+    return lambda *arguments: cli.main(["start", *arguments]) or launched[-1]
+
+
+def test_work_is_never_overwritten_and_a_deleted_handout_comes_back(start, tmp_path):
+    start()
+    folder = tmp_path / "my-course"
+    (folder / HANDOUTS[1]).write_bytes(b"mine")
+    (folder / HANDOUTS[2]).unlink()
+    start()
+    assert sorted(path.name for path in folder.iterdir()) == HANDOUTS
+    assert (folder / HANDOUTS[1]).read_bytes() == b"mine"
+
+
+def test_a_second_language_gets_a_folder_of_its_own(start, tmp_path):
+    italian = (NOTEBOOKS / "it" / HANDOUTS[1]).read_bytes()
+    start("a", "--language", "it")
+    start("b")
+    assert f"--ServerApp.root_dir={tmp_path / 'b' / 'it'}" in start("--language=it", "b")
+    assert (tmp_path / "a" / HANDOUTS[1]).read_bytes() == italian
+    assert (tmp_path / "b" / "it" / HANDOUTS[1]).read_bytes() == italian
+
+
+def test_other_options_go_to_jupyter_and_win_over_ours(start, tmp_path):
+    options = start("--port", "8899", "--no-browser", "here", "--ip=localhost")
+    assert options[-4:] == ["--port", "8899", "--no-browser", "--ip=localhost"]
+    assert f"--ServerApp.root_dir={tmp_path / 'here'}" in options
+    assert "--ServerApp.ip=127.0.0.1" not in options
+
+
+def test_a_folder_that_cannot_be_made_gets_a_sentence(start, tmp_path, capsys):
+    (tmp_path / "taken").touch()
+    assert start("taken") == 2
+    assert "Cannot put the course in taken" in capsys.readouterr().err
+
+
+def test_it_serves_on_loopback_and_asks_for_the_token(tmp_path):
+    with serve(tmp_path) as server:
+        assert [each["name"] for each in server.api("contents")["content"]].count(HANDOUTS[0]) == 1
+        assert {c.laddr.ip for c in server.process.net_connections() if c.status == "LISTEN"} == {
+            "127.0.0.1"
+        }
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with pytest.raises(urllib.error.HTTPError, match="403"):
+            direct.open(f"{server.url}api/contents")

@@ -1,0 +1,53 @@
+import ast
+import re
+import sys
+
+import nbformat
+import pytest
+
+from lessons import language
+from lessons.catalogue import EXERCISES
+from lessons.grading.statements import as_python
+from tests.support import NOTEBOOKS, code_of
+from tools import build
+
+EVERY_NOTEBOOK = sorted(NOTEBOOKS.glob("**/0*.ipynb"))
+EVERY_NOTEBOOK = [path for path in EVERY_NOTEBOOK if ".ipynb_checkpoints" not in path.parts]
+
+
+def written(notebook):
+    return [(cell.id, cell.cell_type, cell.source, cell.metadata) for cell in notebook.cells]
+
+
+def test_the_notebooks_match_their_source():
+    built = {path: each for code in language.available() for path, each in build.notebooks(code)}
+    assert sorted(built) == EVERY_NOTEBOOK
+    for path, notebook in built.items():
+        stored = nbformat.read(path, 4)
+        assert written(stored) == written(notebook), "Run: python -m tools.build"
+        ran = {cell.execution_count is not None for cell in stored.cells if "outputs" in cell}
+        assert ran == {path.parent.name == "solutions"}
+
+
+@pytest.mark.parametrize(
+    "path", EVERY_NOTEBOOK, ids=lambda path: path.relative_to(NOTEBOOKS).as_posix()
+)
+def test_only_its_own_cell_binds_an_exercises_name(path):
+    cells = code_of(path)
+    for cell, following in zip(cells, [*cells[1:], ""], strict=True):
+        nodes = list(ast.walk(ast.parse(as_python(cell))))
+        bound = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.alias)}
+        bound |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+        assert bound & EXERCISES.keys() == set(re.findall(r'^check\("(\w+)"\)$', following))
+
+
+def test_every_exercise_is_in_a_handout_once():
+    code = "\n".join(cell for path in NOTEBOOKS.glob("*.ipynb") for cell in code_of(path))
+    assert sorted(re.findall(r'(?m)^check\("(\w+)"\)$', code)) == sorted(EXERCISES)
+
+
+def test_a_kernel_without_the_package_is_told_what_to_do(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "lessons", None)
+    for path in NOTEBOOKS.glob("*.ipynb"):
+        exec(next(cell for cell in code_of(path) if "from lessons" in cell), {})
+        assert "python run.py start" in capsys.readouterr().out
