@@ -39,7 +39,7 @@ def install(extras: str) -> None:
 
 
 def hand_over(*arguments: str) -> None:
-    command = [str(PYTHON), "-m", *arguments]
+    command = [str(PYTHON), "-P", "-m", *arguments]  # -P: a student's random.py is not imported.
     os.environ["PATH"] = os.pathsep.join([str(PYTHON.parent), os.environ.get("PATH", "")])
     if os.name == "posix":
         os.execv(PYTHON, command)

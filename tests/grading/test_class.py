@@ -9,6 +9,9 @@ import xml.etree.ElementTree as ET
 import psutil
 import pytest
 
+from lessons.grading.handins import HandIn
+from lessons.grading.marks import Mark, rows_of
+from lessons.grading.reports import write_reports
 from tests.browser.jupyter import free_port, wait_until
 from tests.grading.downloads import fill, read_gradebook, solved, zipped
 from tests.support import NOTEBOOKS, run_module
@@ -86,7 +89,9 @@ def test_lessons_grade(tmp_path):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
-def test_ctrl_c_leaves_nothing_behind(tmp_path):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGHUP"])
+def test_ctrl_c_or_a_closed_terminal_leaves_nothing_behind(tmp_path, name):
+    number = getattr(signal, name)
     began = tmp_path / "began"
     hanging = solved(f"import time\nopen({str(began)!r}, 'w')", *["time.sleep(1000)"] * 20)
     fill(
@@ -99,11 +104,11 @@ def test_ctrl_c_leaves_nothing_behind(tmp_path):
         env=os.environ | {"TMPDIR": str(tmp_path / "tmp")},
         stdout=subprocess.DEVNULL,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
     )
     wait_until(began.exists)
     family = run.children(recursive=True)
-    os.killpg(run.pid, signal.SIGINT)
+    os.killpg(run.pid, number)
     assert run.wait(90) == 130
     assert [each for each in family if each.is_running() and each.status() != "zombie"] == []
     assert [path.name for path in (tmp_path / "tmp").iterdir()] == [".keep"]
@@ -132,3 +137,12 @@ def test_a_remote_worker_needs_none_of_the_files(tmp_path):
             far.kill()
     assert run.returncode == 1, run.stdout
     assert [row["score"] for row in read_gradebook(tmp_path / "teacher/g.csv")] == ["5", "4"]
+
+
+def test_namesakes_never_share_a_sheet(tmp_path):
+    files = ["rossi/a.pdf", "verdi/a.pdf", "ann_1_2_a.pdf", "ann_1_3_b.pdf"]
+    handins = [HandIn(file, [], [], "Maria", "1" * ("ann" in file)) for file in files]
+    marks = [Mark(file, "", "notebook", cause="A PDF.") for file in files]
+    write_reports(rows_of(handins, marks), tmp_path)
+    sheets = {path.name: path.read_text("utf-8").count("A PDF.") for path in tmp_path.glob("M*")}
+    assert sheets == {"Maria.html": 1, "Maria_2.html": 1, "Maria_3.html": 2}

@@ -119,3 +119,32 @@ def test_the_kernel_sees_no_secrets_and_leaves_no_process(grade, monkeypatch):
     orphan = int(notes.rpartition("KeyError: ")[2].strip("`"))
     assert "ValueError: [None, []]" in notes
     assert not psutil.pid_exists(orphan) or psutil.Process(orphan).status() == "zombie"
+
+
+def test_code_that_jupyter_would_not_reach_cannot_replace_a_right_answer(grade):
+    lost, notes = grade(
+        *answers("virtual_pet"),
+        "def feed(pet): return pet\nprint(feed(",
+        "pet = new_pets()\nfor tick in range(3): pass",
+        "# my try\n%%golf virtual_pet\ndef press(p, k): return p",
+        "name = input()\ndef is_alive(pet): return True",
+        "for describe in range(3): pass",
+        lesson="virtual_pet",
+    )
+    assert lost == {"is_alive": "wrong", "describe": "error"}
+    assert "`describe` was right, but a later cell overwrote it" in notes
+
+
+@pytest.mark.usefixtures("short_limits")
+def test_honest_loops_and_threads_outlive_many_mishaps(grade):
+    timer = "import os, threading, time\nthreading.Thread(target=time.sleep, args=[99]).start()"
+    table = "table = []\nwhile len(table) < 2: table.append(not table)"
+    answer = "def can_fast_attack(k): return table[k]"
+    lost, notes = grade(timer, *["os._exit(1)"] * 2, "while True: pass", *RIGHT, table, answer)
+    assert (lost, len(notes.splitlines()), "thread" in notes) == ({}, 3, False)
+
+
+def test_memory_just_under_the_limit_is_blamed_on_its_own_cell(grade, monkeypatch):
+    monkeypatch.setattr(kernel, "MOST_MEMORY", 400_000_000)
+    filling = "import psutil\nbig = b'x' * (399_000_000 - psutil.Process().memory_info().rss)"
+    assert grade(filling, *RIGHT) == ({}, "Cell 1 used too much memory and was stopped.")

@@ -40,6 +40,11 @@ def test_names(read):
         "build/bea.ipynb": "bea",
         "carl (1).IPYNB": "carl",
         "dee[2].ipynb.txt": "dee[2]",
+        "Ada Byron/01_annalyn_12_10_2025.ipynb": "Ada Byron",
+        "homework_1_2025_dan.ipynb": "homework_1_2025_dan",
+        "Period 1/Bo Chen/Untitled.ipynb": "Bo Chen",
+        "late/Dan Evans.ipynb": "Dan Evans",
+        "Partecipante_11_assignsubmission_file/a.ipynb": "Partecipante_11",
         "eve_2026_12_25_final.ipynb": "eve_2026_12_25_final",
     }
     files = dict.fromkeys(expected, solved('student_name = ""'))
@@ -62,6 +67,18 @@ def test_names(read):
 def test_a_folder_round_the_whole_class_is_nobodys_name(read):
     handins = read({"4B/ann/a.ipynb": solved(), "4B/bob.ipynb": solved()})
     assert [each.student for each in handins] == ["ann", "bob"]
+
+
+def test_the_classs_own_zip_is_nobodys_name(read):
+    download = zipped({"ann_1_2_a.ipynb": solved(), "bob_3_4_a.zip": zipped({"a.ipynb": solved()})})
+    assert [each.student for each in read({"lab_7_8_all.zip": download})] == ["ann", "bob"]
+
+
+def test_a_student_with_an_empty_folder_does_not_vanish(read):
+    checkpoint = ".ipynb_checkpoints/a.ipynb"
+    files = dict.fromkeys(["ann/a.ipynb", f"ann/old/{checkpoint}", f"bob/{checkpoint}"], solved())
+    found = [(each.student, each.cause) for each in read(files)]
+    assert found == [("ann", ""), ("bob", "There is no notebook in this folder.")]
 
 
 def test_repeats_and_namesakes_are_noted_and_kept(read):

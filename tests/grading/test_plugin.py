@@ -74,7 +74,8 @@ def test_listed_notebooks_are_both_run_by_nbval_and_graded(tmp_path):
     ("arguments", "words"),
     [
         (["missing", "--gradebook=g.csv"], "no file or folder"),
-        (["a.ipynb", "--gradebook=a.ipynb"], "name of a CSV file"),
+        (["a.ipynb", "--gradebook=a.ipynb"], "would overwrite"),
+        ([".", "--gradebook=g.csv", "--junitxml=a.ipynb"], "would overwrite"),
         ([".", "--reports=."], "folder of its own"),
         (["bad.zip", "--gradebook=g.csv"], "truncated or damaged"),
     ],

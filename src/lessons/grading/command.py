@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import signal
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -29,7 +28,6 @@ def grade(paths: Sequence[Path], workers: int | None, pytest_options: Sequence[s
     for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
         os.environ.pop(name, None)
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     if workers is None:
         one_notebook = len(paths) == 1 and paths[0].suffix.lower() == ".ipynb"
         workers = 0 if one_notebook else _cores()

@@ -49,7 +49,7 @@ for_a_student = partial(Allowance, files=5_000, size=1_000 * MEGABYTE)
 
 @dataclass(frozen=True)
 class Found:
-    path: str  # From the top of the download, with / between its parts.
+    path: str  # From the top of the download. An empty folder's ends with /.
     cells: list[Cell] = field(default_factory=list)
     cause: str = ""  # Why it cannot be graded.
     guessed_encoding: str = ""
@@ -113,6 +113,8 @@ def _read_inner_zip(
 
 
 def _content(entry: _Entry) -> bytes:
+    if entry.path.endswith("/"):
+        raise Unreadable("There is no notebook in this folder.")
     if entry.size > LARGEST_FILE:
         raise TooBig(f"The file is larger than {LARGEST_FILE // MEGABYTE} MB, the limit.")
     try:
@@ -133,40 +135,48 @@ def _zip_entries(
     archive: zipfile.ZipFile, prefix: str, encoding: str | None, allowance: Allowance
 ) -> list[_Entry]:
     def read(member: zipfile.ZipInfo) -> bytes:
+        # With a size, so that a header that lies about it gains nothing.
         with archive.open(member) as file:
-            return file.read(
-                member.file_size + 1
-            )  # With a size, so a header that lies gains nothing.
+            return file.read(member.file_size + 1)
 
-    entries = []
+    entries, folders = [], set()
     for member in archive.infolist():
         name, guess = member_name(member, encoding)
+        path = prefix + _tidy(name)
+        folders |= _folders_in(path)
         if not name.endswith("/") and not is_clutter(name):
-            entries.append(
-                _Entry(prefix + _tidy(name), member.file_size, partial(read, member), guess)
-            )
+            entries.append(_Entry(path, member.file_size, partial(read, member), guess))
     allowance.spend([entry.size for entry in entries if entry.size <= LARGEST_FILE])
-    return sorted(entries, key=lambda entry: entry.path)
+    folders -= {folder for entry in entries for folder in _folders_in(entry.path)}
+    empty = [
+        _Entry(folder, 0, bytes)
+        for folder in folders
+        if folder != prefix and not is_clutter(folder)
+    ]
+    return sorted(entries + empty, key=lambda entry: entry.path)
+
+
+def _folders_in(path: str) -> set[str]:
+    return {path[: place + 1] for place, character in enumerate(path) if character == "/"}
 
 
 def _folder_entries(root: Path, leave_out: Collection[Path]) -> list[_Entry]:
     allowance, entries = for_a_class(), []
     for path in _files_under(root, set(leave_out)):
-        entries.append(_file_entry(path, path.relative_to(root).as_posix()))
+        name = path.relative_to(root).as_posix()
+        entries.append(
+            _Entry(_tidy(f"{name}/"), 0, bytes) if path.is_dir() else _file_entry(path, name)
+        )
         allowance.spend([min(entries[-1].size, LARGEST_FILE)])
     return entries
 
 
 def _files_under(folder: Path, leave_out: set[Path]) -> Iterator[Path]:
+    """Its files, and the folders in which there are none."""
     leave_out.add(Path(os.path.realpath(folder)))  # A link may lead back to where we have been.
-    try:
-        paths = sorted(folder.iterdir())
-    except OSError:
-        yield folder  # Reading it will fail too, and so it gets its row.
-        return
-    for path in paths:
+    for path in sorted(folder.iterdir()) if os.access(folder, os.R_OK | os.X_OK) else ():
         if not is_clutter(path.name) and Path(os.path.realpath(path)) not in leave_out:
-            yield from _files_under(path, leave_out) if path.is_dir() else [path]
+            yield from (path.is_dir() and list(_files_under(path, leave_out))) or [path]
 
 
 def _file_entry(path: Path, name: str) -> _Entry:

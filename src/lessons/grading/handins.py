@@ -28,6 +28,7 @@ class HandIn:
 
     @property
     def owner(self) -> str:
+        """Who, as far as we can tell. Without an id, namesakes look alike."""
         return self.student_id or self.student.casefold()
 
 
@@ -45,7 +46,11 @@ def gather(
         if loose:  # Its own folder may be the only sign of whose it is.
             found = [replace(each, path=f"{root.parent.name}/{each.path}") for each in found]
         folders = _shared_start([each.path.split("/")[:-1] for each in found])
+        if len(found) == 1:  # Its folders or its zip hold no class, so they may be the student's.
+            folders = int(loose)
         for each in found:
+            if each.path.endswith("/") and each.path.count("/") > folders + 1:
+                continue  # An empty folder matters only if it may be a student's.
             handin = _handin(each, folders)
             file = prefix + (each.path.partition("/")[2] if loose else each.path)
             handin.file, copy = file, 1

@@ -16,12 +16,16 @@ import threading
 from pathlib import Path
 from typing import Any
 
+import psutil
+from IPython.core.error import StdinNotImplementedError
+
 from lessons import language, notebook
 from lessons.catalogue import EXERCISES
 from lessons.checking.attempt import try_answer
-from lessons.checking.observing import error_text
-from lessons.checking.source import is_started
+from lessons.checking.observing import Problem, error_text
 from lessons.checking.values import shorten
+from lessons.grading.history import History
+from lessons.grading.recognising import GOLF_CELL
 from lessons.grading.statements import Broken, as_python, statements
 
 PATIENCE = 10.0
@@ -64,8 +68,7 @@ class _ShellWithoutCommands:
         return self._run.note("command", f"%{name} {line}")
 
     def run_cell_magic(self, name: str, line: str, _cell: str) -> None:
-        if name != "golf":
-            self._run.note("command", f"%%{name} {line}")
+        self._run.note("command", f"%%{name} {line}")
 
 
 async def run(job_file: str) -> None:
@@ -84,9 +87,9 @@ async def run(job_file: str) -> None:
 
 class _Run:
     def __init__(self, job: dict[str, Any], log: io.TextIOBase) -> None:
-        self._job, self._log_file, self._pid = job, log, os.getpid()
+        self._job, self._log_file = job, log
         self._cell, self._noted = 0, set[tuple[int, str]]()
-        self._last_started: dict[str, object] = {}
+        self._history, self._process = History(job["exercises"]), psutil.Process()
         self.shell = notebook.shell()
         self._variables = notebook.variables()
         stand_in = _ShellWithoutCommands(self)
@@ -99,29 +102,47 @@ class _Run:
 
     async def run_cell(self, number: int, cell: str) -> None:
         self._cell = number
-        if not self._begin(f"{number}", "statement"):
+        if GOLF_CELL.search(cell) or not self._begin(f"{number}", "statement"):
             return
         code, filename = as_python(cell), f"<cell {number}>"
         linecache.cache[filename] = (len(code), None, code.splitlines(True), filename)
-        for index, statement in enumerate(list(statements(code))):
-            kind = "import" if isinstance(statement, ast.Import | ast.ImportFrom) else "statement"
-            if isinstance(statement, Broken):
-                self._syntax_error(statement)
-            elif not self._can_wait(statement) and self._begin(step := f"{number}.{index}", kind):
-                threads = threading.active_count()
-                await self._execute(statement, filename)
-                if threading.active_count() > threads and kind != "import":
-                    self._log(left_a_thread=step, cell=number)
-                self._remember_answers()
+        parts = list(statements(code))
+        failed = any(isinstance(part, Broken) for part in parts)
+        for index, part in enumerate(parts):
+            if isinstance(part, Broken):
+                self._syntax_error(part)
+                continue
+            finished = await self._step(f"{number}.{index}", part, filename)
+            self._history.follow(self._variables, past_an_error=failed)
+            failed = failed or not finished
+
+    async def _step(self, step: str, statement: ast.stmt, filename: str) -> bool:
+        """Whether Jupyter would have gone on to the cell's next statement."""
+        kind = "import" if isinstance(statement, ast.Import | ast.ImportFrom) else "statement"
+        if not self._begin(step, kind):
+            return False
+        threads, memory = threading.active_count(), self._process.memory_info().rss
+        finished = await self._execute(statement, filename)
+        if threading.active_count() > threads and kind != "import":
+            self._log(left_a_thread=step, cell=self._cell)
+        # Own up now, or the next step would cross the limit and get the blame.
+        most = self._job["most_memory"]
+        if self._process.memory_info().rss > max(0.75 * most, memory + 0.02 * most):
+            self._log(mishap="memory")
+            os._exit(1)
+        return finished
 
     def try_answers(self) -> None:
         sys.setrecursionlimit(1_000)
         self._log(language=language.current())
         for name in self._job["exercises"]:
             self._try(name, name, self._variables)
-            if name in self._last_started and not is_started(self._variables.get(name)):
-                self._try(f"earlier {name}", name, self._variables | self._last_started)
-        self._log(done=True)
+        for name, answer in self._history.overwritten.items():
+            self._try(f"earlier {name}", name, self._variables | {name: answer})
+        self._variables.update(self._history.in_jupyter)
+        for name in self._job["exercises"] if self._history.in_jupyter else ():
+            self._try(f"in Jupyter {name}", name, self._variables)
+        self._log(mishap="")
 
     def _try(self, step: str, name: str, variables: dict[str, Any]) -> None:
         if self._begin(step, "answer"):
@@ -134,46 +155,30 @@ class _Run:
         sys.stdout = sys.stderr = _Sink()
         return True
 
-    def _can_wait(self, statement: ast.stmt) -> bool:
-        """In a notebook that keeps hanging, leave out what only tries a function out."""
-        if not self._job["hurry"]:
-            return False
-        names = [node.id for node in ast.walk(statement) if isinstance(node, ast.Name)]
-        return isinstance(statement, ast.While) or (
-            isinstance(statement, ast.Expr | ast.Assert)
-            and any(self._last_started.get(name) for name in names)
-        )
-
-    async def _execute(self, statement: ast.stmt, filename: str) -> None:
+    async def _execute(self, statement: ast.stmt, filename: str) -> bool:
         try:
             with self.shell.compile.extra_flags(ast.PyCF_ALLOW_TOP_LEVEL_AWAIT):
                 code = self.shell.compile(ast.Module([statement], []), filename, "exec")
         except (SyntaxError, RecursionError) as error:
             broken = error if isinstance(error, SyntaxError) else SyntaxError(str(error))
             self._syntax_error(Broken(f"def {getattr(statement, 'name', '')}", broken))
-            return
+            return False
+        finished = True
         try:
             if inspect.iscoroutine(pending := eval(code, self._variables)):
                 await pending
         except BaseException as error:
             self.note(type(error).__name__, error_text(error))
-        if os.getpid() != self._pid:  # The statement forked, and this is the copy.
+            finished = isinstance(error, StdinNotImplementedError)  # The student would have typed.
+        if os.getpid() != self._process.pid:  # The statement forked, and this is the copy.
             os._exit(0)
+        return finished
 
     def _syntax_error(self, broken: Broken) -> None:
         error = broken.error
         self.note("SyntaxError", error.msg)
         if defined := re.match(r"\s*def +(\w+)", broken.code):
-            line = shorten((error.text or "").strip())
-            self._log(
-                unparsed=defined[1], problem=["SyntaxError", error.msg, error.lineno or 0, line]
-            )
-
-    def _remember_answers(self) -> None:
-        for name in self._job["exercises"]:
-            answer = self._variables.get(name)
-            if answer is not self._last_started.get(name) and is_started(answer):
-                self._last_started[name] = answer
+            self._log(unparsed=defined[1], problem=Problem.from_syntax_error(error))
 
     def _log(self, **event: object) -> None:
         self._log_file.write(json.dumps(event, default=vars) + "\n")

@@ -36,17 +36,22 @@ LIMITS = {
     "import": Limit(30, 60),
     "answer": Limit(20, 90),
 }
+HURRIED = {"statement": Limit(1, 2)}  # For a notebook that has already hung several times.
 
 
-def run_job(job: Mapping[str, object], scratch_root: str | None) -> tuple[list[Event], str]:
+def run_job(
+    job: Mapping[str, object], scratch_root: str | None, hurry: bool
+) -> tuple[list[Event], str]:
     """The kernel's log, and its mishap if it did not finish: time, memory or crash."""
     with scratch_folder(scratch_root) as folder:
         log, job_file = folder / "log.jsonl", folder / "job.json"
         log.touch()
-        job_file.write_text(json.dumps({**job, "log": str(log)}), encoding="utf-8")
+        job_file.write_text(
+            json.dumps({**job, "log": str(log), "most_memory": MOST_MEMORY}), encoding="utf-8"
+        )
         code = f"await __import__('lessons.grading.inside', fromlist='*').run({str(job_file)!r})"
         with log.open("rb") as lines, _kernel_running(code, folder) as process:
-            return _watch(process, lines)
+            return _watch(process, lines, LIMITS | HURRIED if hurry else LIMITS)
 
 
 @contextmanager
@@ -77,9 +82,11 @@ def _kernel_running(code: str, folder: Path) -> Iterator[psutil.Process]:
         client.context.destroy(linger=0)
 
 
-def _watch(process: psutil.Process, lines: IO[bytes]) -> tuple[list[Event], str]:
+def _watch(
+    process: psutil.Process, lines: IO[bytes], limits: Mapping[str, Limit]
+) -> tuple[list[Event], str]:
     events: list[Event] = []
-    limit, processor_at_start, waited, unfinished = LIMITS["start"], 0.0, 0.0, b""
+    limit, processor_at_start, waited, unfinished = limits["start"], 0.0, 0.0, b""
     family, polls = [process], 0
     while True:
         time.sleep(POLL_SECONDS)
@@ -91,9 +98,9 @@ def _watch(process: psutil.Process, lines: IO[bytes]) -> tuple[list[Event], str]
         for event in map(json.loads, whole):
             events.append(event)
             if "step" in event:
-                limit, processor_at_start, waited = LIMITS[event["kind"]], processor, 0.0
-            if "done" in event:
-                return events, ""
+                limit, processor_at_start, waited = limits[event["kind"]], processor, 0.0
+            if "mishap" in event:
+                return events, event["mishap"]
         waited += POLL_SECONDS  # Counted, not measured: a stalled machine is nobody's fault.
         if not alive:
             return events, "crash"

@@ -46,7 +46,7 @@ def _topics(verdict: Verdict) -> list[str]:
     if verdict.diagnoses:
         return [str(diagnosis) for diagnosis in verdict.diagnoses]
     if verdict.problem:
-        return [f"Stopped with {verdict.problem.kind}."]
+        return [f"Could not finish ({verdict.problem.kind})."]
     return [f"Missed: {verdict.why}"] if verdict.why else []
 
 

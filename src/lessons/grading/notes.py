@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lessons.checking import problems
 from lessons.checking.attempt import Attempt
 from lessons.checking.judging import BORROWED
-from lessons.checking.verdict import Verdict
+from lessons.checking.verdict import Status, Verdict
 from lessons.grading.kernel import Event
 from lessons.language import Message, _, ngettext
 
@@ -19,20 +19,22 @@ def about_answer(verdict: Verdict, attempt: Attempt) -> list[Message]:
         told = [BORROWED]
     elif verdict.problem:
         told = problems.what_happened(verdict.problem)[:1]
+    elif verdict.status is Status.ERROR:
+        told = verdict.diagnoses
     elif attempt.lookalike:
         told = verdict.story
     return [_("`{name}`: {note}", name=verdict.exercise, note=note) for note in told]
 
 
 def overwritten(name: str) -> Message:
-    return _("`{name}` was right, but a later cell overwrote it with an empty stub.", name=name)
+    return _("`{name}` was right, but a later cell overwrote it with a stub or a value.", name=name)
 
 
 def thread_left_out(cell: int) -> Message:
     return _("Cell {cell} starts a thread. After trouble, the notebook ran without it.", cell=cell)
 
 
-def mishap(kind: str, cell: int) -> Message:
+def about_mishap(kind: str, cell: int) -> Message:
     return {
         "time": _("Cell {cell} ran past its time limit, as an endless loop does.", cell=cell),
         "memory": _("Cell {cell} used too much memory and was stopped.", cell=cell),
@@ -66,6 +68,6 @@ def _about_cell(kind: str, cell: int, detail: str) -> Message:
         case "TooMuchOutput":
             return _("Cell {cell} printed too much output and was stopped.", cell=cell)
         case "MemoryError":
-            return mishap("memory", cell)
+            return about_mishap("memory", cell)
     error = f"{kind}: {detail}".removesuffix(": ")
     return _("Cell {cell} stopped with an error: `{error}`", cell=cell, error=error)

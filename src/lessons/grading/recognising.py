@@ -11,6 +11,7 @@ from lessons.checking.exercise import Exercise, Lesson
 from lessons.grading.reading import Cell
 
 STRINGS_AND_COMMENTS = re.compile(r"""(?s:\"{3}.*?\"{3}|'{3}.*?'{3})|"[^"\n]*"|'[^'\n]*'|#.*""")
+GOLF_CELL = re.compile(r"^ *%+ ?golf\b", re.MULTILINE)  # Even a damaged one binds no name.
 IMPORTS = re.compile(r"\bfrom +lessons\b(?:.*\([^()]*\)|.*)|\bimport +(?:[\w.]+ *, *)*lessons\b.*")
 
 
@@ -18,7 +19,7 @@ def lessons_in(cells: Sequence[Cell], needs_import: bool) -> list[str]:
     code = "\n".join(
         STRINGS_AND_COMMENTS.sub("", source)
         for _number, source in cells
-        if not source.lstrip().startswith("%%golf")
+        if not GOLF_CELL.search(source)
     )
     imports = "\n".join(IMPORTS.findall(code))
     if needs_import and not imports:

@@ -41,23 +41,34 @@ def tally(rows: Sequence[Row]) -> list[Tally]:
 
 def write_reports(rows: Sequence[Row], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    by_owner: defaultdict[str, list[Row]] = defaultdict(list)
-    for row in rows:
-        by_owner[row.handin.owner].append(row)
-    sheets, taken = {}, set(TAKEN_NAMES)
-    for owner, own in by_owner.items():
+    sheets: dict[str, str] = {}
+    taken = set(TAKEN_NAMES)
+    for own in _by_student(rows):
         student = own[0].handin.student
-        sheets[owner] = _file_name(student, taken)
+        name = _file_name(student, taken)
+        sheets |= {row.handin.file: name for row in own}
         spoken = next((row.first.language for row in own if not row.cause), language.ENGLISH)
         with language.speaking(spoken):
             sheet = render(
                 "grading/sheet.html", student=student, rows=own, lessons=LESSONS, Status=Status
             )
-        (folder / sheets[owner]).write_text(sheet, encoding="utf-8")
+        (folder / name).write_text(sheet, encoding="utf-8")
     page = render(
         "grading/class.html", rows=rows, sheets=sheets, tallies=tally(rows), Status=Status
     )
     (folder / "index.html").write_text(page, encoding="utf-8")
+
+
+def _by_student(rows: Sequence[Row]) -> list[list[Row]]:
+    """Two people must never share a sheet, so repeats that may be namesakes stay apart."""
+    times = Counter((row.handin.owner, row.lesson) for row in rows if row.lesson)
+    unsure = {owner for (owner, _lesson), count in times.items() if count > 1}
+    groups: defaultdict[tuple[str, str], list[Row]] = defaultdict(list)
+    for row in rows:
+        handin = row.handin
+        place = handin.file if handin.owner in unsure else handin.file.rpartition("/")[0]
+        groups[handin.owner, "" if handin.student_id else place].append(row)
+    return list(groups.values())
 
 
 def _file_name(student: str, taken: set[str]) -> str:

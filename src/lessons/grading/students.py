@@ -10,14 +10,19 @@ from lessons.checking.values import printable, shorten
 from lessons.grading.reading import Cell
 
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(file|onlinetext)")
+BLIND_MARKING = re.compile(r"Participante?|Partecipante|Teilnehmer.*")
+DATE = r"0|\d\d?_20\d\d_|20\d\d_\d\d?_|\d\d?_\d\d?_20\d\d\b"
 CANVAS = re.compile(
-    r"(?P<name>(?:(?!_\d+_).)+?)(?P<late>_LATE|_late)?_(?!(19|20)\d\d_\d\d_\d\d_|0)(?P<id>\d+)_\d+_.+"
+    rf"(?P<name>\D(?:(?!_\d+_).)*?)(?P<late>_LATE|_late)?_(?!{DATE})(?P<id>\d+)_\d+_.+"
 )
 NAME_CELL = re.compile(r"^student_name *= *(.*)", re.MULTILINE)
 ENDINGS = re.compile(r"( ?\(\d+\))?(\.(ipynb|txt|json|zip|pdf|html?|py|docx?))*$", re.IGNORECASE)
 # Files and folders that are named after the work, not after whoever did it.
 NOT_A_NAME = re.compile(
-    r"0\d_(start_here|annalyn|virtual_pet|sorry)|build|dist|notebooks|my-course|\.*"
+    r"0\d_(start_here|annalyn|virtual_pet|sorry).*|build|dist|notebooks|solutions|my-course|it|\.*"
+    r"|submissions|handins|late|final|old|new|untitled\d*"
+    r"|(period|section|class|group|week|lesson|version|v)[ _-]?\d\w?",
+    re.IGNORECASE,
 )
 
 
@@ -28,21 +33,21 @@ class Student:
     late: bool = False
 
 
-def identify(path: str, cells: Sequence[Cell], shared_folders: int = 0) -> Student:
+def identify(path: str, cells: Sequence[Cell], shared_folders: int) -> Student:
     """`shared_folders` is how many folders at the start of the path hold the whole class."""
     parts = path.split("/")
-    for part in parts:
-        if moodle := MOODLE.match(part):
-            blind = moodle["name"] == "Participant"
-            return Student(f"Participant_{moodle['id']}" if blind else moodle["name"], moodle["id"])
-    own_parts = parts[shared_folders:]
-    for part in parts:
-        is_file = part is parts[-1] or part.lower().endswith(".zip")
-        if is_file and (canvas := CANVAS.fullmatch(part)):
-            return Student(canvas["name"], canvas["id"], late=bool(canvas["late"]))
-    candidates = [ENDINGS.sub("", part, 1) for part in own_parts + parts[:shared_folders][::-1]]
-    named = (candidate for candidate in candidates if not NOT_A_NAME.fullmatch(candidate))
-    return Student(_name_in(cells) or next(named, ENDINGS.sub("", parts[-1], 1)))
+    if moodle := next(filter(None, map(MOODLE.match, parts)), None):
+        name, number = moodle["name"], moodle["id"]
+        return Student(f"{name}_{number}" if BLIND_MARKING.fullmatch(name) else name, number)
+    *folders, file = parts[shared_folders:]
+    files = [*(part for part in folders if part.lower().endswith(".zip")), file]
+    if canvas := next(filter(None, map(CANVAS.fullmatch, files)), None):
+        return Student(canvas["name"], canvas["id"], late=bool(canvas["late"]))
+    names = [ENDINGS.sub("", part, 1) for part in (*folders, file, *parts[:shared_folders][::-1])]
+    from_path = next(
+        (name for name in names if not NOT_A_NAME.fullmatch(name)), names[len(folders)]
+    )
+    return Student(_name_in(cells) or from_path)
 
 
 def _name_in(cells: Sequence[Cell]) -> str:
@@ -54,5 +59,6 @@ def _unquoted(typed: str) -> str:
     try:
         name = str(ast.literal_eval(typed.strip()) or "")
     except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
-        name = typed.split("#")[0].strip(" \"'“”‘’")  # No quotes, or the wrong ones.  # noqa: RUF001
+        # No quotes, or the wrong ones. But `input("Name?")` is nobody's name.
+        name = "" if "(" in typed else typed.split("#")[0].strip(" \"'“”‘’")  # noqa: RUF001
     return shorten(unicodedata.normalize("NFC", " ".join(printable(name).split())), 100)

@@ -6,6 +6,8 @@ We do the collecting here, not pytest: it skips some folders, and would import s
 import codecs
 import json
 import os
+import re
+import signal
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -51,6 +53,7 @@ class WholeClass(Scoring):
     def _check_paths(self, roots: list[Path]) -> None:
         """Before the grading, not after it."""
         gradebook, reports = self._gradebook, self._reports
+        junit = self.config.getoption("xmlpath", None)
         for root in roots:
             if not root.exists():
                 raise pytest.UsageError(f"There is no file or folder {root}.")
@@ -58,14 +61,19 @@ class WholeClass(Scoring):
                 raise pytest.UsageError(
                     "--reports needs a folder of its own, apart from the hand-ins."
                 )
-        if gradebook and (
-            gradebook.is_dir() or gradebook.suffix.lower() in (".ipynb", ".zip", ".xlsx")
-        ):
-            raise pytest.UsageError(f"--gradebook needs the name of a CSV file, not {gradebook}.")
-        for folder in filter(None, [gradebook and gradebook.parent, reports]):
+        files = {"--gradebook": gradebook, "--junitxml": junit and Path(junit).resolve()}
+        for option, file in files.items():
+            if file and (file.is_dir() or re.search(r"(?i)\.(ipynb|zip|xlsx|pdf)\b", file.name)):
+                raise pytest.UsageError(f"{option} would overwrite {file}. Give it another name.")
+        for folder in filter(None, [*(file and file.parent for file in files.values()), reports]):
             nearest = next(each for each in (folder, *folder.parents) if each.exists())
             if not nearest.is_dir() or not os.access(nearest, os.W_OK):
                 raise pytest.UsageError(f"Cannot write in {nearest}.")
+
+    def pytest_sessionstart(self) -> None:
+        for writes_a_cache in ("lfplugin", "nfplugin"):  # It could land among the hand-ins.
+            self.config.pluginmanager.set_blocked(writes_a_cache)
+        _stop_tidily_on_signals()
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self) -> None:
@@ -122,3 +130,17 @@ class WholeClass(Scoring):
         super().pytest_terminal_summary(terminalreporter)
         for line in self.outcome:
             terminalreporter.write_line(line)
+
+
+def _stop_tidily_on_signals() -> None:
+    """A closed terminal acts like Ctrl+C, and a second Ctrl+C cannot cut the tidying short."""
+    numbers = [getattr(signal, name, None) for name in ("SIGINT", "SIGTERM", "SIGHUP")]
+    heard = [n for n in numbers if n and signal.getsignal(n) != signal.SIG_IGN]
+
+    def stop(_number: int, _frame: object) -> None:
+        for number in heard:
+            signal.signal(number, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    for number in heard:
+        signal.signal(number, stop)
