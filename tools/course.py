@@ -19,6 +19,7 @@ BLOCK = re.compile(
 TRANSLATED_IN_CODE = re.compile(
     r'_\((?P<f>f?)"(?P<string>.*?)"\)|(?:^|(?<=  ))# (?P<comment>.+)', re.M
 )
+FOLDED = {"@why": "Why? Open this after you have run it.", "@answer": "Stuck? Here is one way."}
 TOOLS = ["check", "hint", "progress", "set_language", "solution", "starter"]
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
@@ -62,13 +63,10 @@ def _cells(text: str, solved: bool, translate: Translate) -> Iterator[NotebookNo
             exercise = EXERCISES[prose.split()[1]]
             yield v4.new_code_cell((model_code if solved else starter_code)(exercise.model))
             yield v4.new_code_cell(f'check("{exercise.name}")')
-        elif prose.startswith("@why "):
-            summary, answer = (
-                translate("Why? Open this after you have run it."),
-                translate(prose[5:]),
-            )
+        elif (folded := prose.partition(" "))[0] in FOLDED:
+            summary, text = translate(FOLDED[folded[0]]), translate(folded[2])
             yield v4.new_markdown_cell(
-                f"<details><summary>{summary}</summary>\n\n{answer}\n\n</details>"
+                f"<details><summary>{summary}</summary>\n\n{text}\n\n</details>"
             )
         else:
             yield v4.new_markdown_cell(translate(prose))

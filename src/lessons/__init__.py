@@ -8,3 +8,4 @@ __all__ = ["check", "hint", "progress", "set_language", "solution", "starter"]
 
 if _shell := _notebook.shell():
     _shell.register_magic_function(_commands.golf_cell, "cell", "golf")
+    _shell.events.register("post_run_cell", _notebook.after_cell)

@@ -6,12 +6,13 @@ from collections import Counter
 from lessons import language, notebook
 from lessons.catalogue import CHECKABLE, EXERCISES, LESSONS
 from lessons.checking import golf
-from lessons.checking.attempt import nearest_name, try_answer
+from lessons.checking.attempt import Attempt, nearest_name, try_answer
 from lessons.checking.cards import show_verdict
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.judging import judge
+from lessons.checking.observing import Problem
 from lessons.checking.source import model_code, starter_code
-from lessons.checking.verdict import Status
+from lessons.checking.verdict import Status, Verdict
 from lessons.language import _
 from lessons.notebook import BadInput, command
 from lessons.rendering import render
@@ -23,10 +24,7 @@ _hints_asked: Counter[str] = Counter()
 def check(exercise: object = None) -> None:
     """Try your function on every test. Give the function, or its name in quotes."""
     found = _find(exercise)
-    variables = notebook.variables()
-    if callable(exercise):
-        variables = variables | {found.name: exercise}
-    verdict = judge(found, try_answer(found, variables))
+    verdict = _verdict(found, exercise if callable(exercise) else None)
     show_verdict(found, verdict)
     lesson = next(lesson for lesson in CHECKABLE if found in lesson.exercises)
     if lesson.after_failure and verdict.failing_case is not None:
@@ -71,9 +69,7 @@ def progress() -> None:
     if not lessons:
         notebook.say(_("No exercise has been run yet. Choose Run > Run All Cells, then look here."))
     for lesson in lessons:
-        verdicts = [
-            judge(each, try_answer(each, notebook.variables())) for each in lesson.exercises
-        ]
+        verdicts = [_verdict(exercise) for exercise in lesson.exercises]
         score, total = sum(verdict.status is Status.PASS for verdict in verdicts), len(verdicts)
         headline = _(
             "{lesson}: {score} out of {total}", lesson=lesson.title, score=score, total=total
@@ -104,6 +100,13 @@ def golf_cell(line: str, cell: str) -> None:
         lines = [f"%%golf {name}" for name in courses]
         raise BadInput(_("Begin the cell with one of these lines: {lines}.", lines=lines))
     golf.play(courses[asked[0]], cell)
+
+
+def _verdict(exercise: Exercise, function: object = None) -> Verdict:
+    if error := notebook.unreadable.get(exercise.name):
+        return judge(exercise, Attempt(problem=Problem.from_syntax_error(error)))
+    given = {} if function is None else {exercise.name: function}
+    return judge(exercise, try_answer(exercise, notebook.variables() | given))
 
 
 def _lessons_here() -> list[Lesson]:

@@ -1,6 +1,7 @@
 """The notebook that we are running in: its variables, its cells and its screen."""
 
 import inspect
+import re
 import sys
 from collections.abc import Callable
 from functools import wraps
@@ -14,6 +15,8 @@ Arguments = ParamSpec("Arguments")
 being_graded = False
 _listeners: list[Callable[[], None]] = []
 _known_variables: dict[str, object] = {}
+# Functions whose last cell had a syntax error. Python still has their older versions.
+unreadable: dict[str, SyntaxError] = {}
 
 
 class BadInput(Exception):
@@ -84,16 +87,20 @@ def _check_arguments(function: Callable[..., None], args: Any, kwargs: Any) -> N
 
 def when_code_changes(listener: Callable[[], None]) -> None:
     """Call the listener after each cell that defines or redefines something."""
-    if not _listeners and shell() is not None:
-        shell().events.register("post_run_cell", _after_cell)
     if listener not in _listeners:
         _listeners.append(listener)
 
 
-def _after_cell(_result: object) -> None:
+def after_cell(result: Any) -> None:
+    """IPython calls this, with how the cell went."""
     global _known_variables
     before = _known_variables
     now = _known_variables = {n: v for n, v in variables().items() if not n.startswith("_")}
+    for name in [name for name in unreadable if before.get(name) is not now.get(name)]:
+        del unreadable[name]
+    if result is not None and isinstance(result.error_before_exec, SyntaxError):
+        names = re.findall(r"(?m)^\s*def +(\w+)", result.info.raw_cell)
+        unreadable.update(dict.fromkeys(names, result.error_before_exec))
     if before.keys() != now.keys() or any(before[name] is not now[name] for name in now):
         for listener in _listeners:
             listener()

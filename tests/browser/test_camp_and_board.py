@@ -33,7 +33,7 @@ def test_a_failed_check_loads_its_row_and_an_edit_reaches_everything(notebook):
     camp = notebook.run(1, "annalyn.explore()")
     card = notebook.run(2, WRONG_SIGNAL + "check('can_signal_prisoner')")
     expect(card.get_by_role("alert")).to_contain_text("Not right yet")
-    card.get_by_role("button", name="Load this row").click()
+    card.get_by_role("button", name="Load the outlined row").click()
     for shown in (camp, card):
         expect(shown.get_by_label("Prisoner awake", exact=True)).to_be_checked()
         expect(shown.get_by_role("status").first).to_contain_text("False ✗ differs")
@@ -49,6 +49,18 @@ def test_a_failed_check_loads_its_row_and_an_edit_reaches_everything(notebook):
 def test_an_answer_can_neither_hang_nor_end_the_kernel(notebook, body, words):
     expect(notebook.run(1, f"def rest(pet): {body}\ncheck(rest)")).to_contain_text(words)
     expect(notebook.run(2, "rest.__name__")).to_contain_text("'rest'")
+
+
+def test_a_cell_with_a_syntax_error_is_not_judged_by_its_older_version(notebook):
+    right = "def can_fast_attack(k):\n    return not k"
+    for code, words in [
+        (right, "Right"),
+        (right.replace("not k", "k..."), "does not know this version"),
+        (right.replace("return not k", "if k = True: pass"), "To compare two things"),
+        (right, "Right"),
+    ]:
+        notebook.run(1, code)
+        expect(notebook.run(2, "check('can_fast_attack')")).to_contain_text(words)
 
 
 def shows(board, pieces):
@@ -94,7 +106,7 @@ def test_the_learners_draw_board_draws_it_as_text(notebook):
     notebook.run(2, "def draw_board(pieces): return f'<i>{pieces}</i> $x$'")
     expect(board.locator(".board-text pre")).to_have_text("<i>[1]</i> $x$")
     notebook.run(2, "def locate(square): return 99")
-    expect(board).to_contain_text("Your locate returned 99.")
+    expect(board).to_contain_text("Your locate(1) returned 99.")
 
 
 @pytest.mark.parametrize("theme", ["Light", "Dark"])

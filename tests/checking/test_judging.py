@@ -113,7 +113,7 @@ def test_swapped_parameters():
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        ("return k == False", "for `x == True`"),
+        ("return k == False", "no need to compare"),
         ("if not k:\n        return True\n    else:\n        return False", "write `return x`"),
         ("if not k:\n        return True\n    return False", "write `return x`"),
     ],

@@ -81,8 +81,9 @@ def test_mutants(name):
     exercise, caught = EXERCISES[name], 0
     for code in mutants(model(name)):
         variables = exercise.model.__globals__ | {"__name__": "__main__"}
-        exec(code, variables)
+        exec("\n".join([*(model(helper.name) for helper in exercise.helpers), code]), variables)
         seen = try_answer(exercise, variables, patience=60).observations
+        assert not any(each.borrowed for each in seen)
         if seen and all(map(exercise.is_right, map(exercise.outcome, exercise.cases, seen))):
             assert behaves_the_same(exercise, variables[name]), code
         else:

@@ -47,6 +47,11 @@ def draw_board(pieces):
         ("draw_board", wrapped("draw_board", "right(x).split()"), "must be one string"),
         ("draw_board", wrapped("draw_board", "print(right(x))"), "prints, but returns nothing"),
         ("draw_board", wrapped("draw_board", "right([])"), "rests on square 0, at `(15, 11)`"),
+        (
+            "draw_board",
+            wrapped("draw_board", "right(x).replace('\\n', '/n')"),
+            "leans the other way",
+        ),
         ("draw_board", LEFTOVER_STARS, "Stars from earlier calls"),
         (
             "draw_board",
@@ -81,3 +86,14 @@ def test_invisible_differences_are_made_visible():
         1,
         1,
     )
+
+
+def test_an_error_in_a_helper_names_the_helper_and_the_call():
+    verdict = verdict_on("draw_board", "def draw_board(pieces):\n    return slide_end(pieces)")
+    assert "Your line `return slide_end(pieces)` led to `slide_end`" in str(verdict)
+    assert verdict.problem.line == "if square >= 60:"
+
+
+def test_our_helpers_cannot_do_a_part_of_the_work():
+    borrowing = f"from lessons.sorry.rules import locate\n{model('draw_board')}"
+    assert "own model answer" in str(verdict_on("draw_board", borrowing))

@@ -1,7 +1,7 @@
 """Annalyn's exercises. Each is tried on every row of its truth table."""
 
 import inspect
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import product
 
@@ -9,7 +9,7 @@ from lessons.annalyn import rules
 from lessons.annalyn.patterns import read_table
 from lessons.annalyn.story import FACTS, reason
 from lessons.checking.exercise import Exercise, Explanation, Figure, Mistake, Outcome, is_expected
-from lessons.checking.observing import Function, Observation
+from lessons.checking.observing import Case, Function, Observation
 from lessons.checking.values import shorten, shown
 from lessons.language import Message, _
 
@@ -18,8 +18,11 @@ def answer_text(seen: Observation) -> Message | str:
     return _("no result") if seen.problem else shorten(shown(seen.value, seen.type_name), 30)
 
 
-def truth_table(parameters: Sequence[str], outcomes: Sequence[Outcome]) -> dict[str, object]:
+def truth_table(
+    parameters: Sequence[str], outcomes: Iterable[Outcome], current: Case
+) -> dict[str, object]:
     return {
+        "current": current,
         "facts": [FACTS[name].label for name in parameters],
         "rows": [(o.args, answer_text(o.seen), o.expected, is_expected(o)) for o in outcomes],
     }
@@ -38,7 +41,9 @@ def _rule(
         return Explanation(
             situation=_("Picture the camp: {facts}.", facts=facts),
             why=reason(model.__name__, camp),
-            figure=Figure("annalyn/truth_table.html", truth_table(parameters, outcomes)),
+            figure=Figure(
+                "annalyn/truth_table.html", truth_table(parameters, outcomes, failure.args)
+            ),
         )
 
     return Exercise(

@@ -85,8 +85,9 @@ class Camp(Panel):
         chosen = self._chosen.value
         self._table.value = render(
             "annalyn/truth_table.html",
-            figure=truth_table(chosen.parameters, list(self._outcomes[chosen.name].values())),
-            current=now[chosen].args,
+            figure=truth_table(
+                chosen.parameters, self._outcomes[chosen.name].values(), now[chosen].args
+            ),
             unwritten=chosen.name not in self._rules.yours,
         )
 
@@ -98,7 +99,9 @@ class RowOffer(Panel):
         self._rule = exercise.name
         self._facts = dict(zip(exercise.parameters, failing_row, strict=True))
         self._camp: Camp | None = None
-        super().__init__([button(_("Load this row into the checkboxes"), self._load)], STYLESHEET)
+        super().__init__(
+            [button(_("Load the outlined row into the checkboxes"), self._load)], STYLESHEET
+        )
         self.root.add_class("camp-offer")
 
     def refresh(self) -> None:

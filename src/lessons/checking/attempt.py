@@ -47,7 +47,7 @@ def try_answer(
         answer,
         exercise.cases if fits else [],
         trial=exercise.trial,
-        model=exercise.model,
+        models=exercise.models,
         helpers={helper.name: variables.get(helper.name) for helper in exercise.helpers},
         lines=exercise.lines,
         patience=patience,

@@ -7,6 +7,7 @@ from lessons.checking.attempt import Attempt
 from lessons.checking.exercise import Exercise, Outcome
 from lessons.checking.mistakes import known_mistakes
 from lessons.checking.observing import Observation
+from lessons.checking.proofreading import slip_in
 from lessons.checking.source import first_line
 from lessons.checking.values import plain, same
 from lessons.language import Message, _
@@ -27,7 +28,7 @@ def diagnose(
         return mistakes
     pattern = exercise.diagnose(outcomes) if complete else None
     shared = _shared_variable(failure.seen.shared) if failure.seen.shared else None
-    return [message for message in (pattern, shared) if message]
+    return [message for message in (pattern, shared or slip_in(attempt.code)) if message]
 
 
 def _swapped_parameters(exercise: Exercise, attempt: Attempt) -> Message | None:
@@ -70,6 +71,8 @@ def _wrong_kind_of_result(failure: Outcome, outcomes: Sequence[Outcome]) -> Mess
                 "only `return` hands it to the game."
             )
         return _("Your function hands nothing back. Put `return` in front of its result.")
+    if failure.seen.type_name == "function":
+        return _("That is a function, not its result. Call it, with brackets after its name.")
     if type(value) is str and type(expected) in (bool, int):
         return _("Quotes make a piece of text. Return the value itself, with no quotes round it.")
     if type(value) is int and type(expected) is bool:

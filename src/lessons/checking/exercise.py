@@ -67,6 +67,11 @@ class Exercise:
     def name(self) -> str:
         return self.model.__name__
 
+    @property
+    def models(self) -> list[Function]:
+        """The model answers that would do this exercise's work, or a part of it."""
+        return [each.model for each in (*self.helpers, self)]
+
     @cached_property
     def parameters(self) -> list[str]:
         return list(inspect.signature(self.model).parameters)

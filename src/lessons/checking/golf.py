@@ -53,9 +53,7 @@ def first_failure(golf: Golf, program: str) -> Verdict | None:
         with warnings.catch_warnings(action="ignore"):  # Golfers write `1if x else 2` on purpose.
             code = compile(program, FILENAME, "exec")
     except SyntaxError as error:
-        line = (error.text or "").strip()
-        problem = Problem("SyntaxError", error.msg, error.lineno or 0, line)
-        return judge(golf.exercises[0], Attempt(problem=problem))
+        return judge(golf.exercises[0], Attempt(problem=Problem.from_syntax_error(error)))
 
     def run(typed: str | None = None) -> dict[str, Any]:
         variables = _own_namespace(typed)
@@ -84,7 +82,7 @@ def _try_whole_program(exercise: Exercise, run: Function) -> Verdict:
 
     def verdict_with(typing: Function) -> Verdict:
         observations = observe(
-            lambda numbers: run(typing(numbers)) and None, exercise.cases, model=exercise.model
+            lambda numbers: run(typing(numbers)) and None, exercise.cases, models=exercise.models
         )
         printed = [replace(seen, value=seen.printed, printed="") for seen in observations]
         return judge(exercise, Attempt(started=True, observations=printed))

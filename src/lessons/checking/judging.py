@@ -6,12 +6,13 @@ from lessons.checking import problems
 from lessons.checking.attempt import Attempt
 from lessons.checking.diagnosis import diagnose
 from lessons.checking.exercise import Exercise, Outcome
-from lessons.checking.source import first_line, style_tips
+from lessons.checking.proofreading import style_tips
+from lessons.checking.source import first_line
 from lessons.checking.values import shorten, shown
 from lessons.checking.verdict import Status, Verdict
 from lessons.language import Message, _, ngettext
 
-BORROWED = _("This is the course's own model answer, or it calls it. Only your own code counts.")
+BORROWED = _("This is the course's own model answer, or it calls one. Only your own code counts.")
 
 
 def judge(exercise: Exercise, attempt: Attempt) -> Verdict:
@@ -36,7 +37,9 @@ def judge(exercise: Exercise, attempt: Attempt) -> Verdict:
     if len(outcomes) != len(exercise.cases):
         raise ValueError(f"{name} was tried on {len(outcomes)} of {len(exercise.cases)} cases")
     passed = ngettext(
-        "Your function passed its test.", "Your function passed all {count} tests.", len(outcomes)
+        "Your function passed {count} test out of {count}.",
+        "Your function passed {count} tests out of {count}.",
+        len(outcomes),
     )
     return Verdict(name, Status.PASS, [passed], tips=style_tips(attempt.code))
 

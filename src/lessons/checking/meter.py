@@ -3,7 +3,7 @@
 import dis
 import inspect
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
@@ -26,12 +26,12 @@ class Meter:
         self,
         function: Callable[..., Any],
         lines: int,
-        model: CodeType | None,
+        models: Iterable[CodeType],
         helpers: Mapping[CodeType, str],
     ) -> None:
         self._function = function
         self._home = getattr(function, "__globals__", None)
-        self._model = model
+        self._models = set(map(id, models))  # Equal code objects need not be the same.
         self._helpers = helpers
         self._budget = self.lines_left = lines
         self.calls = 0
@@ -63,7 +63,7 @@ class Meter:
 
     def _on_call(self, frame: FrameType, _event: str, _arg: object) -> Any:
         code = frame.f_code
-        if code is self._model:
+        if id(code) in self._models:
             self.borrowed = True
         if self.is_learners(frame):
             if sys.version_info < (3, 12) and JUMP_TO_ITSELF in code.co_code:

@@ -24,7 +24,7 @@ def known_mistakes(exercise: Exercise, outcomes: Sequence[Outcome]) -> list[Mess
 
 def code_with(exercise: Exercise, mistakes: Sequence[Mistake]) -> str | None:
     """The model answer and its helpers with these mistakes made, or None if they clash."""
-    bodies = {each.model: body(each.model) for each in (*exercise.helpers, exercise)}
+    bodies = {model: body(model) for model in exercise.models}
     for mistake in mistakes:
         for old, new in mistake.edits.items():
             if old not in bodies[mistake.model]:

@@ -8,7 +8,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 from lessons.checking.meter import Meter, Stopped
@@ -32,6 +32,12 @@ class Problem:
     line_number: int = 0
     line: str = ""
     function: str = ""
+    calling_line: str = ""  # If it happened in another function: the answer's line that led there.
+
+    @classmethod
+    def from_syntax_error(cls, error: SyntaxError) -> "Problem":
+        line = printable(shorten((error.text or "").strip()))
+        return cls("SyntaxError", error.msg, error.lineno or 0, line)
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,7 @@ class Observation:
     type_name: str = "NoneType"
     printed: str = ""
     problem: Problem | None = None
-    borrowed: bool = False  # The model answer ran.
+    borrowed: bool = False  # A model answer ran.
     reused: bool = False  # It returned the very object that the call before did.
     shared: str = ""  # A notebook variable that it changed or returned.
     helper_calls: list[list[Any]] = field(default_factory=list)
@@ -55,14 +61,14 @@ def observe(
     cases: Sequence[Case],
     *,
     trial: Function = call_once,
-    model: Function | None = None,
+    models: Iterable[Function] = (),
     helpers: Mapping[str, object] | None = None,
     lines: int = LINE_BUDGET,
     patience: float = PATIENCE,
 ) -> list[Observation]:
     """One observation a case, up to the first call that had to be stopped."""
     codes = {f.__code__: name for name, f in (helpers or {}).items() if hasattr(f, "__code__")}
-    meter = Meter(function, lines, model.__code__ if model else None, codes)
+    meter = Meter(function, lines, [model.__code__ for model in models], codes)
     worker = _Worker(function, cases, trial, meter)
     with switched_streams():
         worker.start()
@@ -180,6 +186,11 @@ def _locate(kind: str, text: str, stack: Iterable[tuple[FrameType, int]], meter:
     theirs = [(frame.f_code, number or 0) for frame, number in stack if meter.is_learners(frame)]
     if not theirs:
         return Problem(kind, text)
-    code, number = theirs[-1]
-    line = shorten(linecache.getline(code.co_filename, number).strip())
-    return Problem(kind, text, number, line, code.co_qualname.split(".")[0])
+    (code, number), (outer_code, outer_number) = theirs[-1], theirs[0]
+    function, outer_function = (each.co_qualname.split(".")[0] for each in (code, outer_code))
+    calling_line = _line(outer_code, outer_number) if function != outer_function else ""
+    return Problem(kind, text, number, _line(code, number), function, calling_line)
+
+
+def _line(code: CodeType, number: int) -> str:
+    return shorten(linecache.getline(code.co_filename, number).strip())

@@ -20,8 +20,17 @@ ADVICE = {
     "input": _("Everything that the function needs arrives in its parameters. Use those."),
     "exit": _("To leave a function, use `return`."),
     "RecursionError": _("A function calls itself again and again, and never stops."),
+    "SyntaxError": _(
+        "Python could not read that cell, so it does not know this version of your code. "
+        "Mend the line, and run the cell again."
+    ),
     "NameError": _(
-        "Python does not know that name. Check its spelling, and that its cell has run."
+        "Python does not know that name. Is it spelt like your parameter? If it is text, such as "
+        "a key, it needs quotes. If it is a function, its cell must have been run."
+    ),
+    "TypeError": _(
+        "Something on that line is the wrong kind of value, or a call has too few or too many "
+        "values in its brackets. `print` each part to see what it really is."
     ),
     "UnboundLocalError": _("That variable is used before the function has given it a value."),
     "KeyError": _("The dictionary has no such key. Check its spelling and its small letters."),
@@ -36,6 +45,15 @@ def what_happened(problem: Problem) -> list[Message]:
     )
     if not problem.line:
         return [told]
+    if problem.calling_line:
+        where = _(
+            "Your line `{call}` led to `{function}`, and it happened there, on line {number} of "
+            "that cell:",
+            call=problem.calling_line,
+            function=problem.function,
+            number=problem.line_number,
+        )
+        return [told, where]
     return [told, _("It was on line {number} of its cell:", number=problem.line_number)]
 
 

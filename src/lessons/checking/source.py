@@ -3,12 +3,11 @@
 import ast
 import dis
 import inspect
-import re
 import textwrap
 from functools import cache
 
 from lessons.checking.observing import Function
-from lessons.language import Message, _
+from lessons.language import Message
 
 
 def task(model: Function) -> Message:
@@ -62,39 +61,10 @@ def is_started(function: object) -> bool:
         for step in dis.get_instructions(function)
     )
     # `return None` compiles to the same as `pass`, so only the text tells them apart.
-    return busy or any(isinstance(n, ast.Return | ast.Lambda) for n in _nodes(code_of(function)))
+    return busy or any(isinstance(n, ast.Return | ast.Lambda) for n in nodes_of(code_of(function)))
 
 
-def style_tips(code: str) -> list[Message]:
-    tips = []
-    if any(map(_compares_with_boolean, _nodes(code))):
-        tips.append(
-            _(
-                "A tip, which costs you nothing: a boolean is already `True` or `False`. "
-                "Write `x` for `x == True`, and `not x` for `x == False`."
-            )
-        )
-    one_if = r"if .*:\s+return (True|False)\s+(else:\s+)?return (?!\1)(True|False)$"
-    if any(isinstance(n, ast.FunctionDef) and _ends_like(n, one_if) for n in _nodes(code)):
-        tips.append(
-            _(
-                "A tip, which costs you nothing: a condition is already `True` or `False`. "
-                "In place of `if x: return True` and then `return False`, write `return x`."
-            )
-        )
-    return tips
-
-
-def _ends_like(function: ast.FunctionDef, pattern: str) -> bool:
-    return bool(re.search(r"\n    " + pattern, ast.unparse(function)))
-
-
-def _compares_with_boolean(node: ast.AST) -> bool:
-    sides = [node.left, *node.comparators] if isinstance(node, ast.Compare) else []
-    return any(isinstance(side, ast.Constant) and type(side.value) is bool for side in sides)
-
-
-def _nodes(code: str) -> list[ast.AST]:
+def nodes_of(code: str) -> list[ast.AST]:
     try:
         return list(ast.walk(ast.parse(code)))
     except (SyntaxError, ValueError):

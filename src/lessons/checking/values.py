@@ -2,6 +2,7 @@
 
 import reprlib
 from itertools import islice
+from types import FunctionType
 from typing import Any
 
 FOREIGN = "<object>"
@@ -22,6 +23,8 @@ def plain(value: Any, room: int = MOST_ITEMS) -> Any:
         return _plain_collection(value, room)
     if kind.__module__ == "numpy" and getattr(value, "shape", None) == ():
         return plain(value.item(), room)
+    if kind is FunctionType:
+        return {FOREIGN: value.__name__}
     return {FOREIGN: printable(reprlib.repr(value))}
 
 

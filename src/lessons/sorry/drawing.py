@@ -27,7 +27,7 @@ def draw(rules: LiveRules, pieces: Sequence[int]) -> tuple[list[Pawn], Observati
             raise BrokenRule.from_result(
                 "slide_end", slid, _("The board needs a square from 0 to 79.")
             )
-        cells = (_cell(rules, "locate", each) for each in (square, slid.value))
+        cells = (_cell(rules, each) for each in (square, slid.value))
         pawns.append(Pawn(square, slid.value, *cells))
     drawing = rules.call("draw_board", list(pieces))
     if not isinstance(drawing.value, str):
@@ -35,9 +35,12 @@ def draw(rules: LiveRules, pieces: Sequence[int]) -> tuple[list[Pawn], Observati
     return pawns, drawing
 
 
-def _cell(rules: LiveRules, rule: str, *args: int) -> list[int]:
-    seen = rules.call(rule, *args)
+def _cell(rules: LiveRules, square: int) -> list[int]:
+    seen = rules.call("locate", square)
     if not is_cell(seen.value):
         needed = _("The board needs a row and a column, each from 0 to 15.")
-        raise BrokenRule.from_result(rules.blamed(rule, seen), seen, needed)
+        blamed = rules.blamed("locate", seen)
+        raise BrokenRule.from_result(
+            f"locate({square})" if blamed == "locate" else blamed, seen, needed
+        )
     return list(seen.value)

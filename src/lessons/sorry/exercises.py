@@ -39,7 +39,10 @@ SLIDE_END = Exercise(
         Mistake(
             slide_end,
             {"(square + 3) % 60": "square + 3"},
-            _("You slide from 57 to 60. But the track is a ring: after 59 comes 0."),
+            _(
+                "You slide from 57 to 60, but after 59 comes 0. Put brackets round the whole sum, "
+                "and then take `% 60`."
+            ),
         ),
         Mistake(
             slide_end,
@@ -71,6 +74,11 @@ QUARTER_TURN = Exercise(
             _("You turn anticlockwise. Clockwise, the top left corner goes to the top right."),
         ),
         Mistake(quarter_turn, {"col, 15 - row": "15 - row, col"}, SWAPPED),
+        Mistake(
+            quarter_turn,
+            {"15 - row": "15 - col"},
+            _("Both of your numbers come from the old column. Did you change `row` too early?"),
+        ),
         Mistake(quarter_turn, {"15": "16"}, _("You are one out: the last column is 15, not 16.")),
     ],
 )

@@ -5,7 +5,6 @@ from itertools import zip_longest
 
 from lessons.checking.exercise import Explanation, Figure, Outcome, is_expected
 from lessons.checking.judging import results
-from lessons.checking.values import shorten
 from lessons.language import Message, _, ngettext
 from lessons.sorry.pieces import SQUARES
 from lessons.sorry.rules import EMPTY_BOARD, draw_board, locate, slide_end
@@ -35,6 +34,8 @@ def is_same_drawing(outcome: Outcome) -> bool:
 def side_by_side(expected: str, got: str) -> Figure:
     """Each board is a list of lines, and each line a list of (character, whether it differs)."""
     right, yours = lines_of(expected), [line[:60] for line in lines_of(got)[:24]]
+    if len(yours) != len(right):  # Nearly everything would be marked, which helps nobody.
+        return Figure(TEMPLATE, {"right": _marked(right, right), "yours": _marked(yours, yours)})
     return Figure(TEMPLATE, {"right": _marked(right, yours), "yours": _marked(yours, right)})
 
 
@@ -45,7 +46,7 @@ def _marked(lines: Sequence[str], others: Sequence[str]) -> list[list[tuple[str,
             for mine, theirs in zip_longest(line, other, fillvalue="")
             if mine or len(line) + 1 == len(other)
         ]
-        for line, other in zip(lines, [*others, *[""] * len(lines)], strict=False)
+        for line, other in zip(lines, others, strict=True)
     ]
 
 
@@ -90,7 +91,7 @@ def explain_quarter_turn(failure: Outcome, _outcomes: Sequence[Outcome]) -> Expl
     return Explanation(
         _("Take the cell at row {row}, column {col}, and turn the board.", row=row, col=col),
         results(failure, "tuple"),
-        _("The old column becomes the new row. The old row is counted in from the right edge."),
+        _("In a clockwise quarter turn, the top row becomes the right-hand column."),
         _two_cells(failure.expected, failure.seen.value),
     )
 
@@ -144,11 +145,14 @@ def explain_draw_board(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explan
         )
         return Explanation(situation, count, _("The board has 16 lines, and no blank one."), figure)
     row = next(row for row, line in enumerate(right) if line != yours[row])
+    pairs = zip_longest(right[row], yours[row], fillvalue="")
+    index, (expected, mine) = next((n, pair) for n, pair in enumerate(pairs) if len(set(pair)) > 1)
     difference = _(
-        "Row {row} should be `{expected}`, and yours is `{got}`.",
+        "In row {row}, index {index} should be `{expected}`, and yours is `{got}`.",
         row=row,
-        expected=right[row].replace(" ", "·"),
-        got=shorten("".join(map(_visible, yours[row])), 70),
+        index=index,
+        expected=_visible(expected),
+        got=_visible(mine),
     )
     return Explanation(situation, difference, _what_is_amiss(pieces, yours), figure)
 
@@ -182,6 +186,8 @@ def diagnose_draw_board(outcomes: Sequence[Outcome]) -> Message | None:
         return _(
             "Every symbol is there, but the spaces differ. Columns have one space between them."
         )
+    if "/n" in outcomes[0].seen.value:
+        return _("Your drawing has `/n` in it. A line break leans the other way: `\\n`.")
     so_far: list[int] = []
     for outcome in outcomes:
         so_far += outcome.args[0]

@@ -15,7 +15,13 @@ from lessons.virtual_pet.rules import Pet
 from lessons.virtual_pet.story import LABELS
 
 INK = "#010203"  # Stands in for the theme's text colour, which matplotlib cannot name.
-LINES = {"health": "#2e9e5b", "hunger": "#e8772e", "sleep": "#8e6bd9", "money": "#c9a100"}
+LINES = {
+    "health": "#2e9e5b",
+    "hunger": "#e8772e",
+    "sleep": "#8e6bd9",
+    "food": "#e5484d",
+    "money": "#c9a100",
+}
 
 
 def show_life(caretaker: Function, ticks: int) -> None:
@@ -40,11 +46,11 @@ def _chart(life: Sequence[Pet]) -> str:
     from matplotlib.figure import Figure
 
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "pet"}):
-        figure = Figure(figsize=(7, 3.8), layout="constrained")
+        figure = Figure(figsize=(7, 4.6), layout="constrained")
         for axes, stat in zip(figure.subplots(len(LINES), sharex=True), LINES, strict=True):
             numbers = [pet[stat] for pet in life]
             axes.plot(numbers, color=LINES[stat], linewidth=2 if len(life) < 1_500 else 0.8)
-            axes.set_ylim(0, max(100, *numbers) * 1.1)
+            axes.set_ylim(0, max(numbers) * 1.1 + 1)
             axes.set_ylabel(str(LABELS[stat]), color=INK)
             axes.tick_params(colors=INK)
             axes.spines[:].set_color(INK)

@@ -42,6 +42,7 @@ DESCRIBE = _exercise(
         _("""It starts like this: `f"Health: {{pet['health']}}, Hunger: ..."`"""),
     ],
     explain=feedback.explain_describe,
+    diagnose=feedback.diagnose_describe,
     accepts=feedback.describes_the_pet,
 )
 

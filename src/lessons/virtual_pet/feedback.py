@@ -11,7 +11,7 @@ from lessons.language import Message, _, ngettext
 from lessons.virtual_pet import rules
 from lessons.virtual_pet.life import is_key, replay
 from lessons.virtual_pet.rules import Pet
-from lessons.virtual_pet.story import ACTIONS, LABELS, WHAT_A_PET_IS, is_pet, why_nothing_happens
+from lessons.virtual_pet.story import ACTIONS, LABELS, is_pet, why_not_a_pet, why_nothing_happens
 
 KEY_RULES = {
     "f": _("When hunger is over 8 and there is food, food falls by 1 and hunger by 9."),
@@ -26,7 +26,7 @@ def _changes(before: Pet | None, failure: Outcome, situation: Message, why: Mess
     got, expected = failure.seen.value, failure.expected
     if not is_pet(got):
         returned = _("Your function returned `{got}`.", got=shown(got, failure.seen.type_name))
-        return Explanation(situation, returned, WHAT_A_PET_IS)
+        return Explanation(situation, returned, why_not_a_pet(got))
     stat = _wrong_stats(failure)[0]
     results = _(
         "{stat} should be {expected}, and your function gave {got}.",
@@ -131,17 +131,29 @@ def describes_the_pet(outcome: Outcome) -> bool:
 
 def explain_describe(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
     pet, found = failure.args[0], _read_description(failure.seen.value)
-    pairs = zip(LABELS, _stats(pet), strict=True)
-    missing = [text for stat, text in pairs if (stat, str(pet[stat])) not in found]
-    why = _("The string should hold the six stats, once each, and nothing else.")
-    if missing:
+    text, pairs = failure.seen.value, zip(LABELS, _stats(pet), strict=True)
+    missing = [part for stat, part in pairs if (stat, str(pet[stat])) not in found]
+    if not isinstance(text, str):
+        why = _("The description must be one string, with all six stats inside its quotes.")
+    elif not missing:
+        why = _("The string should hold the six stats, once each, and nothing else.")
+    else:
         why = _(
-            "I cannot find `{part}` in it. Write each stat exactly so, with commas or line breaks "
-            "between them.",
+            "`{part}` should stand in it on its own, with a comma or a line break between it and "
+            "the other stats.",
             part=missing[0],
         )
     got = shown(failure.seen.value, failure.seen.type_name)
     return Explanation(_with_this(pet), _("Your function returned `{got}`.", got=got), why)
+
+
+def diagnose_describe(outcomes: Sequence[Outcome]) -> Message | None:
+    first = outcomes[0].seen.value
+    if isinstance(first, str) and re.search(r"\{\w+\[.+?\]\}", first):
+        return _("Your curly brackets were not filled in. Put an `f` in front of the first quote.")
+    if isinstance(first, str) and all(outcome.seen.value == first for outcome in outcomes):
+        return _("Your string is the same for every pet. Fill in the numbers with an f-string.")
+    return None
 
 
 def keeps_it_alive(outcome: Outcome) -> bool:
@@ -180,7 +192,7 @@ def diagnose_caretaker(outcomes: Sequence[Outcome]) -> Message | None:
         return None
     pressed = set(seen.value) - {None, ""}
     if not pressed:
-        return _("Your caretaker never returned a key. Use `return` to press one, not `print`.")
+        return _('Your caretaker never returned a key. Write `return "f"`, and the game presses f.')
     if strangers := sorted(pressed - ACTIONS.keys()):
         return _("`{key}` does nothing. The keys are f, s, p, b and t.", key=strangers[0])
     if "f" not in pressed:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from lessons.checking.observing import Function
+from lessons.checking.values import FOREIGN
 from lessons.language import Message, _
 from lessons.virtual_pet import rules
 from lessons.virtual_pet.rules import Pet
@@ -50,6 +51,19 @@ def is_pet(value: object) -> bool:
         and value.keys() == LABELS.keys()
         and all(type(number) is int for number in value.values())
     )
+
+
+def why_not_a_pet(value: object) -> Message:
+    if not isinstance(value, dict) or FOREIGN in value:
+        return _("The game needs the whole pet: one dictionary, with a colon after each key.")
+    for stat in LABELS:
+        if stat not in value:
+            return _(
+                "The key `{key}` is missing. Check its spelling and its small letters.", key=stat
+            )
+        if type(value[stat]) is not int:
+            return _("The value of `{key}` must be a whole number, with no quotes.", key=stat)
+    return WHAT_A_PET_IS
 
 
 def why_nothing_happens(pet: Pet, key: str) -> Message | None:
