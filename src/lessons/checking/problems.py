@@ -39,10 +39,8 @@ ADVICE = {
 
 
 def what_happened(problem: Problem) -> list[Message]:
-    told = STOPS.get(problem.kind) or _(
-        "Python stopped with an error: `{error}`",
-        error=f"{problem.kind}: {problem.text}".removesuffix(": "),
-    )
+    error = f"{problem.kind}: {problem.text}".removesuffix(": ")
+    told = STOPS.get(problem.kind) or _("Python stopped with an error: `{error}`", error=error)
     if not problem.line:
         return [told]
     if problem.calling_line:

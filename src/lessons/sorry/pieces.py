@@ -50,11 +50,12 @@ def _words(given: object) -> Iterable[str]:
 def _square(word: str, first: int) -> int:
     number = word.strip().replace("\N{MINUS SIGN}", "-")
     if not re.fullmatch(r"[+-]?\d+", number):
+        example = f"{first} {first + 20}"
         raise BadInput(
             _(
                 "`{word}` is not a whole number. Give squares like this: `{example}`",
                 word=shorten(word, 30),
-                example=f"{first} {first + 20}",
+                example=example,
             )
         )
     if len(number) > 30 or int(number) - first not in SQUARES:
