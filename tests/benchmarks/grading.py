@@ -1,7 +1,9 @@
 """Grading against plain nbval and nbgrader, on the same hand-ins: python -m tests.benchmarks.grading"""
 
+import compileall
 import contextlib
 import copy
+import os
 import random
 import subprocess
 import sys
@@ -93,17 +95,19 @@ def ours(course, scores):
 def nbgrader(course, scores):
     python = environment_with("nbgrader", course)
     run(python, "-m", "pip", "install", "-q", ROOT)
+    os.environ["PATH"] = f"{python.parent}{os.pathsep}{os.environ['PATH']}"  # It runs alembic.
     (course / "source/ps").mkdir(parents=True)
     nbformat.write(assignment(), course / "source/ps" / NAME)
     run(python, "-m", "nbgrader", "generate_assignment", "ps", cwd=course, capture_output=True)
     result = measure(python, "-m", "nbgrader", "autograde", "ps", cwd=course)
-    run(python, "-m", "nbgrader", "export", "--to=csv", cwd=course, capture_output=True)
-    graded = sorted(read_gradebook(course / "grades.csv"), key=lambda row: row["student_id"])
+    run(python, "-m", "nbgrader", "export", "--to=theirs.csv", cwd=course, capture_output=True)
+    graded = sorted(read_gradebook(course / "theirs.csv"), key=lambda row: row["student_id"])
     assert [float(row["score"]) for row in graded] == scores
     return result
 
 
 def main(folder):
+    compileall.compile_dir(ROOT / "src", quiet=1)  # As pip does for an installed package.
     small, large = folder / "small", folder / "large"
     scores = hand_in(small, 30)
     plain = [sys.executable, "-m", "pytest", "--nbval", "-p", "no:lessons", "submitted"]

@@ -3,11 +3,14 @@
 python -m tests.benchmarks.keys
 """
 
+import compileall
+import random
 import subprocess
 import sys
 import tempfile
 from collections import defaultdict
 from contextlib import ExitStack
+from itertools import product
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -15,7 +18,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from lessons.catalogue import EXERCISES
 from tests.browser.jupyter import QUIET_CHROMIUM, SETUP, Notebook, find_chromium, serve
-from tests.support import answers, model
+from tests.support import ROOT, answers, model
 
 ROUNDS, PRESSES = 4, 50
 # Every rule is the learner's, which is the slow way, and the pet is rich enough for every press.
@@ -62,13 +65,16 @@ STOPWATCH = """(output) => {
     };
     frame();
 }"""
-NEXT_CHANGE = """(count) => new Promise((done) => {
-    watch.changed = () => setTimeout(done, 60);  // A quick player's pause between two keys.
+NEXT_CHANGE = """([count, pause]) => new Promise((done) => {
+    watch.changed = () => setTimeout(done, pause);
     if (watch.times.length >= count) watch.changed();
 })"""
+# Milliseconds from one change to the next key. Nagle's delay depends on the pace. The pauses vary,
+# as a player's do: a fixed one would put every key at the same moment of the browser's frame.
+PACES = {"a quick player": (60, 160), "a flurry": (0, 17)}
 
 
-def press_keys(notebook, code):
+def press_keys(notebook, code, pace):
     output = notebook.run(1, code)
     if code is FULL_PET:
         output.get_by_label("Pet keys").click()
@@ -76,9 +82,10 @@ def press_keys(notebook, code):
         output.get_by_text("Hover here").hover()
         expect(output.locator(".ipyevents-watched")).to_be_visible()
     output.evaluate(STOPWATCH)
+    dice = random.Random(0)
     for count in range(1, PRESSES + 1):
         notebook.page.keyboard.press("t")
-        notebook.page.evaluate(NEXT_CHANGE, count)
+        notebook.page.evaluate(NEXT_CHANGE, [count, dice.uniform(*pace)])
     watch = notebook.page.evaluate("({times: watch.times, blanks: watch.blanks})")
     notebook.page.mouse.move(0, 0)
     notebook.run(1, "")
@@ -101,6 +108,26 @@ def import_time(module, before):
     )
 
 
+def compare(notebooks, pace):
+    """Prints the figures, and returns the bare round trip on the stock server."""
+    pets = {"echo": ECHO, "printing pet": PRINTING_PET, "full pet": FULL_PET}
+    times, blanks = defaultdict(list), defaultdict(int)
+    # In turns, so that a slow minute is slow for all of them.
+    for _, server, name in product(range(ROUNDS), notebooks, pets):
+        measured, blank = press_keys(notebooks[server], pets[name], pace)
+        times[server, name] += measured
+        blanks[server, name] += blank
+    typical = {case: median(each) for case, each in times.items()}
+    for case, each in times.items():
+        figures = f"median {typical[case]:5.1f} ms, p95 {quantiles(each, n=20)[-1]:5.1f} ms"
+        print(f"  {', '.join(case):28} {figures}, {len(each)} presses, {blanks[case]} blank frames")
+    for server in notebooks:
+        pet = typical[server, "full pet"]
+        printing, echo = pet / typical["stock", "printing pet"], pet / typical[server, "echo"]
+        print(f"  {server}: full pet / stock printing pet {printing:.2f}, / echo {echo:.2f}")
+    return typical["stock", "echo"]
+
+
 def main(folder, stack):
     browser = stack.enter_context(sync_playwright()).chromium.launch(
         executable_path=find_chromium(), args=QUIET_CHROMIUM
@@ -112,32 +139,17 @@ def main(folder, stack):
         notebooks[name] = Notebook(browser.new_page(), server.address_of(server.write(SETUP, "")))
         notebooks[name].run(0)
     checks = check_times(notebooks["stock"])
-    times, blanks = defaultdict(list), defaultdict(int)
-    for _ in range(ROUNDS):  # In turns, so that a slow minute is slow for all of them.
-        for server, notebook in notebooks.items():
-            for name, code in {
-                "echo": ECHO,
-                "printing pet": PRINTING_PET,
-                "full pet": FULL_PET,
-            }.items():
-                measured, blank = press_keys(notebook, code)
-                times[server, name] += measured
-                blanks[server, name] += blank
-
-    typical = {case: median(each) for case, each in times.items()}
-    for case, each in times.items():
-        print(
-            f"{', '.join(case):28} median {typical[case]:5.1f} ms  p95 {quantiles(each, n=20)[-1]:5.1f} ms  {len(each)} presses  {blanks[case]} blank frames"
-        )
-    for server in notebooks:
-        pet = typical[server, "full pet"]
-        print(
-            f"{server}: full pet / stock printing pet {pet / typical['stock', 'printing pet']:.2f}, / echo {pet / typical[server, 'echo']:.2f}"
-        )
     slowest = max(checks, key=checks.get)
-    print(
-        f"slowest check: {slowest}, {checks[slowest]:.0f} ms, {checks[slowest] / typical['stock', 'echo']:.1f} stock round trips"
-    )
+    for name, pace in PACES.items():
+        print(
+            f"At the pace of {name}, {pace[0]} to {pace[1]} ms between a change and the next key:"
+        )
+        round_trip = compare(notebooks, pace)
+        trips = checks[slowest] / round_trip
+        print(
+            f"  slowest check: {slowest}, {checks[slowest]:.0f} ms, {trips:.1f} stock round trips"
+        )
+    compileall.compile_dir(ROOT / "src", quiet=1)  # As pip has done for ipywidgets.
     for where, before in {"plain Python": "sys", "a kernel": "ipykernel.ipkernel"}.items():
         ours, theirs = import_time("lessons", before), import_time("ipywidgets", before)
         print(

@@ -34,9 +34,21 @@ def _plain_collection(collection: Any, room: int) -> Any:
         return {FOREIGN: "..."}
     room_each = room // (len(collection) + 3)
     if isinstance(collection, dict):
+        if type(collection) is dict and len(collection) <= room and _is_tally(collection):
+            return collection.copy()
         items = islice(collection.items(), room)
         return {_plain_key(key): plain(item, room_each) for key, item in items}
     return [plain(item, room_each) for item in islice(collection, room)]
+
+
+def _is_tally(collection: dict[Any, Any]) -> bool:
+    """Short words and small numbers, like a pet: checks copy thousands of those."""
+    for key, number in collection.items():
+        if type(key) is not str or type(number) is not int or not key.isascii():
+            return False
+        if len(key) > 100 or not -(2**60) < number < 2**60:
+            return False
+    return True
 
 
 def _plain_key(key: object) -> str:
@@ -53,7 +65,7 @@ def same(first: Any, second: Any) -> bool:
     if type(first) is not type(second) or first != second:
         return False
     if isinstance(first, dict):
-        return all(same(item, second[key]) for key, item in first.items())
+        return all(map(same, first.values(), map(second.get, first)))
     return not isinstance(first, list) or all(map(same, first, second))
 
 

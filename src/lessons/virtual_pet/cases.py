@@ -53,7 +53,7 @@ def for_actions() -> list[Case]:
 def for_press() -> list[Case]:
     return [
         *product([EVERY_KEY_WORKS], "fspbt" + OTHER_KEYS),
-        *product(_for_keys(), "fspbtx"),
+        *product(_for_keys(), "fspbt"),
     ]
 
 

@@ -121,11 +121,10 @@ class Game:
         self.printed = self.caretakers_key = ""
         if self.caretaker_plays and (key := self._ask("caretaker", self.pet)):
             self.caretakers_key = key
-            self._become(self._ask("press", self.pet, key))
-        if not self.over:
-            pet = self._ask("tick", self.pet)
-            self.age += 1
-            self._become(pet)
+            self.pet = self._ask("press", self.pet, key)
+        pet = self._ask("tick", self.pet)
+        self.age += 1
+        self._become(pet)
 
     def _press(self, key: str) -> None:
         before, pet = self.pet, self._ask("press", self.pet, key)
@@ -135,7 +134,8 @@ class Game:
             self.news = why_nothing_happens(before, key) or _(
                 "By the rules, `{key}` should work now, but your code changed nothing.", key=key
             )
-        self._become(pet)
+        self.pet = pet  # Only a tick can end the game, so a key need not wait for `is_alive`.
+        self._describe()
 
     def _become(self, pet: rules.Pet) -> None:
         self.pet = pet

@@ -81,4 +81,4 @@ class PetPanel(Panel):
 
 @lru_cache
 def _creature(look: str, running: bool, _language: str) -> str:
-    return render("virtual_pet/creature.svg", mood=look, label=MOODS[look], running=running)
+    return render("virtual_pet/creature.html", mood=look, label=MOODS[look], running=running)
