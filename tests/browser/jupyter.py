@@ -20,7 +20,6 @@ TOKEN = "for-tests-only"
 SETUP = "from lessons import *\nfrom lessons import annalyn, sorry, virtual_pet"
 QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 SETTINGS = {
-    "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false"},
     "@jupyterlab/apputils-extension/themes": {"adaptive-theme": True},
 }

@@ -91,7 +91,7 @@ def _watch(
     while True:
         time.sleep(POLL_SECONDS)
         polls += 1
-        if polls % 10 == 0 and events:  # Listing children is slow, and a new kernel has none.
+        if polls % 10 == 0:  # Listing children is slow.
             family = _family(process)
         alive, processor, memory = _is_alive(process), *_usage(family)
         *whole, unfinished = (unfinished + lines.read()).split(b"\n")
