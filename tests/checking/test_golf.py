@@ -20,6 +20,11 @@ PLAIN = "\n".join([f"EMPTY_BOARD = {EMPTY_BOARD!r}", *answers("sorry")])
             f"{PLAIN}\nimport sys\nprint(draw_board(eval(sys.stdin.read())))\nexit()",
             "Right, in",
         ),
+        (
+            "sorry",
+            f"{PLAIN}\nif __name__ == '__main__': print(draw_board(eval(input())))",
+            "Right, in",
+        ),
         ("sorry", OURS.replace("input()", "open(0).read()"), "Right, in"),
         ("virtual_pet", render("virtual_pet/golf.txt"), "Right, in 314 bytes."),
     ],

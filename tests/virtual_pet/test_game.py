@@ -104,3 +104,10 @@ def test_the_caretaker_plays_before_each_tick(game, write):
     game.caretaker_plays = True
     game.step()
     assert (game.pet["food"], game.pet["money"], game.running) == (11, 92, False)
+
+
+def test_a_pet_that_has_not_lived_yet_follows_an_edit_of_new_pet(game, write):
+    write(model("new_pet").replace("10,", "3,"))
+    game.step()
+    write(model("new_pet"))
+    assert game.pet["food"] == 3

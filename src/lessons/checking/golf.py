@@ -22,13 +22,14 @@ from lessons.rendering import render
 
 FILENAME = "<golf>"
 OFF_LIMITS = r"lessons|__main__|get_ipython|IPython"
+HARMLESS = re.compile(r"^\s*#.*|__name__ *== *.__main__", re.MULTILINE)
 
 
 def play(golf: Golf, program: str) -> None:
     program = program.strip()
     if not program:
         raise BadInput(_("Write your program under the `%%golf` line."))
-    if re.search(OFF_LIMITS, re.sub(r"(?m)^\s*#.*", "", program)):
+    if re.search(OFF_LIMITS, HARMLESS.sub("", program)):
         raise BadInput(_("A golf program stands alone: it may not use `lessons` or the notebook."))
     if verdict := first_failure(golf, program):
         notebook.show(render("checking/golf.html", verdict=verdict), str(verdict))

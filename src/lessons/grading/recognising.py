@@ -4,7 +4,7 @@ Patterns and not a parser, because a cell with a syntax error in it still counts
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from lessons.catalogue import LESSONS
 from lessons.checking.exercise import Exercise, Lesson
@@ -24,15 +24,14 @@ def lessons_in(cells: Sequence[Cell], needs_import: bool) -> list[str]:
     imports = "\n".join(IMPORTS.findall(code))
     if needs_import and not imports:
         return []
-    lessons = LESSONS.values()
-    answered = [lesson for lesson in lessons if _is_answered(lesson, code)]
-    clear = [
-        each for each in lessons if each in answered or (imports and _is_used(each, code, imports))
+    # From the strongest sign to the weakest. One import line often names every lesson.
+    signs: list[Callable[[Lesson], object]] = [
+        lambda lesson: _is_answered(lesson, code) or _is_used(lesson, code, imports),
+        lambda lesson: imports and any(_defines(each, code) for each in lesson.exercises),
+        lambda lesson: re.search(rf"\b{lesson.name}\b", imports),
     ]
-    # One import line often names every lesson, so an import counts only when nothing else does.
-    defined = [each for each in lessons if any(_defines(e, code) for e in each.exercises)]
-    imported = [lesson for lesson in lessons if re.search(rf"\b{lesson.name}\b", imports)]
-    return [lesson.name for lesson in clear or (imports and (defined or imported)) or []]
+    found = ([name for name, lesson in LESSONS.items() if sign(lesson)] for sign in signs)
+    return next(filter(None, found), [])
 
 
 def _is_used(lesson: Lesson, code: str, imports: str) -> bool:

@@ -87,6 +87,8 @@ class Game:
             self.rules.reload()
             if self.rules.yours != before and self.broken:
                 self.broken, self.news = None, _("Your code has changed. Resume to try it.")
+            if self.rules.yours.get("new_pet") is not before.get("new_pet") and self.age == 0:
+                self.pet = self._ask("new_pet")
             self._describe()
 
     @contextmanager
