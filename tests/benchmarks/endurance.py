@@ -27,9 +27,10 @@ import gc, threading, time, psutil
 from ipywidgets.widgets.widget import _instances
 from lessons.widgets.panel import open_panels
 def census():
+    time.sleep(0.2)  # Stopped threads need a moment to end.
     gc.collect()
     megabytes = round(psutil.Process().memory_info().rss / 1e6, 1)
-    return {"threads": threading.active_count(), "widgets": len(_instances), "MB": megabytes}
+    return {"threads": threading.active_count(), "widgets": len(_instances), "objects": len(gc.get_objects()), "MB": megabytes}
 """
 IMMORTAL = "\n".join([*answers("virtual_pet"), "def is_alive(pet): return True"])
 TIMED = (

@@ -48,8 +48,8 @@ def file_node(
 
 
 def node_id(handin: HandIn) -> str:
-    """Without colons: xdist keeps a notebook on one worker by the part before "::"."""
-    return re.sub(r"[:\x00-\x1f]", lambda match: f"%{ord(match[0]):02X}", handin.file)
+    """Without the characters at which pytest and xdist split an id."""
+    return re.sub(r"[:\[\x00-\x1f]", lambda match: f"%{ord(match[0]):02X}", handin.file)
 
 
 def _shown(path: Path, root: Path) -> str:
