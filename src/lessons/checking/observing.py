@@ -20,6 +20,7 @@ Case = tuple[Any, ...]
 
 LINE_BUDGET = 2_000_000
 LINES_PER_PRINT = 20
+BUSY_LINES = 5_000  # In one look at the worker, a twentieth of a second.
 PATIENCE = 2.0  # Seconds for one call. All the calls together get five times as long.
 
 
@@ -87,11 +88,14 @@ def observe(
 def _wait(worker: threading.Thread, meter: Meter, patience: float) -> None:
     in_all = in_this_call = 0.0
     while worker.is_alive() and in_this_call < patience and in_all < 5 * patience:
-        calls, began = meter.calls, time.monotonic()
+        calls, lines, began = meter.calls, meter.lines_left, time.monotonic()
         worker.join(0.05)
         waited = min(time.monotonic() - began, 0.5)  # A stalled machine is not the answer's fault.
         in_all += waited
-        in_this_call = in_this_call + waited if meter.calls == calls else 0.0
+        if meter.calls != calls:
+            in_this_call = 0.0
+        elif lines - meter.lines_left < BUSY_LINES:  # Busy code is left to the budget of lines.
+            in_this_call += waited
 
 
 class _Worker(threading.Thread):
