@@ -12,7 +12,7 @@ from lessons.rendering import render
 from lessons.virtual_pet.feedback import how_it_ended
 from lessons.virtual_pet.life import is_key, keys_chosen, replay
 from lessons.virtual_pet.rules import Pet
-from lessons.virtual_pet.story import LABELS
+from lessons.virtual_pet.story import LABELS, WHAT_A_CARETAKER_RETURNS
 
 INK = "#010203"  # Stands in for the theme's text colour, which matplotlib cannot name.
 LINES = {
@@ -32,7 +32,7 @@ def show_life(caretaker: Function, ticks: int) -> None:
     elif not is_key(seen.value[-1]):
         notebook.say(
             _("Your `{name}` returned `{got}`.", name="caretaker", got=shown(seen.value[-1])),
-            _('A caretaker returns one key, such as `"f"`, or `None`.'),
+            WHAT_A_CARETAKER_RETURNS,
             tone="wrong",
         )
     else:

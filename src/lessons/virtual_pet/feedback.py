@@ -11,7 +11,14 @@ from lessons.language import Message, _, ngettext
 from lessons.virtual_pet import rules
 from lessons.virtual_pet.life import is_key, replay
 from lessons.virtual_pet.rules import Pet
-from lessons.virtual_pet.story import ACTIONS, LABELS, is_pet, why_not_a_pet, why_nothing_happens
+from lessons.virtual_pet.story import (
+    ACTIONS,
+    LABELS,
+    WHAT_A_CARETAKER_RETURNS,
+    is_pet,
+    why_not_a_pet,
+    why_nothing_happens,
+)
 
 KEY_RULES = {
     "f": _("When hunger is over 8 and there is food, food falls by 1 and hunger by 9."),
@@ -165,10 +172,8 @@ def explain_caretaker(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explana
     situation = _("I left a new pet with your caretaker for {ticks} ticks.", ticks=failure.args[0])
     keys = failure.seen.value or [None]
     if not is_key(keys[-1]):
-        why = _('A caretaker returns one key, such as `"f"`, or `None`.')
-        return Explanation(
-            situation, _("Your function returned `{got}`.", got=shown(keys[-1])), why
-        )
+        returned = _("Your function returned `{got}`.", got=shown(keys[-1]))
+        return Explanation(situation, returned, WHAT_A_CARETAKER_RETURNS)
     life = list(replay(keys))
     why = _("`virtual_pet.simulate(caretaker)` draws that life, so you can see what went wrong.")
     return Explanation(situation, how_it_ended(life), why)

@@ -11,14 +11,20 @@ from lessons.virtual_pet import rules
 from lessons.virtual_pet.clock import Clock
 from lessons.virtual_pet.exercises import EXERCISES
 from lessons.virtual_pet.life import is_key
-from lessons.virtual_pet.story import ACTIONS, WHAT_A_PET_IS, is_pet, why_nothing_happens
+from lessons.virtual_pet.story import (
+    ACTIONS,
+    WHAT_A_CARETAKER_RETURNS,
+    WHAT_A_PET_IS,
+    is_pet,
+    why_nothing_happens,
+)
 
 PAUSED = _("The game is paused. Resume it, or take one tick at a time with Step.")
 OVER = _("The game is over. Restart it for a new pet.")
 NEEDED: dict[str, tuple[Callable[[Any], bool], Message]] = {
     "describe": (lambda value: isinstance(value, str), _("The game needs a string.")),
     "is_alive": (lambda value: isinstance(value, bool), _("The game needs `True` or `False`.")),
-    "caretaker": (is_key, _('A caretaker returns one key, such as `"f"`, or `None`.')),
+    "caretaker": (is_key, WHAT_A_CARETAKER_RETURNS),
 }
 
 

@@ -27,6 +27,7 @@ WHAT_A_PET_IS = _(
     "A pet is a dictionary of six whole numbers, with these keys and no others: `{keys}`.",
     keys=list(LABELS),
 )
+WHAT_A_CARETAKER_RETURNS = _('A caretaker returns one key, such as `"f"`, or `None`.')
 
 
 @dataclass(frozen=True)
