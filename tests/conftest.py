@@ -4,17 +4,18 @@ import types
 import pytest
 from hypothesis import settings
 
-from lessons import language, notebook
+from lessons.session import session
 from lessons.sorry import EMPTY_BOARD
+from lessons.widgets import screen as the_screen
 
+collect_ignore = ["releases"]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def english():
-    with language.speaking(language.ENGLISH):
-        yield
+def fresh_session():
+    session.__init__()
 
 
 @pytest.fixture
@@ -34,5 +35,5 @@ def screen(monkeypatch):
     def show(html, text, *_ids, **_options):
         shown.append(types.SimpleNamespace(html=html, text=text))
 
-    monkeypatch.setattr(notebook, "show", show)
+    monkeypatch.setattr(the_screen, "show", show)
     return shown

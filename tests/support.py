@@ -7,12 +7,14 @@ import sys
 from itertools import count
 from pathlib import Path
 
-from lessons.catalogue import EXERCISES, LESSONS
-from lessons.checking.attempt import try_answer
-from lessons.checking.judging import judge
-from lessons.checking.source import model_code
+from lessons import catalogue
+from lessons.checking.explaining.judging import judge
+from lessons.checking.running.attempt import try_answer
+from lessons.checking.running.source import model_code
 from lessons.sorry import EMPTY_BOARD
 
+LESSONS = catalogue.graded()
+EXERCISES = {e.name: e for name in catalogue.CHECKABLE for e in catalogue.load(name).exercises}
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = ROOT / "notebooks"
 _cell_numbers = count()
@@ -33,12 +35,12 @@ def run_cell(code, variables):
     exec(compile(code, filename, "exec"), variables)
 
 
-def verdict_on(name, code, **options):
+def verdict_on(name, code):
     """The verdict on this code, in a notebook where the exercise's helpers are right."""
     exercise, variables = EXERCISES[name], {"__name__": "__main__", "EMPTY_BOARD": EMPTY_BOARD}
     for cell in [*(model(helper.name) for helper in exercise.helpers), code]:
         run_cell(cell, variables)
-    return judge(exercise, try_answer(exercise, variables, **options))
+    return judge(exercise, try_answer(exercise, variables))
 
 
 def notebook_of(*cells):

@@ -6,24 +6,34 @@ import tomllib
 import pytest
 import yaml
 
-from lessons.catalogue import NAMES
-from tests.support import ROOT
+from lessons.catalogue import CHECKABLE, NAMES
+from tests.support import LESSONS, ROOT, answers, run_module
 
 PACKAGE = ROOT / "src" / "lessons"
+# The parts of one line may not import each other. A part takes the layer of its longest prefix.
 LAYERS = [
-    ["language"],
-    ["rendering"],
-    ["notebook"],
-    ["checking"],
-    ["widgets"],
-    ["warm_up", *NAMES],
-    ["catalogue"],
-    ["commands", "grading", "launching"],
-    ["cli", "__init__"],
-    ["__main__"],
+    "session",
+    "language",
+    "rendering",
+    "checking.running.values checking.running.streams checking.running.fingerprint",
+    "checking.running.meter",
+    "checking.running.observing",
+    "checking.exercise checking.running.source checking.running.patience",
+    "checking.running checking",
+    "checking.explaining",
+    "widgets",
+    " ".join(CHECKABLE),
+    "catalogue",
+    "commands launching grading.intake grading.options",
+    "grading.results",
+    "grading.runner grading.output",
+    "grading",
+    "grading.command grading.pytest_plugin",
+    "cli __init__",
+    "__main__",
 ]
-HEIGHT = {part: height for height, parts in enumerate(LAYERS) for part in parts}
-MAY_DRAW = {"view.py", "keypad.py", "panel.py"}
+HEIGHT = {part: height for height, parts in enumerate(LAYERS) for part in parts.split()}
+MAY_DRAW = {"view.py", "keypad.py", "panel.py", "server.py"}  # The last only loads ipywidgets.
 
 
 def imports(path):
@@ -34,20 +44,38 @@ def imports(path):
             yield from ([*node.module.split("."), alias.name] for alias in node.names)
 
 
+def part_of(names):
+    prefixes = (".".join(names[:length]) for length in range(len(names), 0, -1))
+    return next(prefix for prefix in prefixes if prefix in HEIGHT)
+
+
 @pytest.mark.parametrize(
     "path", sorted(PACKAGE.rglob("*.py")), ids=lambda p: p.relative_to(PACKAGE).as_posix()
 )
 def test_import_direction(path):
-    part = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+    part = part_of(path.relative_to(PACKAGE).with_suffix("").parts)
     for top, *rest in imports(path):
         assert path.name != "rules.py"
-        if top == "lessons" and rest[0] != part:
-            assert HEIGHT[rest[0]] < HEIGHT[part]
+        if top == "lessons" and part_of(rest) != part:
+            assert HEIGHT[part_of(rest)] < HEIGHT[part]
         if top == "lessons" and rest[1:2] == ["view"]:
             assert path.name == "__init__.py"
-        assert top not in ("pytest", "xdist") or part == "grading"
-        assert top != "nbval" or path.name == "nbval_bridge.py"
+        assert top not in ("pytest", "xdist") or part == "grading.pytest_plugin"
+        assert top != "nbval" or path.name == "collecting.py"
         assert top not in ("ipywidgets", "ipyevents") or path.name in MAY_DRAW
+
+
+@pytest.mark.parametrize("lesson", NAMES)
+def test_a_notebook_loads_only_its_own_lesson(tmp_path, lesson):
+    probe = f"""
+import sys, lessons
+exec({answers(lesson)[0]!r})
+lessons.check({LESSONS[lesson].exercises[0].name!r}), lessons.progress(), lessons.{lesson}
+print(*{{name.split(".")[1] for name in sys.modules if name.startswith("lessons.")}})
+"""
+    (tmp_path / "probe.py").write_text(probe, encoding="utf-8")
+    loaded = run_module("probe", cwd=tmp_path).stdout.splitlines()[-1].split()
+    assert {*CHECKABLE, "grading", "publishing"} & set(loaded) == {lesson}
 
 
 def test_conda_and_pip_install_the_same():

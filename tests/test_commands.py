@@ -1,7 +1,7 @@
 import pytest
 
 import lessons
-from lessons import annalyn, check, commands, hint, progress, solution, sorry, starter, virtual_pet
+from lessons import annalyn, check, hint, progress, solution, sorry, starter, virtual_pet
 from tests.support import answers, model, run_cell, run_module
 
 
@@ -26,8 +26,7 @@ def test_a_failing_card_does_not_give_the_answer_away(screen, variables):
     assert "knight_is_awake or" not in screen[0].html
 
 
-def test_hints_come_one_at_a_time(screen, monkeypatch):
-    monkeypatch.setattr(commands, "_hints_asked", commands.Counter())
+def test_hints_come_one_at_a_time(screen):
     for _ in range(4):
         hint("tick")
     assert [card.text.count("Hint ") for card in screen] == [1, 2, 3, 3]

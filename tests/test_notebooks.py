@@ -6,9 +6,8 @@ import nbformat
 import pytest
 
 from lessons import language
-from lessons.catalogue import EXERCISES
-from lessons.grading.statements import as_python
-from tests.support import NOTEBOOKS, code_of
+from lessons.grading.runner.statements import as_python
+from tests.support import EXERCISES, NOTEBOOKS, code_of
 from tools import build
 
 EVERY_NOTEBOOK = sorted(NOTEBOOKS.glob("**/0*.ipynb"))

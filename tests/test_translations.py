@@ -5,10 +5,9 @@ from string import Formatter
 import pytest
 
 from lessons import language
-from lessons.catalogue import EXERCISES
-from lessons.checking.source import model_code
-from lessons.grading.statements import as_python
-from tests.support import NOTEBOOKS, code_of, verdict_on
+from lessons.checking.running.source import model_code
+from lessons.grading.runner.statements import as_python
+from tests.support import EXERCISES, NOTEBOOKS, code_of, verdict_on
 from tools import catalogues
 
 pytestmark = pytest.mark.parametrize("code", language.available()[1:])

@@ -7,8 +7,8 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from lessons import language
-from lessons.grading.recognising import lessons_in
+from lessons import catalogue, language
+from lessons.grading.intake.recognising import lessons_in
 from tools import catalogues, course
 
 NOTEBOOKS = course.ROOT / "notebooks"
@@ -22,7 +22,7 @@ def notebooks(code: str) -> Iterator[tuple[Path, nbformat.NotebookNode]]:
         handout = course.build(source, code, False, translate)
         yield folder / f"{source.stem}.ipynb", handout
         cells = [(0, cell.source) for cell in handout.cells if cell.cell_type == "code"]
-        if lessons_in(cells, needs_import=True):
+        if lessons_in(cells, catalogue.graded(), needs_import=True):
             yield (
                 folder / "solutions" / f"{source.stem}.ipynb",
                 course.build(source, code, True, translate),

@@ -5,8 +5,7 @@ from pathlib import Path
 from babel.messages import Catalog, extract, pofile
 
 from lessons import language
-from lessons.catalogue import EXERCISES
-from lessons.checking.source import task
+from lessons.checking.running.source import task
 from tools import course
 
 METHODS = [("**.py", "python"), ("**/templates/*.html", "jinja2"), ("**/templates/*.svg", "jinja2")]
@@ -16,10 +15,10 @@ def package_messages() -> Catalog:
     found = Catalog()
     package = language.CATALOGUES.parent
     for file, _line, message, *_ in extract.extract_from_dir(
-        package, METHODS, keywords={"_": None, "ngettext": (1, 2)}
+        package, METHODS, keywords={"_": None, "diagnosis": (2,), "ngettext": (1, 2)}
     ):
         found.add(message, locations=[(Path(file).as_posix(), None)])
-    for exercise in EXERCISES.values():
+    for exercise in course.EXERCISES.values():
         found.add(task(exercise.model).text, auto_comments=[f"The docstring of {exercise.name}."])
     return found
 

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from nbformat import NotebookNode, v4
 
-from lessons import language
-from lessons.catalogue import EXERCISES, LESSONS
-from lessons.checking.source import model_code, starter_code
+from lessons import catalogue, language
+from lessons.checking.running.source import model_code, starter_code
 from lessons.rendering import render
 
+LESSONS = {name: catalogue.load(name) for name in catalogue.CHECKABLE}
+EXERCISES = {each.name: each for lesson in LESSONS.values() for each in lesson.exercises}
 ROOT = Path(__file__).parents[1]
 COURSE = ROOT / "course"
 BLOCK = re.compile(

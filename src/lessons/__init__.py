@@ -1,11 +1,22 @@
 """Learn Python by writing the rules of three small games."""
 
+from importlib import import_module as _import_module
+
+from lessons import catalogue as _catalogue
 from lessons import commands as _commands
-from lessons import notebook as _notebook
 from lessons.commands import check, hint, progress, set_language, solution, starter
+from lessons.session import session as _session
 
 __all__ = ["check", "hint", "progress", "set_language", "solution", "starter"]
 
-if _shell := _notebook.shell():
+
+def __getattr__(name: str) -> object:
+    """`import lessons` is enough for `lessons.sorry.explore()`."""
+    if name not in _catalogue.NAMES:
+        raise AttributeError(f"module 'lessons' has no attribute {name!r}")
+    return _import_module(f"lessons.{name}")
+
+
+if _shell := _session.shell:
     _shell.register_magic_function(_commands.golf_cell, "cell", "golf")
-    _shell.events.register("post_run_cell", _notebook.after_cell)
+    _shell.events.register("post_run_cell", _session.after_cell)

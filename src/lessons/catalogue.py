@@ -1,13 +1,27 @@
-"""The list of lessons."""
+"""The list of lessons. Each is loaded when it is asked for."""
 
+import re
+from functools import cache
 from importlib import import_module
+from pathlib import Path
 
-from lessons import warm_up
 from lessons.checking.exercise import Lesson
 
 NAMES = ["annalyn", "virtual_pet", "sorry"]
+CHECKABLE = ["warm_up", *NAMES]  # The warm-up is checked like a lesson, but never graded.
 
-LESSONS: dict[str, Lesson] = {name: import_module(f"lessons.{name}").LESSON for name in NAMES}
-# The warm-up can be checked like a lesson, but it is never graded.
-CHECKABLE = [warm_up.LESSON, *LESSONS.values()]
-EXERCISES = {exercise.name: exercise for lesson in CHECKABLE for exercise in lesson.exercises}
+
+def load(name: str) -> Lesson:
+    lesson: Lesson = import_module(f"lessons.{name}").LESSON
+    return lesson
+
+
+def graded() -> dict[str, Lesson]:
+    return {name: load(name) for name in NAMES}
+
+
+@cache
+def rules_of(name: str) -> list[str]:
+    """The names of a lesson's model answers, without loading it."""
+    rules = Path(__file__).parent / name / "rules.py"
+    return re.findall(r"(?m)^def (\w+)", rules.read_text(encoding="utf-8"))

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lessons import language
+from lessons.grading.options import OPTIONS
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -19,7 +20,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return _start(options.language, others)
         if others:
             parser.error(f"unrecognized arguments: {' '.join(others)}")
-        return _grade(options)
+        from lessons.grading.command import grade
+
+        return grade(options)
     except KeyboardInterrupt:
         return 130
 
@@ -43,17 +46,11 @@ def _parser() -> argparse.ArgumentParser:
         help="grade a class",
         description="Grade a zip, folder or notebook. It runs students' code with your rights.",
     )
-    grade.add_argument("handins", nargs="+", type=Path, help="a zip, folder or notebook")
-    grade.add_argument(
-        "--gradebook", metavar="FILE", type=Path, default="grades.csv", help="default: grades.csv"
-    )
-    grade.add_argument(
-        "--reports", metavar="FOLDER", type=Path, help="feedback sheets and a class page"
-    )
-    grade.add_argument("--junitxml", metavar="FILE", type=Path, help="results for a CI system")
-    grade.add_argument(
-        "--zip-encoding", metavar="NAME", help="the code page of names in a Windows zip"
-    )
+    grade.add_argument("handins", nargs="+", help="a zip, folder or notebook")
+    for option, (value, help) in OPTIONS.items():
+        grade.add_argument(option, metavar=value, help=help)
+    grade.set_defaults(gradebook="grades.csv")
+    grade.add_argument("--junitxml", metavar="FILE", help="results for a CI system")
     grade.add_argument(
         "-n", dest="workers", metavar="N", type=int, help="default: one for each core"
     )
@@ -77,14 +74,3 @@ def _start(code: str, others: list[str]) -> int:
     print(f"Your notebooks are in {folder.resolve()}", flush=True)
     launching.open_jupyterlab(folder, others)
     return 0
-
-
-def _grade(options: argparse.Namespace) -> int:
-    from lessons.grading.command import grade
-
-    passed_on = [
-        f"--{name.replace('_', '-')}={value.absolute() if isinstance(value, Path) else value}"
-        for name in ("gradebook", "reports", "junitxml", "zip_encoding")
-        if (value := getattr(options, name))
-    ]
-    return grade([path.absolute() for path in options.handins], options.workers, passed_on)

@@ -6,14 +6,17 @@ import io
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from lessons.session import session
+
 CATALOGUES = Path(__file__).parent / "locale"
 ENGLISH = "en"
 
-_current = ENGLISH
+_speaking: ContextVar[str] = ContextVar("language")
 
 
 def available() -> list[str]:
@@ -21,22 +24,17 @@ def available() -> list[str]:
 
 
 def current() -> str:
-    return _current
-
-
-def switch_to(language: str) -> None:
-    global _current
-    _current = language
+    return _speaking.get(session.language)
 
 
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
-    before = current()
-    switch_to(language)
+    """For this thread only: the grader writes to several students at once."""
+    before = _speaking.set(language)
     try:
         yield
     finally:
-        switch_to(before)
+        _speaking.reset(before)
 
 
 @cache
@@ -61,6 +59,7 @@ class Message:
     values: Mapping[str, object]
     plural: str = ""
     count: int = 1
+    id: str = ""  # A diagnosis has one, so that nobody counts sentences.
 
     def __str__(self) -> str:
         return self._fill(self._wording(), str)
@@ -88,6 +87,10 @@ def _as_html(value: object) -> str:
 
 def _(text: str, /, **values: object) -> Message:
     return Message(text, values)
+
+
+def diagnosis(id: str, text: str, /, **values: object) -> Message:
+    return Message(text, values, id=id)
 
 
 def ngettext(singular: str, plural: str, count: int, /, **values: object) -> Message:

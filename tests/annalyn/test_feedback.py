@@ -2,8 +2,7 @@ from itertools import product
 
 import pytest
 
-from lessons.catalogue import EXERCISES
-from tests.support import verdict_on
+from tests.support import EXERCISES, verdict_on
 
 PARAMETERS = {
     "can_fast_attack": "k",

@@ -1,4 +1,4 @@
-"""Grading against plain nbval and nbgrader, on the same hand-ins: python -m tests.benchmarks.grading"""
+"""Grading against plain nbval, nbgrader and release 1: python -m tests.benchmarks.grading"""
 
 import compileall
 import contextlib
@@ -15,24 +15,31 @@ from pathlib import Path
 import nbformat
 import psutil
 
-from lessons.catalogue import EXERCISES, LESSONS
+from tests.checking.test_mutants import mutants
 from tests.grading.downloads import read_gradebook
 from tests.installs import environment_with, run
-from tests.support import NOTEBOOKS, ROOT
+from tests.support import EXERCISES, LESSONS, NOTEBOOKS, ROOT, model
 
 NAME = "01_annalyn.ipynb"
+RELEASE_1 = "99c62af"
+FORKED = ["-m", "lessons"]
+SPAWNED = [
+    "-c",
+    "import lessons.grading.runner.supervisor as s; s.FORKS = False; import lessons.__main__",
+]
 
 
-def measure(*command, cwd):
+def measure(*command, cwd, env=None):
     """Seconds, and the peak megabytes of the whole family of processes."""
     began, peak = time.perf_counter(), 0
     quiet = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
-    process = psutil.Popen(list(map(str, command)), cwd=cwd, **quiet)
+    process = psutil.Popen(list(map(str, command)), cwd=cwd, env=env, **quiet)
     while process.poll() is None:
         with contextlib.suppress(psutil.Error):
             family = [process, *process.children(recursive=True)]
             peak = max(peak, sum(each.memory_info().rss for each in family))
-        time.sleep(0.1)
+        with contextlib.suppress(psutil.TimeoutExpired):
+            process.wait(0.1)
     assert process.returncode in (0, 1)
     return time.perf_counter() - began, peak / 1e6
 
@@ -84,12 +91,31 @@ def hand_in(course, students):
     return scores
 
 
-def ours(course, scores):
-    result = measure(
-        sys.executable, "-m", "lessons", "grade", "submitted", "--reports=out", cwd=course
-    )
-    assert [int(row["score"]) for row in read_gradebook(course / "grades.csv")] == scores
-    return result
+def mixed_class(course, students):
+    """Release 1's handouts of all three lessons, with a small slip in about one answer in five."""
+    dice, handouts = random.Random(0), sorted((ROOT / "tests/releases/1").glob("0[123]*"))
+    slips = {name: list(mutants(model(name))) for name in EXERCISES}
+    (course / "submitted").mkdir(parents=True)
+    for student in range(students):
+        notebook = nbformat.read(handouts[student % 3], 4)
+        for cell in notebook.cells:
+            if (name := cell.source[4:].partition("(")[0]) in EXERCISES:
+                cell.source = dice.choice(slips[name]) if dice.random() < 0.2 else model(name)
+        nbformat.write(notebook, course / "submitted" / f"s{student:03}.ipynb")
+
+
+def graded(course, route, env=None):
+    """Seconds, megabytes and the scores."""
+    command = [sys.executable, *route, "grade", "submitted", "--reports=out"]
+    cost = measure(*command, cwd=course, env=env)
+    return *cost, [int(row["score"]) for row in read_gradebook(course / "grades.csv")]
+
+
+def release_1(folder):
+    run("git", "clone", "-q", ROOT, folder)
+    run("git", "checkout", "-q", RELEASE_1, cwd=folder)
+    compileall.compile_dir(folder / "src", quiet=1)
+    return os.environ | {"PYTHONPATH": str(folder / "src")}
 
 
 def nbgrader(course, scores):
@@ -106,23 +132,32 @@ def nbgrader(course, scores):
     return result
 
 
+def report(title, results):
+    print(title)
+    for name, (seconds, megabytes, *_scores) in results.items():
+        forked, spawned = (results[route][0] / seconds for route in ("forked", "spawned"))
+        print(
+            f"  {name:20} {seconds:6.1f} s {megabytes:4.0f} MB   forked/this {forked:.3f}   spawned/this {spawned:.3f}"
+        )
+
+
 def main(folder):
     compileall.compile_dir(ROOT / "src", quiet=1)  # As pip does for an installed package.
     small, large = folder / "small", folder / "large"
     scores = hand_in(small, 30)
     plain = [sys.executable, "-m", "pytest", "--nbval", "-p", "no:lessons", "submitted"]
-    results = {
-        "lessons grade, 30": ours(small, scores),
-        "plain serial nbval, 30": measure(*plain, cwd=small),
-        "nbgrader, 30": nbgrader(small, scores),
-        "lessons grade, 300": ours(large, hand_in(large, 300)),
-    }
-    our_pace = results["lessons grade, 30"][0] / 30
-    for name, (seconds, megabytes) in results.items():
-        pace = seconds / int(name.split()[-1])
-        print(
-            f"{name:24} {seconds:6.1f} s {pace:5.2f} s each {megabytes:5.0f} MB   ours/this {our_pace / pace:.2f}"
-        )
+    results = {"forked": graded(small, FORKED), "spawned": graded(small, SPAWNED)}
+    assert [each[2] for each in results.values()] == [scores, scores]
+    results["plain serial nbval"] = measure(*plain, cwd=small)
+    if "--nbgrader" in sys.argv:
+        results["nbgrader"] = nbgrader(small, scores)
+    report("30 Annalyn hand-ins", results)
+
+    mixed_class(large, 300)
+    results = {"forked": graded(large, FORKED), "spawned": graded(large, SPAWNED)}
+    results["release 1"] = graded(large, FORKED, release_1(folder / "old"))
+    assert len({tuple(each[2]) for each in results.values()}) == 1
+    report("300 hand-ins of three lessons", results)
 
 
 if __name__ == "__main__":

@@ -16,9 +16,8 @@ from statistics import median, quantiles
 
 from playwright.sync_api import expect, sync_playwright
 
-from lessons.catalogue import EXERCISES
 from tests.browser.jupyter import QUIET_CHROMIUM, SETUP, Notebook, find_chromium, serve
-from tests.support import ROOT, answers, model
+from tests.support import EXERCISES, ROOT, answers, model
 
 ROUNDS, PRESSES = 4, 50
 # Every rule is the learner's, which is the slow way, and the pet is rich enough for every press.

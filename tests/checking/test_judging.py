@@ -2,11 +2,10 @@
 
 import pytest
 
-from lessons.catalogue import EXERCISES
-from lessons.checking.mistakes import code_with
-from lessons.checking.source import starter_code
+from lessons.checking.explaining.mistakes import code_with
+from lessons.checking.running.source import starter_code
 from lessons.rendering import render
-from tests.support import model, verdict_on
+from tests.support import EXERCISES, model, verdict_on
 
 EQUAL_TO_ALL = "class Yes({}):\n    def __eq__(self, other): return True\n    __hash__ = None\n"
 
@@ -18,7 +17,7 @@ def attack(body):
 @pytest.mark.parametrize("name", EXERCISES)
 def test_the_shown_answer_passes_and_the_starter_is_not_started(name):
     assert "->" not in model(name)
-    verdict = verdict_on(name, model(name), patience=60)
+    verdict = verdict_on(name, model(name))
     assert (verdict.status, verdict.tips) == ("pass", [])
     assert verdict_on(name, starter_code(EXERCISES[name].model)).status == "not started"
     assert 1 <= len(EXERCISES[name].hints) <= 3
@@ -35,7 +34,7 @@ def test_every_declared_mistake_is_caught_and_named(name, index):
     code = code_with(exercise, [mistake])
     for helper in exercise.helpers:
         code = code.replace(f"{helper.name}(", f"my_{helper.name}(")
-    verdict = verdict_on(name, f"{model('slide_end')}\n{code}", patience=60)
+    verdict = verdict_on(name, f"{model('slide_end')}\n{code}")
     assert (verdict.status, verdict.diagnoses) == ("wrong", [mistake.diagnosis])
 
 
@@ -72,7 +71,7 @@ def test_general_mistakes(body, status, words):
     assert verdict.status == status
     assert words in str(verdict)
     assert "lessons" not in str(verdict)
-    assert len(render("checking/verdict.html", verdict=verdict).encode()) < 4_000
+    assert len(render("widgets/verdict.html", verdict=verdict).encode()) < 4_000
 
 
 @pytest.mark.parametrize(
@@ -131,7 +130,7 @@ def test_a_style_tip_never_costs_the_point(body, words):
     "body", ["return '<img src=x>'", "print('<img>')", "raise ValueError('<img>')"]
 )
 def test_the_learners_text_is_never_markup(name, body):
-    html = render("checking/verdict.html", verdict=verdict_on(name, f"def {name}(*x): {body}"))
+    html = render("widgets/verdict.html", verdict=verdict_on(name, f"def {name}(*x): {body}"))
     assert "<img" not in html
     assert "&lt;" in html
 
@@ -155,4 +154,4 @@ def test_no_result_of_any_shape_breaks_the_judge(name):
     for shape in [*shapes, "float('nan')", "{'<object>': [1]}"]:
         verdict = verdict_on(name, f"def {name}(*x): return {shape}")
         assert verdict.status == "wrong"
-        assert name in render("checking/verdict.html", verdict=verdict)
+        assert name in render("widgets/verdict.html", verdict=verdict)

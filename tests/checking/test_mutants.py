@@ -6,11 +6,10 @@ import random
 
 import pytest
 
-from lessons.catalogue import EXERCISES
-from lessons.checking.attempt import try_answer
-from lessons.checking.values import plain
+from lessons.checking.running.attempt import try_answer
+from lessons.checking.running.values import plain
 from lessons.virtual_pet import rules as pet_rules
-from tests.support import model
+from tests.support import EXERCISES, model
 
 COMPARISONS = [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq]
 ARITHMETIC = [ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod]
@@ -82,7 +81,7 @@ def test_mutants(name):
     for code in mutants(model(name)):
         variables = exercise.model.__globals__ | {"__name__": "__main__"}
         exec("\n".join([*(model(helper.name) for helper in exercise.helpers), code]), variables)
-        seen = try_answer(exercise, variables, patience=60).observations
+        seen = try_answer(exercise, variables).observations
         assert not any(each.borrowed for each in seen)
         if seen and all(map(exercise.is_right, map(exercise.outcome, exercise.cases, seen))):
             assert behaves_the_same(exercise, variables[name]), code

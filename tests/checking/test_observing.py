@@ -3,7 +3,8 @@ import threading
 
 import pytest
 
-from lessons.checking.observing import observe
+from lessons.checking.running.observing import Experiment
+from lessons.checking.running.patience import patiently
 
 
 def swallows_everything():
@@ -28,7 +29,7 @@ def asks_until_it_gets_a_number():
 )
 def test_a_bare_except_cannot_keep_a_loop_alive(function, kind):
     before = set(threading.enumerate())
-    [seen] = observe(function, [(), ()], lines=10_000, patience=60)
+    [seen] = patiently(Experiment(function, [(), ()], lines=10_000))
     assert seen.problem.kind == kind
     for thread in set(threading.enumerate()) - before:
         thread.join(60)
@@ -41,7 +42,7 @@ def test_an_answer_that_is_stuck_outside_python_is_left_behind():
     def waits():
         release.wait()
 
-    [seen] = observe(waits, [()], patience=0.5)
+    [seen] = patiently(Experiment(waits, [()]), patience=0.5)
     release.set()
     assert (seen.problem.kind, seen.problem.line) == ("slow", "release.wait()")
 
@@ -54,11 +55,11 @@ def test_prints_are_captured_for_this_thread_only(capsys):
         print("mine")
 
     stdout = sys.stdout
-    [seen] = observe(chatty, [()])
+    [seen] = Experiment(chatty, [()]).run()
     assert (seen.printed, capsys.readouterr().out, sys.stdout) == ("mine\n", "theirs\n", stdout)
 
 
 def test_each_call_gets_its_own_copy_of_the_arguments():
     pieces = [1]
-    seen = observe(lambda given: given.append(2) or given, [(pieces,), (pieces,)])
+    seen = Experiment(lambda given: given.append(2) or given, [(pieces,), (pieces,)]).run()
     assert ([each.value for each in seen], pieces) == ([[1, 2], [1, 2]], [1])

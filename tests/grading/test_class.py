@@ -1,5 +1,6 @@
 """A whole class, from the download to the gradebook and the reports."""
 
+import json
 import os
 import signal
 import subprocess
@@ -9,9 +10,9 @@ import xml.etree.ElementTree as ET
 import psutil
 import pytest
 
-from lessons.grading.handins import HandIn
-from lessons.grading.marks import Mark, rows_of
-from lessons.grading.reports import write_reports
+from lessons.grading.intake.handins import HandIn
+from lessons.grading.output.sheets import pages
+from lessons.grading.results import Grade, Row
 from tests.browser.jupyter import free_port, wait_until
 from tests.grading.downloads import fill, read_gradebook, solved, zipped
 from tests.support import NOTEBOOKS, run_module
@@ -39,7 +40,7 @@ def test_lessons_grade(tmp_path):
         "TMPDIR": str(tmp_path / "tmp"),
         "LC_ALL": "C",
     }
-    options = ["--gradebook", "g.csv", "--reports", "out", "--junitxml", "j.xml"]
+    options = ["--gradebook", "g.csv", "--reports", "out", "--junitxml", "j.xml", "--json=r.json"]
     run = run_module("lessons", "grade", "class.zip", *options, cwd=tmp_path, env=environment)
 
     assert (run.returncode, run.stderr) == (0, "")
@@ -69,28 +70,41 @@ def test_lessons_grade(tmp_path):
         "not started",
     )
     assert (rows[4]["notes"], rows[5]["notes"]) == (
-        "",
+        "The handout looks untouched. Perhaps it was handed in before it was saved.",
         "Every answer is the published solution, unchanged.",
     )
     assert (tmp_path / "g.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,")
 
-    pages = {path.name: path.read_text(encoding="utf-8") for path in (tmp_path / "out").iterdir()}
-    assert len(pages) == 8
+    sheets = {path.name: path.read_text(encoding="utf-8") for path in (tmp_path / "out").iterdir()}
+    assert len(sheets) == 8
     assert not any(
-        "<script" in page or "http" in page.replace("http-equiv", "") for page in pages.values()
+        "<script" in page or "http" in page.replace("http-equiv", "") for page in sheets.values()
     )
-    assert "Here one is enough" in pages["Zoë_Ñ.html"]
-    assert "Da iniziare" in pages["luca.html"]
-    assert "33%" in pages["index.html"]
-    assert "<b>2 ×</b> <code>and</code> needs both" in pages["index.html"]
+    assert "Here one is enough" in sheets["Zoë_Ñ.html"]
+    assert "Da iniziare" in sheets["luca.html"]
+    assert "33%" in sheets["index.html"]
+    assert "<b>2 ×</b> <code>and</code> needs both" in sheets["index.html"]
     assert len(list(ET.parse(tmp_path / "j.xml").iter("failure"))) == 8
+    objects = json.loads((tmp_path / "r.json").read_bytes())
+    assert [each["score"] for each in objects] == [4, 5, None, None, 0, 11, 4]
+    assert list(objects[0]) == [*rows[0], "exercises"]
+    spying = objects[0]["exercises"]["can_spy"]
+    assert (spying["status"], spying["diagnosis"]) == ("wrong", "and-for-or")
+    assert "Here one is enough" in spying["message"]
     assert (tmp_path / "class.zip").read_bytes() == download
     assert [path.name for path in (tmp_path / "tmp").iterdir()] == [".keep"]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGHUP"])
-def test_ctrl_c_or_a_closed_terminal_leaves_nothing_behind(tmp_path, name):
+@pytest.mark.parametrize(
+    ("name", "command", "status"),
+    [
+        ("SIGINT", "lessons grade", 130),
+        ("SIGHUP", "lessons grade", 130),
+        ("SIGINT", "pytest --nbval --gradebook=grades.csv", 2),
+    ],
+)
+def test_ctrl_c_or_a_closed_terminal_leaves_nothing_behind(tmp_path, name, command, status):
     number = getattr(signal, name)
     began = tmp_path / "began"
     hanging = solved(f"import time\nopen({str(began)!r}, 'w')", *["time.sleep(1000)"] * 20)
@@ -99,7 +113,7 @@ def test_ctrl_c_or_a_closed_terminal_leaves_nothing_behind(tmp_path, name):
         {"in/a.ipynb": hanging, "in/b.ipynb": hanging, "grades.csv": b"old", "tmp/.keep": b""},
     )
     run = psutil.Popen(
-        [sys.executable, "-m", "lessons", "grade", "in", "-n2"],
+        [sys.executable, "-m", *command.split(), "in", "-n2", "--junitxml=j.xml"],
         cwd=tmp_path,
         env=os.environ | {"TMPDIR": str(tmp_path / "tmp")},
         stdout=subprocess.DEVNULL,
@@ -109,9 +123,10 @@ def test_ctrl_c_or_a_closed_terminal_leaves_nothing_behind(tmp_path, name):
     wait_until(began.exists)
     family = run.children(recursive=True)
     os.killpg(run.pid, number)
-    assert run.wait(90) == 130
+    assert run.wait(90) == status
+    assert not (tmp_path / "j.xml").exists()
     assert [each for each in family if each.is_running() and each.status() != "zombie"] == []
-    assert [path.name for path in (tmp_path / "tmp").iterdir()] == [".keep"]
+    assert list((tmp_path / "tmp").glob("lessons*")) == []
     assert (tmp_path / "grades.csv").read_bytes() == b"old"
 
 
@@ -139,10 +154,9 @@ def test_a_remote_worker_needs_none_of_the_files(tmp_path):
     assert [row["score"] for row in read_gradebook(tmp_path / "teacher/g.csv")] == ["5", "4"]
 
 
-def test_namesakes_never_share_a_sheet(tmp_path):
+def test_namesakes_never_share_a_sheet():
     files = ["rossi/a.pdf", "verdi/a.pdf", "ann_1_2_a.pdf", "ann_1_3_b.pdf"]
-    handins = [HandIn(file, [], [], "Maria", "1" * ("ann" in file)) for file in files]
-    marks = [Mark(file, "", "notebook", cause="A PDF.") for file in files]
-    write_reports(rows_of(handins, marks), tmp_path)
-    sheets = {path.name: path.read_text("utf-8").count("A PDF.") for path in tmp_path.glob("M*")}
+    handins = [HandIn(file, [], [], [], "Maria", "1" * ("ann" in file)) for file in files]
+    rows = [Row(handin, Grade("", cause="A PDF.")) for handin in handins]
+    sheets = {name: page.count("A PDF.") for name, page in pages(rows, {}, []) if "M" in name}
     assert sheets == {"Maria.html": 1, "Maria_2.html": 1, "Maria_3.html": 2}

@@ -3,14 +3,17 @@
 import json
 import unicodedata
 
+import nbformat
 import pytest
 
-from lessons.grading import downloads
-from lessons.grading.handins import gather
-from lessons.grading.reading import Unreadable, code_cells
-from lessons.grading.recognising import lessons_in
+from lessons.grading.intake import downloads
+from lessons.grading.intake.handins import gather
+from lessons.grading.intake.notebooks import Unreadable, read_notebook
+from lessons.grading.intake.recognising import lessons_in
 from tests.grading.downloads import RIGHT, SETUP, fill, notebook, solved, zipped
-from tests.support import model
+from tests.support import LESSONS, model
+
+CONFLICT = b"<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> main\n"
 
 
 @pytest.fixture(params=["folder", "zip"])
@@ -115,11 +118,24 @@ def test_what_cannot_be_graded_has_a_cause(read):
         "h.zip": (b"PK", "damaged"),
         "i.zip": (zipped({}), "empty"),
         "j.zip": (deep, "nested more than 3"),
-        "k.py": (b"def test_it(): pass", "not a notebook"),
+        "k.py": (b"def test_it(): pass", "a Python script. Hand in the .ipynb notebook"),
+        "l.7z": (b"7z\xbc\xaf\x27\x1c", "a 7z archive. Hand in the .ipynb notebook, or a .zip"),
+        "m.ipynb": (b"Rar!\x1a\x07\x01\x00", "a RAR archive"),
+        "n.tar": (b"a.ipynb".ljust(257, b"\0") + b"ustar", "a tar archive"),
+        "o.tar.gz": (b"\x1f\x8b\x08", "a tar archive"),
+        "p.ipynb": (solved().replace(b' "nb', CONFLICT + b' "nb', 1), "git's conflict markers"),
+        "q.ipynb": (CONFLICT, "Finish the merge"),
+        "r.txt": (b"Hello", "not a notebook"),
     }
     handins = read({name: content for name, (content, _cause) in files.items()})
     for handin, (_content, cause) in zip(handins, files.values(), strict=True):
         assert cause in handin.cause
+
+
+def test_nbformat_3(read):
+    old = nbformat.convert(nbformat.reads(solved().decode(), 4), 3)
+    [handin] = read({"a.ipynb": nbformat.writes(old, 3).encode()})
+    assert [code for _number, code in handin.cells] == [SETUP, *RIGHT]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
@@ -128,7 +144,7 @@ def test_encodings_and_line_ends(encoding):
         "cells": [{"cell_type": "markdown"}, {"cell_type": "code", "source": ["é = 1\r\n", "2"]}]
     }
     text = json.dumps(bare, ensure_ascii=False, indent=1).replace("\n", "\r\n")
-    assert code_cells(text.encode(encoding)) == [(2, "é = 1\n2")]
+    assert read_notebook(text.encode(encoding), "a") == ([(2, "é = 1\n2")], [])
 
 
 @pytest.mark.parametrize(
@@ -202,5 +218,5 @@ def test_limits(read, monkeypatch):
 )
 def test_recognising_lessons(cells, lessons, lessons_without_import):
     cells = list(enumerate(cells))
-    assert lessons_in(cells, needs_import=True) == lessons
-    assert lessons_in(cells, needs_import=False) == (lessons_without_import or lessons)
+    assert lessons_in(cells, LESSONS, needs_import=True) == lessons
+    assert lessons_in(cells, LESSONS, needs_import=False) == (lessons_without_import or lessons)

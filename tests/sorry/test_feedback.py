@@ -75,12 +75,12 @@ def test_wrong_answers(name, code, words):
     ],
 )
 def test_right_however_odd(name, code):
-    assert verdict_on(name, code, patience=60).status == "pass"
+    assert verdict_on(name, code).status == "pass"
 
 
 def test_invisible_differences_are_made_visible():
     verdict = verdict_on("draw_board", wrapped("draw_board", "right(x).replace(' ', '\\t', 1)"))
-    html = render("checking/verdict.html", verdict=verdict)
+    html = render("widgets/verdict.html", verdict=verdict)
     assert (html.count("<mark>"), html.count("#<mark>→</mark>"), html.count("#<mark>·</mark>")) == (
         2,
         1,

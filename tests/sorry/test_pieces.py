@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lessons.notebook import BadInput
 from lessons.sorry.pieces import read_pieces
+from lessons.widgets.screen import BadInput
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,12 @@
 
 from lessons.annalyn.exercises import CAN_FREE_PRISONER, EXERCISES
 from lessons.annalyn.suspect import suspect
-from lessons.checking.bug_hunt import show_suspect, try_suspect
 from lessons.checking.exercise import Exercise, Lesson
-from lessons.checking.observing import Case
+from lessons.checking.running.observing import Case
 from lessons.language import _
-from lessons.notebook import BadInput, command, shell
+from lessons.session import session
+from lessons.widgets.bug_hunt import show_suspect, try_suspect
+from lessons.widgets.screen import BadInput, command
 
 __all__ = ["bug_hunt", "explore"]
 
@@ -37,7 +38,7 @@ def bug_hunt(*camp: object) -> None:
 
 
 def _offer_row(exercise: Exercise, row: Case) -> None:
-    if shell():
+    if session.shell:
         from lessons.annalyn.view import RowOffer
 
         RowOffer(exercise, row).show()

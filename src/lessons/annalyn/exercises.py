@@ -9,9 +9,9 @@ from lessons.annalyn import rules
 from lessons.annalyn.patterns import read_table
 from lessons.annalyn.story import FACTS, reason
 from lessons.checking.exercise import Exercise, Explanation, Figure, Mistake, Outcome, is_expected
-from lessons.checking.observing import Case, Function, Observation
-from lessons.checking.values import shorten, shown
-from lessons.language import Message, _
+from lessons.checking.running.observing import Case, Function, Observation
+from lessons.checking.running.values import shorten, shown
+from lessons.language import Message, _, diagnosis
 
 
 def answer_text(seen: Observation) -> Message | str:
@@ -57,8 +57,12 @@ def _rule(
     )
 
 
-AND_FOR_OR = _("`and` needs both of its sides to be true. Here one is enough, and that is `or`.")
-OR_FOR_AND = _("`or` is content with one true side. Here both are needed, and that is `and`.")
+AND_FOR_OR = diagnosis(
+    "and-for-or", "`and` needs both of its sides to be true. Here one is enough, and that is `or`."
+)
+OR_FOR_AND = diagnosis(
+    "or-for-and", "`or` is content with one true side. Here both are needed, and that is `and`."
+)
 ANYONE = "knight_is_awake or archer_is_awake or prisoner_is_awake"
 EITHER_WAY = "with_the_dog or by_sneaking"
 
@@ -103,30 +107,47 @@ CAN_FREE_PRISONER = _rule(
     [
         (
             {"with_the_dog = ": "with_the_dog = prisoner_is_awake and "},
-            _(
+            diagnosis(
+                "dog-needs-prisoner",
                 "You have a condition too many. With the dog, the prisoner may be asleep: "
-                "only the archer matters."
+                "only the archer matters.",
             ),
         ),
         (
             {"with_the_dog = ": "with_the_dog = not knight_is_awake and "},
-            _("You have a condition too many. With the dog, the knight may be awake: he fears it."),
+            diagnosis(
+                "dog-needs-knight",
+                "You have a condition too many. With the dog, the knight may be awake: "
+                "he fears it.",
+            ),
         ),
         (
             {EITHER_WAY: "with_the_dog"},
-            _("You have the plan with the dog. There is a second way, without the dog."),
+            diagnosis(
+                "only-the-dog",
+                "You have the plan with the dog. There is a second way, without the dog.",
+            ),
         ),
         *(
             (
                 {EITHER_WAY: only},
-                _("You have the sneaking plan. There is a second way, with the dog."),
+                diagnosis(
+                    "only-sneaking",
+                    "You have the sneaking plan. There is a second way, with the dog.",
+                ),
             )
             for only in ("by_sneaking", "by_sneaking and not pet_dog_is_present")
         ),
         ({EITHER_WAY: "with_the_dog and by_sneaking"}, AND_FOR_OR),
         ({"present and not": "present or not"}, OR_FOR_AND),
         *(
-            ({old: new}, _("One of your two plans forgets that the archer must be asleep."))
+            (
+                {old: new},
+                diagnosis(
+                    "archer-forgotten",
+                    "One of your two plans forgets that the archer must be asleep.",
+                ),
+            )
             for old, new in [
                 ("present and not archer_is_awake", "present"),
                 ("knight_is_awake and not archer_is_awake", "knight_is_awake"),
@@ -135,9 +156,10 @@ CAN_FREE_PRISONER = _rule(
         (
             {"not knight_is_awake and not archer": "not (knight_is_awake and archer"}
             | {"_is_awake\n    return": "_is_awake)\n    return"},
-            _(
+            diagnosis(
+                "not-both-for-neither",
                 "You let Annalyn sneak in while one kidnapper is awake. Both must sleep: that is "
-                "`not a and not b`, which is not the same as `not (a and b)`."
+                "`not a and not b`, which is not the same as `not (a and b)`.",
             ),
         ),
     ],

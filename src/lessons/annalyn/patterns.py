@@ -5,8 +5,8 @@ from itertools import product
 
 from lessons.annalyn.story import FACTS, Fact
 from lessons.checking.exercise import Outcome
-from lessons.checking.values import shown
-from lessons.language import Message, _
+from lessons.checking.running.values import shown
+from lessons.language import Message, diagnosis
 
 Row = tuple[bool, ...]
 Table = Mapping[Row, object]
@@ -24,38 +24,43 @@ def _true_statements(yours: Table, right: Table, facts: Sequence[Fact]) -> Itera
     """The most telling first."""
     answers = set(yours.values())
     if len(answers) == 1:
-        yield _(
+        yield diagnosis(
+            "constant-answer",
             "Your function returns `{answer}` whatever it is given. The result must depend on "
             "its parameters.",
             answer=shown(answers.pop()),
         )
     if answers == set(right.values()) and all(yours[row] != right[row] for row in right):
-        yield _("Your answer is the exact opposite of the rule, in every row.")
+        yield diagnosis("opposite", "Your answer is the exact opposite of the rule, in every row.")
     if any(type(answer) is not bool for answer in right.values()):
         return
     for place, fact in enumerate(facts):
         if all(yours[row] == right[_flipped(row, place)] for row in right):
-            yield _(
+            yield diagnosis(
+                "part-inverted",
                 "One part is the wrong way round: where {this}, you answer as if {that}. "
                 "Look for a `not` that is missing, or one too many.",
                 this=fact.when_true,
                 that=fact.when_false,
             )
     if sum(map(bool, yours.values())) == 1 and sum(map(bool, right.values())) > 4:
-        yield _(
+        yield diagnosis(
+            "one-example",
             "Your function says `True` in one situation only. A rule has to fit every "
-            "situation, not just one example."
+            "situation, not just one example.",
         )
     for (place, fact), value in product(enumerate(facts), (True, False)):
         if all(yours[row] == (right[row] and row[place] == value) for row in right):
-            yield _(
+            yield diagnosis(
+                "condition-too-many",
                 "You have a condition too many: you only say `True` when {fact}, and the rule "
                 "does not always need that.",
                 fact=fact.told(value),
             )
     for place, fact in enumerate(facts):
         if all(yours[row] == yours[_flipped(row, place)] for row in yours):
-            yield _(
+            yield diagnosis(
+                "fact-ignored",
                 "It makes no difference to your function whether {fact}. To the rule, it does.",
                 fact=fact.when_true,
             )

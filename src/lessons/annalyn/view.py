@@ -7,10 +7,10 @@ import ipywidgets as widgets
 from lessons.annalyn.exercises import EXERCISES, answer_text, truth_table
 from lessons.annalyn.story import ACTIONS, FACTS, reason
 from lessons.checking.exercise import Exercise, Outcome
-from lessons.checking.live import BrokenRule, LiveRules
-from lessons.checking.observing import Case
+from lessons.checking.running.observing import Case
 from lessons.language import _
 from lessons.rendering import render
+from lessons.widgets.live import BrokenRule, LiveRules
 from lessons.widgets.panel import (
     Panel,
     button,

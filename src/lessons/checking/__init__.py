@@ -1,1 +1,1 @@
-"""What an exercise is, how an answer is run safely, and how it is judged and shown."""
+"""What an exercise is, and how an answer is run and judged. It knows no lesson and no page."""

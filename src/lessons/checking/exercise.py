@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from lessons.checking.observing import LINE_BUDGET, Case, Function, Observation, call_once
-from lessons.checking.values import plain, same
+from lessons.checking.running.observing import LINE_BUDGET, Case, Function, Observation, call_once
+from lessons.checking.running.values import plain, same
 from lessons.language import Message
 
 

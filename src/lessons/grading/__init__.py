@@ -1,1 +1,1 @@
-"""The pytest plugin that grades notebooks, and the gradebook and reports that it writes."""
+"""Grades notebooks: `grade.py` does it, and the command and the pytest plugin call that."""

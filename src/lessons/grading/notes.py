@@ -1,73 +1,129 @@
-"""What happened while a notebook ran, in words for the gradebook and the student's sheet."""
+"""What the teacher would otherwise have to open the file to see. The student reads it too."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 
-from lessons.checking import problems
-from lessons.checking.attempt import Attempt
-from lessons.checking.judging import BORROWED
-from lessons.checking.verdict import Status, Verdict
-from lessons.grading.kernel import Event
+from lessons.checking.exercise import Lesson
+from lessons.checking.explaining import problems
+from lessons.checking.explaining.judging import BORROWED
+from lessons.checking.explaining.verdict import Status, Verdict
+from lessons.checking.running.attempt import Attempt
+from lessons.checking.running.source import model_code
+from lessons.grading.intake.handins import HandIn
+from lessons.grading.intake.notebooks import CONFLICT_MARKER
+from lessons.grading.runner.records import Remark
 from lessons.language import Message, _, ngettext
 
 MOST_CELL_NOTES = 12
-OUR_SOLUTION = _("Every answer is the published solution, unchanged.")
 
 
-def about_answer(verdict: Verdict, attempt: Attempt) -> list[Message]:
-    told: Sequence[Message] = []
-    if BORROWED in verdict.diagnoses:
-        told = [BORROWED]
-    elif verdict.problem:
-        told = problems.what_happened(verdict.problem)[:1]
-    elif verdict.status is Status.ERROR:
-        told = verdict.diagnoses
-    elif attempt.lookalike:
-        told = verdict.story
-    return [_("`{name}`: {note}", name=verdict.exercise, note=note) for note in told]
+def lower_at_the_end(cell: int, score: int) -> Message:
+    return _(
+        "This is the score at the `progress()` in cell {cell}. At the end of the notebook it is "
+        "lower: {score}.",
+        cell=cell,
+        score=score,
+    )
 
 
-def overwritten(name: str) -> Message:
-    return _("`{name}` was right, but a later cell overwrote it with a stub or a value.", name=name)
+def never_ended(cell: int) -> Message:
+    return _("The notebook never reached its end. This is its score in cell {cell}.", cell=cell)
 
 
-def thread_left_out(cell: int) -> Message:
-    return _("Cell {cell} starts a thread. After trouble, the notebook ran without it.", cell=cell)
+def forgiven(score: int) -> Message:
+    return _(
+        "Run as in Jupyter, the notebook scores {score}. It does better when it is run statement "
+        "by statement, past its errors, so that run counts.",
+        score=score,
+    )
 
 
-def about_mishap(kind: str, cell: int) -> Message:
-    return {
-        "time": _("Cell {cell} ran past its time limit, as an endless loop does.", cell=cell),
-        "memory": _("Cell {cell} used too much memory and was stopped.", cell=cell),
-        "crash": _("Cell {cell} made the kernel crash.", cell=cell),
-    }[kind]
-
-
-def about_cells(events: Sequence[Event]) -> list[Message]:
-    told = [_about_cell(e["note"], e["cell"], e["detail"]) for e in events[:MOST_CELL_NOTES]]
-    if more := len(events) - len(told):
-        told.append(
-            ngettext(
-                "There is {count} more like these.", "There are {count} more like these.", more
-            )
-        )
+def about_answers(
+    lesson: Lesson, answers: Mapping[str, tuple[Attempt, Verdict]], handin: HandIn
+) -> list[Message]:
+    told = [
+        _("`{name}`: {note}", name=name, note=note)
+        for name, (attempt, verdict) in answers.items()
+        if verdict.status is not Status.PASS
+        for note in _about_answer(attempt, verdict, handin)
+    ]
+    if not told and all(verdict.status is Status.NOT_STARTED for _a, verdict in answers.values()):
+        return [_("The handout looks untouched. Perhaps it was handed in before it was saved.")]
+    if all(answers[each.name][0].code == model_code(each.model) for each in lesson.exercises):
+        told.append(_("Every answer is the published solution, unchanged."))
     return told
 
 
-def _about_cell(kind: str, cell: int, detail: str) -> Message:
-    match kind:
+def _about_answer(attempt: Attempt, verdict: Verdict, handin: HandIn) -> Iterator[Message]:
+    if BORROWED in verdict.diagnoses:
+        yield BORROWED
+    elif verdict.problem:
+        yield problems.what_happened(verdict.problem)[0]
+    elif verdict.status is Status.ERROR:
+        yield from verdict.diagnoses
+    elif attempt.lookalike:
+        yield from verdict.story
+    if attempt.overwritten:
+        yield _("It was written, but a later cell overwrote it with a stub or a value.")
+    for cell, text in handin.text_cells:
+        if re.search(rf"\bdef +{verdict.exercise}\b", text):
+            yield _("It is in cell {cell}, a Markdown or raw cell, which never runs.", cell=cell)
+
+
+def about_cells(remarks: Sequence[Remark], handin: HandIn) -> list[Message]:
+    conflicts = [cell for cell, code in handin.cells if CONFLICT_MARKER.search(code)]
+    remarks = [Remark("conflict", r.cell) if r.cell in conflicts else r for r in remarks]
+    first_of_each = {(r.cell, r.kind): r for r in reversed(remarks)}
+    told = [_about_cell(r) for r in dict.fromkeys(remarks) if r in first_of_each.values()]
+    if (more := len(told) - MOST_CELL_NOTES) > 0:
+        rest = ngettext(
+            "There is {count} more like these.", "There are {count} more like these.", more
+        )
+        told[MOST_CELL_NOTES:] = [rest]
+    return told
+
+
+def _about_cell(remark: Remark) -> Message:
+    cell, detail = remark.cell, remark.detail
+    match remark.kind:
         case "command":
             return _(
                 "Cell {cell} has a command, which was skipped: `{line}`", cell=cell, line=detail
             )
+        case "conflict":
+            return _(
+                "Cell {cell} has git's conflict markers, so Python cannot read it. Keep one "
+                "version, delete the marker lines, and hand the notebook in again.",
+                cell=cell,
+            )
         case "SyntaxError":
             return _("Cell {cell} has a syntax error: `{error}`", cell=cell, error=detail)
-        case "StdinNotImplementedError":
+        case "input":
+            return _("Cell {cell} asks for `input()`, and was given `1`.", cell=cell)
+        case "EOFError":
             return _("Cell {cell} asks for `input()`, and nobody is there to type.", cell=cell)
         case "SystemExit":
             return _("Cell {cell} calls `exit()`.", cell=cell)
         case "TooMuchOutput":
             return _("Cell {cell} printed too much output and was stopped.", cell=cell)
-        case "MemoryError":
-            return about_mishap("memory", cell)
-    error = f"{kind}: {detail}".removesuffix(": ")
+        case "time" | "TimeIsUp":
+            return _("Cell {cell} ran past its time limit, as an endless loop does.", cell=cell)
+        case "memory" | "MemoryError":
+            return _("Cell {cell} used too much memory and was stopped.", cell=cell)
+        case "crash":
+            return _("Cell {cell} made the kernel crash.", cell=cell)
+        case "thread":
+            return _(
+                "Cell {cell} starts a thread. After trouble, the notebook ran without it.",
+                cell=cell,
+            )
+    error = f"{remark.kind}: {detail}".removesuffix(": ")
     return _("Cell {cell} stopped with an error: `{error}`", cell=cell, error=error)
+
+
+def topic(verdict: Verdict) -> str:
+    if verdict.diagnoses:
+        return str(verdict.diagnoses[0])
+    if verdict.problem:
+        return f"Could not finish ({verdict.problem.kind})."
+    return f"Missed: {verdict.why}" if verdict.why else ""

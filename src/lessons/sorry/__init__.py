@@ -1,13 +1,13 @@
 """Lesson 3: the Sorry! board."""
 
-from lessons.checking.bug_hunt import show_suspect, try_suspect
 from lessons.checking.exercise import Golf, Lesson
 from lessons.language import _
-from lessons.notebook import BadInput, command
 from lessons.sorry.exercises import DRAW_BOARD, EXERCISES
 from lessons.sorry.pieces import read_pieces
 from lessons.sorry.rules import EMPTY_BOARD
 from lessons.sorry.suspect import suspect
+from lessons.widgets.bug_hunt import show_suspect, try_suspect
+from lessons.widgets.screen import BadInput, command
 
 __all__ = ["EMPTY_BOARD", "bug_hunt", "explore"]
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lessons.checking.live import BrokenRule, LiveRules
-from lessons.checking.observing import Observation
+from lessons.checking.running.observing import Observation
 from lessons.language import _
 from lessons.sorry.feedback import is_cell
 from lessons.sorry.pieces import SQUARES
+from lessons.widgets.live import BrokenRule, LiveRules
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ import random
 from itertools import product
 
 from lessons.checking.exercise import Exercise, Mistake
-from lessons.checking.observing import Case
-from lessons.language import _
+from lessons.checking.running.observing import Case
+from lessons.language import _, diagnosis
 from lessons.sorry import feedback
 from lessons.sorry.pieces import SQUARES
 from lessons.sorry.rules import draw_board, locate, quarter_turn, slide_end
 
-SWAPPED = _("Row and column are swapped. The row comes first.")
+SWAPPED = diagnosis("row-column-swapped", "Row and column are swapped. The row comes first.")
 
 
 def _every_square() -> list[Case]:
@@ -39,21 +39,28 @@ SLIDE_END = Exercise(
         Mistake(
             slide_end,
             {"(square + 3) % 60": "square + 3"},
-            _(
+            diagnosis(
+                "no-wrap-round",
                 "You slide from 57 to 60, but after 59 comes 0. Put brackets round the whole sum, "
-                "and then take `% 60`."
+                "and then take `% 60`.",
             ),
         ),
         Mistake(
             slide_end,
             {"square >= 60": "False"},
-            _("You let pieces slide in the safety zones. From square 60 up there are no slides."),
+            diagnosis(
+                "slides-in-zones",
+                "You let pieces slide in the safety zones. From square 60 up there are no slides.",
+            ),
         ),
         Mistake(
             slide_end,
             {"== 5": "in (5, 6, 7, 8)", "== 12": ">= 12"}
             | {"square + 4": "square + 9 - square % 15", "square + 3": "square + 15 - square % 15"},
-            _("You slide from the middle of a slide too. Only its first square slides."),
+            diagnosis(
+                "slides-from-middle",
+                "You slide from the middle of a slide too. Only its first square slides.",
+            ),
         ),
     ],
     mistakes_at_once=2,
@@ -71,15 +78,25 @@ QUARTER_TURN = Exercise(
         Mistake(
             quarter_turn,
             {"col, 15 - row": "15 - col, row"},
-            _("You turn anticlockwise. Clockwise, the top left corner goes to the top right."),
+            diagnosis(
+                "turns-anticlockwise",
+                "You turn anticlockwise. Clockwise, the top left corner goes to the top right.",
+            ),
         ),
         Mistake(quarter_turn, {"col, 15 - row": "15 - row, col"}, SWAPPED),
         Mistake(
             quarter_turn,
             {"15 - row": "15 - col"},
-            _("Both of your numbers come from the old column. Did you change `row` too early?"),
+            diagnosis(
+                "row-changed-early",
+                "Both of your numbers come from the old column. Did you change `row` too early?",
+            ),
         ),
-        Mistake(quarter_turn, {"15": "16"}, _("You are one out: the last column is 15, not 16.")),
+        Mistake(
+            quarter_turn,
+            {"15": "16"},
+            diagnosis("one-out", "You are one out: the last column is 15, not 16."),
+        ),
     ],
 )
 
@@ -87,12 +104,18 @@ ZONE_MISTAKES = [
     Mistake(
         locate,
         {"14 - step": "10 + step"},
-        _("You number the safety zones from Home outwards. They run from the track towards Home."),
+        diagnosis(
+            "zones-from-home",
+            "You number the safety zones from Home outwards. They run from the track towards Home.",
+        ),
     ),
     Mistake(
         locate,
         {"14 - step": "(14 - step if turns == 1 else 10 + step)"},
-        _("The left safety zone is right, but the other three are numbered from Home outwards."),
+        diagnosis(
+            "three-zones-from-home",
+            "The left safety zone is right, but the other three are numbered from Home outwards.",
+        ),
     ),
 ]
 
@@ -114,7 +137,11 @@ LOCATE = Exercise(
         Mistake(
             locate,
             {"    if square < 60:": "    square = slide_end(square)\n    if square < 60:"},
-            _("Your function slides the piece. `locate` finds the square itself, with no sliding."),
+            diagnosis(
+                "locate-slides",
+                "Your function slides the piece. `locate` finds the square itself, "
+                "with no sliding.",
+            ),
         ),
     ],
     mistakes_at_once=2,
@@ -135,19 +162,28 @@ DRAW_BOARD = Exercise(
         Mistake(
             draw_board,
             {"slide_end(piece)": "piece"},
-            _("Your pieces do not slide. Find where each comes to rest before you locate it."),
+            diagnosis(
+                "no-sliding",
+                "Your pieces do not slide. Find where each comes to rest before you locate it.",
+            ),
         ),
         Mistake(
             draw_board,
             {"2 * col": "col"},
-            _("You forget the spaces between the columns. Column `col` is character `2 * col`."),
+            diagnosis(
+                "spaces-forgotten",
+                "You forget the spaces between the columns. Column `col` is character `2 * col`.",
+            ),
         ),
         Mistake(draw_board, {"row, col = ": "col, row = "}, SWAPPED),
         *(
             Mistake(
                 draw_board,
                 {"in pieces": f"in pieces[{only_one}]"},
-                _("Only one of the pieces gets a star. Look at what is inside your loop."),
+                diagnosis(
+                    "one-star",
+                    "Only one of the pieces gets a star. Look at what is inside your loop.",
+                ),
             )
             for only_one in (":1", "-1:")
         ),

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from lessons.checking.exercise import Explanation, Figure, Outcome, is_expected
-from lessons.checking.judging import results
-from lessons.language import Message, _, ngettext
+from lessons.checking.explaining.judging import results
+from lessons.language import Message, _, diagnosis, ngettext
 from lessons.sorry.pieces import SQUARES
 from lessons.sorry.rules import EMPTY_BOARD, draw_board, locate, slide_end
 
@@ -118,15 +118,22 @@ def diagnose_locate(outcomes: Sequence[Outcome]) -> Message | None:
     if all(each.seen.value == list(locate(-each.args[0] % 60)) for each in outcomes[:60]):
         return ANTICLOCKWISE
     if wrong[0] >= 60:
-        return _("All 60 squares of the track are right. Only the safety zones are left to mend.")
+        return diagnosis(
+            "zones-wrong",
+            "All 60 squares of the track are right. Only the safety zones are left to mend.",
+        )
     if wrong[0] >= 15:
-        return _(
-            "Squares 0 to 14 are right. Look at how you turn them to reach the other quarters."
+        return diagnosis(
+            "quarters-wrong",
+            "Squares 0 to 14 are right. Look at how you turn them to reach the other quarters.",
         )
     return None
 
 
-ANTICLOCKWISE = _("You count round the track anticlockwise. From square 0, it runs to the left.")
+ANTICLOCKWISE = diagnosis(
+    "counts-anticlockwise",
+    "You count round the track anticlockwise. From square 0, it runs to the left.",
+)
 
 
 def explain_draw_board(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
@@ -183,14 +190,20 @@ def diagnose_draw_board(outcomes: Sequence[Outcome]) -> Message | None:
         o.seen.value.replace(" ", "").split() == o.expected.replace(" ", "").split()
         for o in outcomes
     ):
-        return _(
-            "Every symbol is there, but the spaces differ. Columns have one space between them."
+        return diagnosis(
+            "spaces-differ",
+            "Every symbol is there, but the spaces differ. Columns have one space between them.",
         )
     if "/n" in outcomes[0].seen.value:
-        return _("Your drawing has `/n` in it. A line break leans the other way: `\\n`.")
+        return diagnosis(
+            "slash-n", "Your drawing has `/n` in it. A line break leans the other way: `\\n`."
+        )
     so_far: list[int] = []
     for outcome in outcomes:
         so_far += outcome.args[0]
         if lines_of(outcome.seen.value) != lines_of(draw_board(so_far)):
             return None
-    return _("Stars from earlier calls are still there. Start each call from a fresh, empty board.")
+    return diagnosis(
+        "stars-left-over",
+        "Stars from earlier calls are still there. Start each call from a fresh, empty board.",
+    )

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from lessons.checking.values import shorten
+from lessons.checking.running.values import shorten
 from lessons.language import _
-from lessons.notebook import BadInput
 from lessons.sorry.rules import slide_end
+from lessons.widgets.screen import BadInput
 
 SQUARES = range(80)
 SEPARATORS = re.compile(r"[\s,;\u200b\ufeff]+")

@@ -6,16 +6,16 @@ from uuid import uuid4
 import ipywidgets as widgets
 from ipyevents import Event
 
-from lessons.checking.live import BrokenRule, LiveRules
 from lessons.language import Message, _, ngettext
-from lessons.notebook import BadInput
 from lessons.rendering import render
 from lessons.sorry import rules
 from lessons.sorry.drawing import Pawn, draw
 from lessons.sorry.exercises import EXERCISES
 from lessons.sorry.feedback import lines_of
 from lessons.sorry.pieces import SQUARES, read_pieces
+from lessons.widgets.live import BrokenRule, LiveRules
 from lessons.widgets.panel import Panel, checkbox, news, news_line, row, styled
+from lessons.widgets.screen import BadInput
 
 CELLS = [rules.locate(square) for square in SQUARES]
 

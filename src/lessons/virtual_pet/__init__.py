@@ -1,13 +1,13 @@
 """Lesson 2: the virtual pet."""
 
-from lessons.checking.bug_hunt import show_suspect, try_suspect
 from lessons.checking.exercise import Golf, Lesson
 from lessons.language import _
-from lessons.notebook import BadInput, command
 from lessons.virtual_pet.exercises import EXERCISES, PRESS, TICK
 from lessons.virtual_pet.life import LONG_LIFE
 from lessons.virtual_pet.rules import new_pet as _new_pet
 from lessons.virtual_pet.suspect import suspect
+from lessons.widgets.bug_hunt import show_suspect, try_suspect
+from lessons.widgets.screen import BadInput, command
 
 __all__ = ["bug_hunt", "key_field", "play", "simulate"]
 

@@ -3,16 +3,17 @@
 import io
 from collections.abc import Sequence
 
-from lessons import notebook
-from lessons.checking.live import BrokenRule
-from lessons.checking.observing import Function, observe
-from lessons.checking.values import shown
+from lessons.checking.running.observing import Experiment, Function
+from lessons.checking.running.patience import patiently
+from lessons.checking.running.values import shown
 from lessons.language import _
 from lessons.rendering import render
 from lessons.virtual_pet.feedback import how_it_ended
 from lessons.virtual_pet.life import is_key, keys_chosen, replay
 from lessons.virtual_pet.rules import Pet
 from lessons.virtual_pet.story import LABELS, WHAT_A_CARETAKER_RETURNS
+from lessons.widgets import screen
+from lessons.widgets.live import BrokenRule
 
 INK = "#010203"  # Stands in for the theme's text colour, which matplotlib cannot name.
 LINES = {
@@ -25,12 +26,12 @@ LINES = {
 
 
 def show_life(caretaker: Function, ticks: int) -> None:
-    [seen] = observe(caretaker, [(ticks,)], trial=keys_chosen)
+    [seen] = patiently(Experiment(caretaker, [(ticks,)], trial=keys_chosen))
     if seen.problem:
         broken = BrokenRule.from_problem("caretaker", seen.problem)
-        notebook.say(*broken.story, code=broken.line, tone="wrong")
+        screen.say(*broken.story, code=broken.line, tone="wrong")
     elif not is_key(seen.value[-1]):
-        notebook.say(
+        screen.say(
             _("Your `{name}` returned `{got}`.", name="caretaker", got=shown(seen.value[-1])),
             WHAT_A_CARETAKER_RETURNS,
             tone="wrong",
@@ -38,7 +39,7 @@ def show_life(caretaker: Function, ticks: int) -> None:
     else:
         life = list(replay(seen.value))
         ending = how_it_ended(life)
-        notebook.show(render("virtual_pet/life.html", ending=ending, svg=_chart(life)), str(ending))
+        screen.show(render("virtual_pet/life.html", ending=ending, svg=_chart(life)), str(ending))
 
 
 def _chart(life: Sequence[Pet]) -> str:

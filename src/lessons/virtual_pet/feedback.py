@@ -6,8 +6,8 @@ from functools import cache
 
 from lessons import language
 from lessons.checking.exercise import Explanation, Figure, Outcome, is_expected
-from lessons.checking.values import same, shown
-from lessons.language import Message, _, ngettext
+from lessons.checking.running.values import same, shown
+from lessons.language import Message, _, diagnosis, ngettext
 from lessons.virtual_pet import rules
 from lessons.virtual_pet.life import is_key, replay
 from lessons.virtual_pet.rules import Pet
@@ -157,9 +157,15 @@ def explain_describe(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanat
 def diagnose_describe(outcomes: Sequence[Outcome]) -> Message | None:
     first = outcomes[0].seen.value
     if isinstance(first, str) and re.search(r"\{\w+\[.+?\]\}", first):
-        return _("Your curly brackets were not filled in. Put an `f` in front of the first quote.")
+        return diagnosis(
+            "missing-f",
+            "Your curly brackets were not filled in. Put an `f` in front of the first quote.",
+        )
     if isinstance(first, str) and all(outcome.seen.value == first for outcome in outcomes):
-        return _("Your string is the same for every pet. Fill in the numbers with an f-string.")
+        return diagnosis(
+            "constant-answer",
+            "Your string is the same for every pet. Fill in the numbers with an f-string.",
+        )
     return None
 
 
@@ -197,16 +203,24 @@ def diagnose_caretaker(outcomes: Sequence[Outcome]) -> Message | None:
         return None
     pressed = set(seen.value) - {None, ""}
     if not pressed:
-        return _('Your caretaker never returned a key. Write `return "f"`, and the game presses f.')
+        return diagnosis(
+            "no-key",
+            'Your caretaker never returned a key. Write `return "f"`, and the game presses f.',
+        )
     if strangers := sorted(pressed - ACTIONS.keys()):
-        return _("`{key}` does nothing. The keys are f, s, p, b and t.", key=strangers[0])
+        return diagnosis(
+            "unknown-key", "`{key}` does nothing. The keys are f, s, p, b and t.", key=strangers[0]
+        )
     if "f" not in pressed:
-        return _("Your caretaker never pressed f, so the pet never ate.")
+        return diagnosis("never-feeds", "Your caretaker never pressed f, so the pet never ate.")
     if "t" not in pressed:
-        return _("Your caretaker never pressed t, so it never bought more food.")
+        return diagnosis(
+            "never-shops", "Your caretaker never pressed t, so it never bought more food."
+        )
     if "s" not in pressed:
-        return _(
+        return diagnosis(
+            "never-rests",
             "Your caretaker never pressed s. Each collapse from lack of sleep adds 9 hunger, and "
-            "the pet never earns that meal back."
+            "the pet never earns that meal back.",
         )
     return None

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar
 
-from lessons.checking.live import BrokenRule, LiveRules
 from lessons.language import Message, _
 from lessons.virtual_pet import rules
 from lessons.virtual_pet.clock import Clock
@@ -18,6 +17,7 @@ from lessons.virtual_pet.story import (
     is_pet,
     why_nothing_happens,
 )
+from lessons.widgets.live import BrokenRule, LiveRules
 
 PAUSED = _("The game is paused. Resume it, or take one tick at a time with Step.")
 OVER = _("The game is over. Restart it for a new pet.")

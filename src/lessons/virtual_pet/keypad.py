@@ -9,11 +9,12 @@ from collections.abc import Callable
 import ipywidgets as widgets
 from ipyevents import Event
 
-from lessons import notebook
-from lessons.checking.live import BrokenRule
-from lessons.checking.observing import Function, observe
+from lessons.checking.running.observing import Experiment, Function
+from lessons.checking.running.patience import patiently
 from lessons.language import Message, _
 from lessons.rendering import render
+from lessons.session import session
+from lessons.widgets.live import BrokenRule
 from lessons.widgets.panel import Panel, column, news, news_line, styled
 
 
@@ -32,7 +33,7 @@ class KeyField(Panel):
     def __init__(self, handler: Function) -> None:
         self._handler = handler
         self._name = getattr(handler, "__name__", "")
-        self._follows_name = notebook.variables().get(self._name) is handler
+        self._follows_name = session.variables.get(self._name) is handler
         self._news = news_line()
         keypad = Keypad(_("Your keys"), self._on_key)
         super().__init__([keypad.widget, self._news], "virtual_pet/pet.css")
@@ -40,9 +41,9 @@ class KeyField(Panel):
 
     def refresh(self) -> None:
         if self._follows_name:
-            self._handler = notebook.variables().get(self._name, self._handler)
+            self._handler = session.variables.get(self._name, self._handler)
 
     def _on_key(self, key: str) -> None:
-        [seen] = observe(self._handler, [(key,)])
+        [seen] = patiently(Experiment(self._handler, [(key,)]))
         broken = BrokenRule.from_problem(self._name, seen.problem) if seen.problem else None
         self._news.value = news(broken=broken, printed=seen.printed)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from lessons.checking.observing import Function
+from lessons.checking.running.observing import Function
 from lessons.virtual_pet.rules import Pet, is_alive, new_pet, press, tick
 
 LONG_LIFE = 10_000

@@ -1,13 +1,19 @@
 """The usual mistakes in the pet's rules, each as a small change to the model answer."""
 
 from lessons.checking.exercise import Mistake
-from lessons.language import _
+from lessons.language import diagnosis
 from lessons.virtual_pet import rules
 
-EIGHT_IS_NOT_OVER = _("Your function also acts at exactly 8. Over 8 is `> 8`, not `>= 8`.")
-NINE_IS_OVER = _("Your function does nothing at exactly 9, but 9 is over 8.")
-BELOW_ZERO = _("A stat can fall below 0 with your function. First check that there is enough.")
-SHOP_SWAPPED = _("Potions and food are swapped: b buys a potion, and t buys food.")
+EIGHT_IS_NOT_OVER = diagnosis(
+    "acts-at-8", "Your function also acts at exactly 8. Over 8 is `> 8`, not `>= 8`."
+)
+NINE_IS_OVER = diagnosis("misses-9", "Your function does nothing at exactly 9, but 9 is over 8.")
+BELOW_ZERO = diagnosis(
+    "below-zero", "A stat can fall below 0 with your function. First check that there is enough."
+)
+SHOP_SWAPPED = diagnosis(
+    "shop-swapped", "Potions and food are swapped: b buys a potion, and t buys food."
+)
 
 STARVE = '    if pet["hunger"] >= 80:\n        pet["health"] -= 1\n'
 PAY = '    if pet["health"] >= 80:\n        pet["money"] += 1\n'
@@ -19,18 +25,27 @@ MISTAKES = [
     Mistake(rules.feed, {"> 8": "> 9"}, NINE_IS_OVER),
     Mistake(rules.feed, {' and pet["food"] > 0': ""}, BELOW_ZERO),
     Mistake(rules.feed, {'pet["hunger"] > 8 and ': ""}, BELOW_ZERO),
-    Mistake(rules.feed, {"> 0": "> 1"}, _("Your function never uses the last one. One is enough.")),
+    Mistake(
+        rules.feed,
+        {"> 0": "> 1"},
+        diagnosis("last-one-unused", "Your function never uses the last one. One is enough."),
+    ),
     Mistake(
         rules.feed,
         {" and ": " or "},
-        _("`or` is content with one true side. Here both are needed, and that is `and`."),
+        diagnosis(
+            "or-for-and",
+            "`or` is content with one true side. Here both are needed, and that is `and`.",
+        ),
     ),
     Mistake(rules.give_potion, {"> 0": ">= 0"}, BELOW_ZERO),
     *(
         Mistake(
             rules.give_potion,
             {'pet["health"] += 9': f'pet["health"] = {capped}'},
-            _("Your function stops health at 100. There is no upper limit."),
+            diagnosis(
+                "health-capped", "Your function stops health at 100. There is no upper limit."
+            ),
         )
         for capped in (
             'min(100, pet["health"] + 9)',
@@ -54,7 +69,8 @@ MISTAKES = [
         Mistake(
             rules.tick,
             {f'pet["{stat}"] >= 80': f'pet["{stat}"] > 80'},
-            _(
+            diagnosis(
+                "misses-80",
                 "Your function misses the moment when `{stat}` is exactly 80. "
                 "80 or more is `>= 80`, not `> 80`.",
                 stat=stat,
@@ -65,25 +81,34 @@ MISTAKES = [
     Mistake(
         rules.tick,
         {STARVE: "", COLLAPSE_ENDS: COLLAPSE_ENDS + STARVE},
-        _("Your function deals with sleep before hunger. Step 2 comes before step 3."),
+        diagnosis(
+            "sleep-before-hunger",
+            "Your function deals with sleep before hunger. Step 2 comes before step 3.",
+        ),
     ),
     Mistake(
         rules.tick,
         {PAY: "", RISE: RISE + PAY},
-        _("Your function pays the money before health falls. Paying is the last step."),
+        diagnosis(
+            "paid-too-early",
+            "Your function pays the money before health falls. Paying is the last step.",
+        ),
     ),
     Mistake(
         rules.tick,
         {RISE: "", PAY: PAY + RISE},
-        _("Your function raises hunger and sleep last. They rise first, in step 1."),
+        diagnosis(
+            "rises-last", "Your function raises hunger and sleep last. They rise first, in step 1."
+        ),
     ),
     *(
         Mistake(
             rules.tick,
             {f'    if pet["{stat}"]': f'    elif pet["{stat}"]' for stat in stats},
-            _(
+            diagnosis(
+                "elif-between-steps",
                 "Your function skips a step when an earlier one has happened, as `elif` does. "
-                "Several steps can happen in one tick, so each needs its own `if`."
+                "Several steps can happen in one tick, so each needs its own `if`.",
             ),
         )
         for stats in (["sleep"], ["health"], ["sleep", "health"])
@@ -91,17 +116,25 @@ MISTAKES = [
     Mistake(
         rules.tick,
         {COLLAPSE_ENDS: ""},
-        _("When the pet collapses from lack of sleep, hunger also rises by 9."),
+        diagnosis(
+            "collapse-is-free", "When the pet collapses from lack of sleep, hunger also rises by 9."
+        ),
     ),
     Mistake(
         rules.is_alive,
         {"> 0": ">= 0"},
-        _("Your function counts health 0 as alive. Alive is `> 0`, not `>= 0`."),
+        diagnosis(
+            "alive-at-0", "Your function counts health 0 as alive. Alive is `> 0`, not `>= 0`."
+        ),
     ),
-    Mistake(rules.is_alive, {"> 0": "<= 0"}, _("Your answer is the exact opposite of the rule.")),
+    Mistake(
+        rules.is_alive,
+        {"> 0": "<= 0"},
+        diagnosis("opposite", "Your answer is the exact opposite of the rule."),
+    ),
     Mistake(
         rules.describe,
         {": {": ":{"},
-        _("Each colon needs a space after it."),
+        diagnosis("colon-without-space", "Each colon needs a space after it."),
     ),
 ]

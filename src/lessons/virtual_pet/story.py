@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from lessons.checking.observing import Function
-from lessons.checking.values import FOREIGN
+from lessons.checking.running.observing import Function
+from lessons.checking.running.values import FOREIGN
 from lessons.language import Message, _
 from lessons.virtual_pet import rules
 from lessons.virtual_pet.rules import Pet

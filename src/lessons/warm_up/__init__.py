@@ -1,7 +1,7 @@
 """The first notebook's practice exercise, which shows how checks work."""
 
 from lessons.checking.exercise import Exercise, Lesson, Mistake
-from lessons.language import _
+from lessons.language import _, diagnosis
 from lessons.warm_up.rules import berries_left
 
 BERRIES_LEFT = Exercise(
@@ -12,11 +12,18 @@ BERRIES_LEFT = Exercise(
         _("The line begins with four spaces and `return`. Python's minus sign is `-`."),
     ],
     mistakes=[
-        Mistake(berries_left, {"-": "+"}, _("You add the eaten berries. Take them away.")),
+        Mistake(
+            berries_left,
+            {"-": "+"},
+            diagnosis("plus-for-minus", "You add the eaten berries. Take them away."),
+        ),
         Mistake(
             berries_left,
             {"picked - eaten": "eaten - picked"},
-            _("The subtraction is the wrong way round. Start from the picked berries."),
+            diagnosis(
+                "subtraction-reversed",
+                "The subtraction is the wrong way round. Start from the picked berries.",
+            ),
         ),
     ],
 )

@@ -1,1 +1,1 @@
-"""What the three games share in the browser."""
+"""All that is drawn for any lesson: cards, panels, golf and the bug hunt."""

@@ -6,12 +6,10 @@ from typing import Any
 import ipywidgets as widgets
 from IPython.display import display
 
-from lessons import notebook
-from lessons.checking.live import BrokenRule
 from lessons.language import Message
 from lessons.rendering import render
-
-_open: list["Panel"] = []
+from lessons.session import session
+from lessons.widgets.live import BrokenRule
 
 
 class _Root(widgets.VBox):  # type: ignore[misc]
@@ -26,23 +24,22 @@ class Panel:
         page = widgets.HTML(render("widgets/page.html", stylesheet=stylesheet))
         self.root = box(_Root, "lessons lessons-game", styled(page, "lessons-hidden"), *children)
         self.hidden: list[Any] = []  # Widgets of ours that are not under the root.
-        self._cell, self._run = notebook.running_cell()
+        self._cell, self._run = session.running_cell
 
     def show(self) -> None:
-        for other in list(_open):
+        for other in open_panels():
             # Without cell ids, the best guess is that a game replaces one of its own kind.
             same_cell = other._cell == self._cell and (self._cell or type(other) is type(self))
             if same_cell and (other._run != self._run or self._run is None):
                 other.close()
-        _open.append(self)
-        notebook.when_code_changes(_refresh_all)
+        session.shown.append(self)
         display(self.root)
 
     def refresh(self) -> None:
         """The learner's code may have changed."""
 
     def close(self) -> None:
-        _open.remove(self)
+        session.shown.remove(self)
         for widget in [*self.hidden, *_family(self.root)]:
             for part in (getattr(widget, "layout", None), getattr(widget, "style", None)):
                 if part is not None:
@@ -51,12 +48,7 @@ class Panel:
 
 
 def open_panels() -> list[Panel]:
-    return list(_open)
-
-
-def _refresh_all() -> None:
-    for panel in open_panels():
-        panel.refresh()
+    return [shown for shown in session.shown if isinstance(shown, Panel)]
 
 
 def _family(widget: Any) -> Iterator[Any]:

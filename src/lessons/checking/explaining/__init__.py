@@ -1,0 +1,1 @@
+"""Judges what an answer did, and puts it into words."""

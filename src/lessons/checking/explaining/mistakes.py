@@ -1,0 +1,61 @@
+"""Recognises a declared mistake, by behaviour: the answer must match it in every single case."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import combinations
+from types import CodeType
+
+from lessons.checking.exercise import Exercise, Mistake, Outcome
+from lessons.checking.running.source import body, first_line
+from lessons.language import Message
+
+
+def known_mistakes(exercise: Exercise, outcomes: Sequence[Outcome]) -> list[Message]:
+    """The diagnoses of the fewest mistakes that together explain the answer."""
+    failures_first = sorted(outcomes, key=exercise.is_right)
+    for count in range(1, exercise.mistakes_at_once + 1):
+        for mistakes in combinations(exercise.mistakes, count):
+            code = code_with(exercise, mistakes)
+            if code and _behaves_like(code, exercise, failures_first):
+                return [_with_an_id(mistake.diagnosis) for mistake in mistakes]
+    return []
+
+
+def _with_an_id(said: Message) -> Message:
+    return replace(said, id=said.id or "-".join(re.findall(r"\w+", said.text.lower())))
+
+
+def code_with(exercise: Exercise, mistakes: Sequence[Mistake]) -> str | None:
+    """The model answer and its helpers with these mistakes made, or None if they clash."""
+    bodies = {model: body(model) for model in exercise.models}
+    for mistake in mistakes:
+        for old, new in mistake.edits.items():
+            if old not in bodies[mistake.model]:
+                return None
+            bodies[mistake.model] = bodies[mistake.model].replace(old, new)
+    code = "\n".join(f"{first_line(model)}\n{text}" for model, text in bodies.items())
+    try:
+        _compiled(code)
+    except SyntaxError:  # One moved an `if` that the other made an `elif` of.
+        return None
+    return code
+
+
+def _behaves_like(code: str, exercise: Exercise, outcomes: Sequence[Outcome]) -> bool:
+    variables = dict(exercise.model.__globals__)
+    exec(_compiled(code), variables)
+    mistaken = variables[exercise.name]
+    try:
+        return all(
+            exercise.is_right(replace(outcome, expected=exercise.result_of(mistaken, outcome.args)))
+            for outcome in outcomes
+        )
+    except LookupError:  # Two mistakes together can fall off the end of a list.
+        return False
+
+
+@cache
+def _compiled(code: str) -> CodeType:
+    return compile(code, "<mistake>", "exec")

@@ -1,0 +1,1 @@
+"""Calls an answer under a budget, and writes down what it did."""

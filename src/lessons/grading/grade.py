@@ -1,0 +1,132 @@
+"""A lesson's grade is the best score that its notebook shows at one moment."""
+
+import queue
+from collections.abc import Generator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+from lessons import language
+from lessons.checking.exercise import Lesson
+from lessons.checking.explaining.judging import judge
+from lessons.checking.explaining.verdict import Status, Verdict
+from lessons.checking.running.attempt import Attempt
+from lessons.checking.running.values import harmless
+from lessons.grading import notes
+from lessons.grading.intake.handins import HandIn
+from lessons.grading.results import CannotGrade, Grade, Mark, Result
+from lessons.grading.runner.blame import Blame
+from lessons.grading.runner.records import END, Record, Remark, Snapshot, Tried
+from lessons.grading.runner.supervisor import MOST_SECONDS, Runner
+from lessons.language import Message
+from lessons.rendering import render
+
+PROGRESS_CELLS = 3  # The last ones that call `progress()` count.
+
+
+@dataclass(frozen=True)
+class Moment:
+    snapshot: Snapshot
+    answers: dict[str, tuple[Attempt, Verdict]]
+
+    @property
+    def score(self) -> int:
+        return sum(verdict.status is Status.PASS for _attempt, verdict in self.answers.values())
+
+
+def grade_class(
+    handins: Sequence[HandIn], lessons: Mapping[str, Lesson], workers: int
+) -> Generator[Result]:
+    """In the hand-ins' order. Each worker is a thread here, with a server of its own."""
+    idle: queue.LifoQueue[Runner] = queue.LifoQueue()
+
+    def work(handin: HandIn) -> Result:
+        runner = idle.get()
+        try:
+            return grade_one(handin, lessons, runner)
+        finally:
+            idle.put(runner)
+
+    with ExitStack() as stack:
+        runners = [stack.enter_context(Runner()) for _worker in range(workers)]
+        pool = stack.enter_context(ThreadPoolExecutor(workers))
+        for runner in runners:
+            idle.put(runner)
+            stack.callback(setattr, runner, "stopped", True)
+        yield from pool.map(work, handins)
+
+
+def grade_one(
+    handin: HandIn, lessons: Mapping[str, Lesson], runner: Runner | None = None
+) -> Result:
+    if handin.cause:
+        return Result.ungraded(handin, handin.cause)
+    if runner is None:
+        with Runner() as runner:
+            return grade_one(handin, lessons, runner)
+    try:
+        return Result([_grade(handin, lessons[name], runner) for name in handin.lessons])
+    except OSError as error:
+        raise CannotGrade(f"Cannot run a notebook: {error}.") from error
+    except CannotGrade:
+        raise
+    except Exception as error:  # One notebook never spoils another, even by a fault of ours.
+        return Result.ungraded(handin, harmless(f"The grader failed on this notebook: {error!r}"))
+
+
+def _grade(handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
+    blame, full_marks = Blame(), len(lesson.exercises)
+    records = runner.run(handin.cells, [lesson.name], blame, forgiving=False)
+    moments = _moments(records, lesson)[-PROGRESS_CELLS - 1 :]
+    if not moments:
+        cause = f"The notebook was still hanging after {MOST_SECONDS} s, the limit."
+        return Grade(lesson.name, cause=cause)
+    last = moments[-1]
+    perfect = (moment for moment in moments if moment.score == full_marks)
+    best = next(perfect, None) or max(reversed(moments), key=lambda moment: moment.score)
+    told = []
+    if last.snapshot.cell != END:
+        told = [notes.never_ended(best.snapshot.cell)]
+    elif last.score < best.score:
+        told = [notes.lower_at_the_end(best.snapshot.cell, last.score)]
+    if best.score < full_marks and last.snapshot.could_differ:
+        again = runner.run(handin.cells, [lesson.name], blame, forgiving=True)
+        for moment in _moments(again, lesson):
+            if moment.score > best.score:
+                told, best, records = [notes.forgiven(best.score)], moment, again
+
+    spoken = best.snapshot.language if best.snapshot.language in language.available() else "en"
+    with language.speaking(spoken):
+        told += notes.about_answers(lesson, best.answers, handin)
+        told += notes.about_cells([each for each in records if isinstance(each, Remark)], handin)
+        html = [harmless(note.__html__()) for note in told]
+    marks = {name: _mark(verdict, spoken) for name, (_attempt, verdict) in best.answers.items()}
+    return Grade(lesson.name, marks, list(map(_in_english, told)), html, spoken)
+
+
+def _moments(records: Sequence[Record], lesson: Lesson) -> list[Moment]:
+    exercises = {exercise.name: exercise for exercise in lesson.exercises}
+    moments, answers = [], {}
+    for record in records:
+        if isinstance(record, Tried):
+            verdict = judge(exercises[record.exercise], record.attempt)
+            answers[record.exercise] = (record.attempt, verdict)
+        elif isinstance(record, Snapshot):
+            moments.append(Moment(record, dict(answers)))
+    return moments
+
+
+def _mark(verdict: Verdict, spoken: str) -> Mark:
+    with language.speaking(spoken):
+        card = render("widgets/verdict.html", verdict=verdict)
+    with language.speaking(language.ENGLISH):
+        message, topic = str(verdict), notes.topic(verdict)
+    diagnosis = next((said.id for said in verdict.diagnoses if said.id), None)
+    line = harmless(verdict.problem.line) if verdict.problem else ""
+    status = verdict.status.value
+    return Mark(status, harmless(message), diagnosis, line or None, harmless(topic), harmless(card))
+
+
+def _in_english(note: Message) -> str:
+    with language.speaking(language.ENGLISH):
+        return harmless(str(note).replace("`", ""))

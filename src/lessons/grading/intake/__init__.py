@@ -1,0 +1,1 @@
+"""Reads a download: its archives, its notebooks, and who handed each in."""

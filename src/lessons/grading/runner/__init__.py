@@ -1,0 +1,1 @@
+"""Runs a notebook in a process of its own, within limits."""

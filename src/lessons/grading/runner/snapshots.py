@@ -1,0 +1,53 @@
+"""Tries the notebook's answers as they stand at one moment. It judges nothing."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from lessons import catalogue
+from lessons.checking.running.attempt import Attempt, try_answer
+from lessons.checking.running.fingerprint import fingerprint
+from lessons.checking.running.observing import Problem
+from lessons.checking.running.source import is_started
+from lessons.grading.runner.records import Job, Record, Snapshot, Step, Tried
+from lessons.session import session
+
+
+class Snapshots:
+    def __init__(self, job: Job, tell: Callable[[Record], None]) -> None:
+        self._skip, self._tell = job.skip, tell
+        self._exercises = [(n, each) for n in job.lessons for each in catalogue.load(n).exercises]
+        self._last_cell = -1
+        self._tried: dict[object, object] = {}  # Each exercise's fingerprint at the time.
+        self._written: dict[str, object] = {}
+
+    def follow(self) -> None:
+        """Remember each answer that has been written, in case a stub overwrites it."""
+        for _lesson, exercise in self._exercises:
+            answer = session.variables.get(exercise.name)
+            if exercise.name not in self._written and callable(answer) and is_started(answer):
+                self._written[exercise.name] = answer
+
+    def take(self, cell: int, could_differ: bool) -> bool:
+        """Once in a cell."""
+        if cell == self._last_cell:
+            return False
+        self._last_cell = cell
+        for lesson, exercise in self._exercises:
+            name, now = exercise.name, fingerprint(exercise.name, session.variables)
+            if self._tried.get(exercise) == now:
+                continue
+            self._tell(step := Step(f"{lesson}.{name} in {cell}", "answer"))
+            if mishap := self._skip.get(step.id):
+                attempt = Attempt(True, True, problem=Problem(mishap.replace("time", "slow")))
+            else:
+                attempt = try_answer(exercise, session.variables)
+            if attempt.started and attempt.is_function:
+                self._tried[exercise] = now
+            else:
+                self._tried.pop(exercise, None)
+                error = session.unreadable.get(name)
+                problem = Problem.from_syntax_error(error) if error else None
+                attempt = replace(attempt, problem=problem, overwritten=name in self._written)
+            self._tell(Tried(lesson, name, attempt))
+        self._tell(Snapshot(cell, session.language, could_differ))
+        return True

@@ -1,0 +1,28 @@
+"""The bug hunt: find an input on which a plausible function is wrong."""
+
+from lessons.checking.exercise import Exercise
+from lessons.checking.running.observing import Case, Function, Observation
+from lessons.checking.running.source import model_code
+from lessons.language import _
+from lessons.rendering import render
+from lessons.widgets import screen
+
+
+def show_suspect(exercise: Exercise, suspect: Function) -> None:
+    invitation = _(
+        "This function claims to do the job of `{name}`, but it hides a bug. Find an input that "
+        "gives it away.",
+        name=exercise.name,
+    )
+    screen.say(invitation, code=model_code(suspect))
+
+
+def try_suspect(exercise: Exercise, suspect: Function, case: Case) -> None:
+    outcome = exercise.outcome(case, Observation(exercise.result_of(suspect, case)))
+    if exercise.is_right(outcome):
+        screen.say(_("The suspect gets this one right. Try another input."))
+        return
+    caught = _("Caught! On this input the suspect breaks the rules.")
+    why = exercise.explain(outcome, [outcome])
+    html = render("widgets/caught.html", caught=caught, explanation=why)
+    screen.show(html, f"{caught}\n{why.why}")

@@ -1,0 +1,112 @@
+"""Code golf: runs a program in a namespace of its own, and counts its bytes once it is right."""
+
+import builtins
+import contextlib
+import linecache
+import re
+import sys
+import warnings
+from dataclasses import replace
+from typing import Any
+
+from lessons.checking.exercise import Exercise, Golf
+from lessons.checking.explaining.judging import judge
+from lessons.checking.explaining.verdict import Status, Verdict
+from lessons.checking.running.attempt import Attempt, try_answer
+from lessons.checking.running.observing import Experiment, Function, Problem
+from lessons.checking.running.patience import patiently
+from lessons.checking.running.streams import type_in
+from lessons.language import _, ngettext
+from lessons.rendering import render
+from lessons.widgets import screen
+from lessons.widgets.screen import BadInput
+
+FILENAME = "<golf>"
+OFF_LIMITS = r"lessons|__main__|get_ipython|IPython"
+HARMLESS = re.compile(r"^\s*#.*|__name__ *== *.__main__", re.MULTILINE)
+
+
+def play(golf: Golf, program: str) -> None:
+    program = program.strip()
+    if not program:
+        raise BadInput(_("Write your program under the `%%golf` line."))
+    if re.search(OFF_LIMITS, HARMLESS.sub("", program)):
+        raise BadInput(_("A golf program stands alone: it may not use `lessons` or the notebook."))
+    if verdict := first_failure(golf, program):
+        screen.show(render("widgets/golf.html", verdict=verdict), str(verdict))
+        return
+    yours, ours = size(program), size(render(golf.our_program))
+    story = [
+        ngettext("Right, in {count} byte.", "Right, in {count} bytes.", yours),
+        _("You beat our {ours} bytes. Well played!", ours=ours)
+        if yours < ours
+        else _("Our shortest has {ours} bytes. Can you beat it?", ours=ours),
+    ]
+    screen.say(*story, *filter(None, [golf.remark]), tone="right")
+
+
+def size(program: str) -> int:
+    return len(program.strip().replace("\r\n", "\n").encode())
+
+
+def first_failure(golf: Golf, program: str) -> Verdict | None:
+    linecache.cache[FILENAME] = (len(program), None, program.splitlines(True), FILENAME)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Golfers write `1if x else 2` on purpose.
+            code = compile(program, FILENAME, "exec")
+    except SyntaxError as error:
+        return judge(golf.exercises[0], Attempt(problem=Problem.from_syntax_error(error)))
+
+    def run(typed: str | None = None) -> dict[str, Any]:
+        variables = _own_namespace(typed)
+        with contextlib.suppress(SystemExit):
+            exec(code, variables)
+        return variables
+
+    try_it = _try_whole_program if golf.whole_program else _try_functions
+    verdicts = (try_it(exercise, run) for exercise in golf.exercises)
+    return next((verdict for verdict in verdicts if verdict.status is not Status.PASS), None)
+
+
+def _try_functions(exercise: Exercise, run: Function) -> Verdict:
+    variables: dict[str, Any] = {}
+    [seen] = patiently(Experiment(lambda: variables.update(run()), [()]))
+    if seen.problem:
+        return judge(exercise, Attempt(problem=seen.problem))
+    if exercise.name not in variables:
+        missing = _("Your program must define `{name}`.", name=exercise.name)
+        return Verdict(exercise.name, Status.NOT_STARTED, [missing])
+    return judge(exercise, try_answer(exercise, variables))
+
+
+def _try_whole_program(exercise: Exercise, run: Function) -> Verdict:
+    """The list may be read as `[0, 20]` or as `0 20`, whichever suits the program."""
+
+    def verdict_with(typing: Function) -> Verdict:
+        experiment = Experiment(
+            lambda numbers: run(typing(numbers)) and None, exercise.cases, models=exercise.models
+        )
+        printed = [replace(seen, value=seen.printed, printed="") for seen in patiently(experiment)]
+        return judge(exercise, Attempt(started=True, observations=printed))
+
+    first = verdict_with(str)
+    if first.status is Status.PASS:
+        return first
+    second = verdict_with(lambda numbers: " ".join(map(str, numbers)))
+    reads_it_better = first.problem and not second.problem
+    return second if second.status is Status.PASS or reads_it_better else first
+
+
+def _own_namespace(typed: str | None) -> dict[str, Any]:
+    def guarded_import(name: str, *args: Any, **kwargs: Any) -> Any:
+        if re.match(OFF_LIMITS, name):
+            raise ImportError(name)
+        return __import__(name, *args, **kwargs)
+
+    own = {**vars(builtins), "__import__": guarded_import, "exit": sys.exit, "quit": sys.exit}
+    own.pop("get_ipython", None)
+    if typed is not None:
+        type_in(typed)
+        own["input"] = lambda _prompt="": typed
+        own["open"] = lambda file, *rest: sys.stdin if file == 0 else open(file, *rest)  # noqa: PTH123, SIM115
+    return {"__name__": "__main__", "__builtins__": own}

@@ -1,0 +1,35 @@
+import pytest
+
+from lessons.grading.grade import grade_one
+from lessons.grading.intake.handins import HandIn
+from lessons.grading.runner.supervisor import Runner
+from tests.support import LESSONS
+
+
+@pytest.fixture(scope="module")
+def runner():
+    with Runner() as runner:
+        yield runner
+
+
+@pytest.fixture
+def grade_of(runner):
+    def grade_of(*cells, lesson="annalyn", text_cells=()):
+        handin = HandIn("a.ipynb", list(enumerate(cells, 1)), [lesson], list(text_cells))
+        [grade] = grade_one(handin, LESSONS, runner).grades
+        assert grade.cause == ""
+        return grade
+
+    return grade_of
+
+
+@pytest.fixture
+def grade(grade_of):
+    """The exercises that lost their point, and the notes."""
+
+    def grade(*cells, **options):
+        graded = grade_of(*cells, **options)
+        lost = {name: mark.status for name, mark in graded.marks.items() if mark.status != "pass"}
+        return lost, "\n".join(graded.notes)
+
+    return grade

@@ -1,0 +1,74 @@
+"""What was written or stored with a release keeps working. tests/releases/N holds its files."""
+
+import json
+import re
+import runpy
+import sys
+from pathlib import Path
+
+import pytest
+
+from lessons import cli
+from lessons.checking.explaining.judging import judge
+from lessons.checking.running.attempt import try_answer
+from tests.grading.downloads import fill, read_gradebook
+from tests.support import EXERCISES, model, run_module
+
+RELEASE_1 = Path(__file__).parent / "releases" / "1"
+HANDOUTS = sorted(RELEASE_1.rglob("*.ipynb"))
+SLIPS = {" or ": " and ", "> 8": ">= 8", "15 - row": "15 - rwo", "return 12": "return 12 +"}
+
+
+def filled_in(handout, answer):
+    notebook = json.loads(handout.read_bytes())
+    for cell in notebook["cells"]:
+        if (name := "".join(cell["source"])[4:].partition("(")[0]) in EXERCISES:
+            cell["source"] = answer(name)
+    return json.dumps(notebook).encode()
+
+
+def with_slips(name):
+    return re.sub("|".join(SLIPS), lambda found: SLIPS[found[0]], model(name))
+
+
+def the_class():
+    """The hand-ins from which release 1 made its grades.csv."""
+    return {
+        f"{student}_{handout.parent.name}/{handout.name}": content
+        for handout in HANDOUTS
+        for student, content in {
+            "blank": handout.read_bytes(),
+            "right": filled_in(handout, lambda name: f"{model(name)}  # mine"),
+            "slips": filled_in(handout, with_slips),
+        }.items()
+        if "start_here" not in handout.name
+    }
+
+
+def test_its_class_gets_the_gradebook_that_it_got(tmp_path):
+    fill(tmp_path / "in", the_class())
+    assert cli.main(["grade", f"{tmp_path / 'in'}", f"--gradebook={tmp_path / 'g.csv'}"]) == 0
+    then, now = read_gradebook(RELEASE_1 / "grades.csv"), read_gradebook(tmp_path / "g.csv")
+    assert list(now[0])[: len(then[0])] == list(then[0])
+    kept = [column for column in then[0] if column != "notes"]
+    assert [[row[c] for c in kept] for row in now] == [[row[c] for c in kept] for row in then]
+
+
+@pytest.mark.parametrize("handout", HANDOUTS[:4], ids=lambda path: path.name)
+def test_its_handouts_run_in_a_real_kernel(tmp_path, handout):
+    fill(tmp_path, {"a.ipynb": filled_in(handout, model)})
+    run = run_module("nbconvert", "--execute", "--to=markdown", "--stdout", "a.ipynb", cwd=tmp_path)
+    assert run.returncode == 0, run.stderr
+    checks = len(re.findall(r'check\(\\"\w+\\"\)"', handout.read_text(encoding="utf-8")))
+    assert len(re.findall(r"</span> \w+: Right</p>", run.stdout)) == checks > 0
+
+
+def test_its_documented_way_to_declare_a_lesson(monkeypatch):
+    rules = runpy.run_path(str(RELEASE_1 / "dice/rules.py"))
+    module = type(runpy)("rules")
+    vars(module).update(rules)
+    monkeypatch.setitem(sys.modules, "lessons.dice.rules", module)
+    [exercise] = runpy.run_path(str(RELEASE_1 / "dice/__init__.py"))["LESSON"].exercises
+    answer = {"is_double": lambda first, second: first != second}
+    [said] = judge(exercise, try_answer(exercise, answer)).diagnoses
+    assert (str(said), said.id) == ("`!=` asks whether they differ.", "asks-whether-they-differ")
