@@ -1,9 +1,20 @@
 import pytest
 
 from lessons.grading.grade import grade_one
-from lessons.grading.intake.handins import HandIn
+from lessons.grading.intake.handins import HandIn, gather
 from lessons.grading.runner.supervisor import Runner
+from tests.grading.downloads import fill, read_zip, zipped
 from tests.support import LESSONS
+
+
+@pytest.fixture(params=["folder", "zip"])
+def read(request, tmp_path):
+    def read(files):
+        if request.param == "zip":
+            return read_zip(tmp_path, zipped(files))
+        return gather([fill(tmp_path / "handins", files)], LESSONS)
+
+    return read
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,8 @@ import io
 import json
 import zipfile
 
-from tests.support import answers, notebook_of
+from lessons.grading.intake.handins import gather
+from tests.support import LESSONS, answers, notebook_of
 
 SETUP = "from lessons import annalyn, check"
 RIGHT = [f"{answer}  # mine" for answer in answers("annalyn")]
@@ -30,8 +31,12 @@ def zipped(files):
 def fill(folder, files):
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+        (folder / name).mkdir() if name.endswith("/") else (folder / name).write_bytes(content)
     return folder
+
+
+def read_zip(folder, content, encoding=None):
+    return gather([fill(folder, {"class.zip": content}) / "class.zip"], LESSONS, encoding)
 
 
 def read_gradebook(path):

@@ -10,9 +10,6 @@ import xml.etree.ElementTree as ET
 import psutil
 import pytest
 
-from lessons.grading.intake.handins import HandIn
-from lessons.grading.output.sheets import pages
-from lessons.grading.results import Grade, Row
 from tests.browser.jupyter import free_port, wait_until
 from tests.grading.downloads import fill, read_gradebook, solved, zipped
 from tests.support import NOTEBOOKS, run_module
@@ -24,11 +21,11 @@ NASTY = '=1+1;@x <script>alert("hi")</script> [/bold]'
 def test_lessons_grade(tmp_path):
     download = zipped(
         {
-            "rossi_1_2_a.ipynb": solved(after=[AND_FOR_OR]),
+            "rossi.ipynb": solved(after=[AND_FOR_OR]),
             "Zoë Ñ_3_assignsubmission_file_/a.ipynb": solved(after=[AND_FOR_OR]),
             "a::b.ipynb": solved(f"student_name = {NASTY!r}", f"raise ValueError({NASTY!r})"),
             "luca.ipynb": (NOTEBOOKS / "it/03_sorry.ipynb").read_bytes(),
-            "pet.ipynb": (NOTEBOOKS / "solutions/02_virtual_pet.ipynb").read_bytes(),
+            "petra.ipynb": (NOTEBOOKS / "solutions/02_virtual_pet.ipynb").read_bytes(),
             "index.pdf": b"%PDF",
             "conftest.py": b"1 / 0",
         }
@@ -52,7 +49,7 @@ def test_lessons_grade(tmp_path):
         ("conftest", "", "", ""),
         ("index", "", "", ""),
         ("luca", "sorry", "0", "4"),
-        ("pet", "virtual_pet", "11", "11"),
+        ("petra", "virtual_pet", "11", "11"),
         ("rossi", "annalyn", "4", "5"),
     ]
     assert list(rows[0])[:7] == [
@@ -152,11 +149,3 @@ def test_a_remote_worker_needs_none_of_the_files(tmp_path):
             far.kill()
     assert run.returncode == 1, run.stdout
     assert [row["score"] for row in read_gradebook(tmp_path / "teacher/g.csv")] == ["5", "4"]
-
-
-def test_namesakes_never_share_a_sheet():
-    files = ["rossi/a.pdf", "verdi/a.pdf", "ann_1_2_a.pdf", "ann_1_3_b.pdf"]
-    handins = [HandIn(file, [], [], [], "Maria", "1" * ("ann" in file)) for file in files]
-    rows = [Row(handin, Grade("", cause="A PDF.")) for handin in handins]
-    sheets = {name: page.count("A PDF.") for name, page in pages(rows, {}, []) if "M" in name}
-    assert sheets == {"Maria.html": 1, "Maria_2.html": 1, "Maria_3.html": 2}

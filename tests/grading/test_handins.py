@@ -1,94 +1,21 @@
 """Reading a download: every file is accounted for, under the right name."""
 
 import json
+import struct
 import unicodedata
+import zipfile
+import zlib
 
 import nbformat
 import pytest
 
 from lessons.grading.intake import downloads
-from lessons.grading.intake.handins import gather
 from lessons.grading.intake.notebooks import Unreadable, read_notebook
 from lessons.grading.intake.recognising import lessons_in
-from tests.grading.downloads import RIGHT, SETUP, fill, notebook, solved, zipped
+from tests.grading.downloads import RIGHT, SETUP, notebook, read_zip, solved, zipped
 from tests.support import LESSONS, model
 
 CONFLICT = b"<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> main\n"
-
-
-@pytest.fixture(params=["folder", "zip"])
-def read(request, tmp_path):
-    def read(files):
-        if request.param == "zip":
-            return read_zip(tmp_path, zipped(files))
-        return gather([fill(tmp_path / "handins", files)], None, [])
-
-    return read
-
-
-def read_zip(folder, content, encoding=None):
-    return gather([fill(folder, {"class.zip": content}) / "class.zip"], encoding, [])
-
-
-def test_names(read):
-    named = solved('student_name = "Zoë  O\'Neil"  # me')
-    expected = {
-        "rossimaria_1234_56789_01_annalyn-1.ipynb": "rossimaria",
-        "leekim_LATE_77_88_my_1_2_file.ipynb": "leekim",
-        "Nicolò D'Amico_501_assignsubmission_file_/01_annalyn.ipynb": "Nicolò D'Amico",
-        "王芳_502_assignsubmission_file/a.ipynb": "王芳",
-        "Ann Lee_503_assignsubmission_file_01_annalyn.ipynb": "Ann Lee",
-        "Participant_504_assignsubmission_file_/a.ipynb": "Participant_504",
-        "paolo/build/01_annalyn.ipynb": "paolo",
-        "build/bea.ipynb": "bea",
-        "carl (1).IPYNB": "carl",
-        "dee[2].ipynb.txt": "dee[2]",
-        "Ada Byron/01_annalyn_12_10_2025.ipynb": "Ada Byron",
-        "homework_1_2025_dan.ipynb": "homework_1_2025_dan",
-        "Period 1/Bo Chen/Untitled.ipynb": "Bo Chen",
-        "late/Dan Evans.ipynb": "Dan Evans",
-        "Partecipante_11_assignsubmission_file/a.ipynb": "Partecipante_11",
-        "eve_2026_12_25_final.ipynb": "eve_2026_12_25_final",
-    }
-    files = dict.fromkeys(expected, solved('student_name = ""'))
-    files |= {
-        "x/y.ipynb": named,
-        "smithjo_1_2_a.ipynb": named,
-        "own.zip": zipped({"01_annalyn.ipynb": solved()}),
-    }
-    expected |= {
-        "x/y.ipynb": "Zoë O'Neil",
-        "smithjo_1_2_a.ipynb": "smithjo",
-        "own.zip/01_annalyn.ipynb": "own",
-    }
-    handins = read(files)
-    assert {each.file: each.student for each in handins} == expected
-    assert all(each.lessons == ["annalyn"] for each in handins)
-    assert [each.student for each in handins if "Handed in late." in each.notes] == ["leekim"]
-
-
-def test_a_folder_round_the_whole_class_is_nobodys_name(read):
-    handins = read({"4B/ann/a.ipynb": solved(), "4B/bob.ipynb": solved()})
-    assert [each.student for each in handins] == ["ann", "bob"]
-
-
-def test_the_classs_own_zip_is_nobodys_name(read):
-    download = zipped({"ann_1_2_a.ipynb": solved(), "bob_3_4_a.zip": zipped({"a.ipynb": solved()})})
-    assert [each.student for each in read({"lab_7_8_all.zip": download})] == ["ann", "bob"]
-
-
-def test_a_student_with_an_empty_folder_does_not_vanish(read):
-    checkpoint = ".ipynb_checkpoints/a.ipynb"
-    files = dict.fromkeys(["ann/a.ipynb", f"ann/old/{checkpoint}", f"bob/{checkpoint}"], solved())
-    found = [(each.student, each.cause) for each in read(files)]
-    assert found == [("ann", ""), ("bob", "There is no notebook in this folder.")]
-
-
-def test_repeats_and_namesakes_are_noted_and_kept(read):
-    names = ["ann_1_10_a.ipynb", "ann_1_11_a-1.ipynb", "bob_2_12_a.ipynb", "bob_3_13_a.ipynb"]
-    notes = [" ".join(each.notes) for each in read(dict.fromkeys(names, solved()))]
-    assert ["Repeated" in note for note in notes] == [True, True, False, False]
-    assert ["Another student" in note for note in notes] == [False, False, True, True]
 
 
 def test_clutter_is_ignored(read):
@@ -129,7 +56,7 @@ def test_what_cannot_be_graded_has_a_cause(read):
     }
     handins = read({name: content for name, (content, _cause) in files.items()})
     for handin, (_content, cause) in zip(handins, files.values(), strict=True):
-        assert cause in handin.cause
+        assert cause in str(handin.cause)
 
 
 def test_nbformat_3(read):
@@ -144,7 +71,7 @@ def test_encodings_and_line_ends(encoding):
         "cells": [{"cell_type": "markdown"}, {"cell_type": "code", "source": ["é = 1\r\n", "2"]}]
     }
     text = json.dumps(bare, ensure_ascii=False, indent=1).replace("\n", "\r\n")
-    assert read_notebook(text.encode(encoding), "a") == ([(2, "é = 1\n2")], [])
+    assert read_notebook(text.encode(encoding), "a").cells == [(2, "é = 1\n2")]
 
 
 @pytest.mark.parametrize(
@@ -165,8 +92,17 @@ def test_names_in_zips_from_windows_and_macos(tmp_path, name, encoding, option):
         b"X" * len(raw), raw
     )
     [handin] = read_zip(tmp_path, content, option)
-    assert handin.student == unicodedata.normalize("NFC", name)
+    assert handin.student.name == unicodedata.normalize("NFC", name)
     assert bool(handin.notes) == (encoding != "utf-8" and not option)
+
+
+@pytest.mark.parametrize(("stands_for", "name"), [(b"Zoe.ipynb", "Zoë"), (b"Bob.ipynb", "Zoe")])
+def test_a_unicode_path_counts_only_for_its_own_name(tmp_path, stands_for, name):
+    field = struct.pack("<BL", 1, zlib.crc32(stands_for)) + "Zoë.ipynb".encode()
+    member = zipfile.ZipInfo("Zoe.ipynb")
+    member.extra = struct.pack("<HH", 0x7075, len(field)) + field
+    [handin] = read_zip(tmp_path, zipped({member: solved()}))
+    assert handin.student.name == name
 
 
 def test_no_zip_member_touches_the_disk(tmp_path):
@@ -187,11 +123,12 @@ def test_limits(read, monkeypatch):
     monkeypatch.setattr(downloads, "LARGEST_FILE", 1_000_000)
     many = zipped(dict.fromkeys(map(str, range(5_001)), b""))
     causes = [
-        each.cause for each in read({"a": b" " * 1_000_001, "b.zip": many, "c.ipynb": solved()})
+        str(each.cause or "")
+        for each in read({"a": b" " * 1_000_001, "b.zip": many, "c.ipynb": solved()})
     ]
     assert causes == [
         "The file is larger than 1 MB, the limit.",
-        "It holds more than 5,000 files, the limit.",
+        "It holds more than 5000 files, the limit.",
         "",
     ]
     monkeypatch.setattr(downloads, "for_a_class", lambda: downloads.Allowance(10, 1_000_000))

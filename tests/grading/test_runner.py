@@ -1,9 +1,12 @@
 """A right function keeps its point, whatever else the notebook does to its process."""
 
+import contextlib
+
 import psutil
 import pytest
 
 from lessons.grading.runner import supervisor
+from tests.browser.jupyter import wait_until
 from tests.grading.downloads import RIGHT, SETUP
 from tests.support import answers, model
 
@@ -117,7 +120,8 @@ def test_the_notebook_sees_no_secrets_and_leaves_no_process(grade):
     )
     orphan = int(notes.rpartition("KeyError: ")[2])
     assert "ValueError: [None, []]" in notes
-    assert not psutil.pid_exists(orphan) or psutil.Process(orphan).status() == "zombie"
+    with contextlib.suppress(psutil.NoSuchProcess):
+        wait_until(lambda: psutil.Process(orphan).status() == "zombie", 20)
 
 
 def test_code_that_jupyter_would_not_reach_cannot_replace_a_right_answer(grade):

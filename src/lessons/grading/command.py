@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 
 from rich.console import Console
@@ -13,8 +14,8 @@ from rich.table import Table
 
 from lessons.grading.assignment import Assignment
 from lessons.grading.grade import grade_class
-from lessons.grading.output.sheets import tally
-from lessons.grading.results import CannotGrade, Row
+from lessons.grading.output.sheets import tallies
+from lessons.grading.results import CannotGrade, Row, people_in
 from lessons.grading.runner.scratch import stopping_tidily
 
 
@@ -47,9 +48,9 @@ def _summarise(rows: Sequence[Row], assignment: Assignment, console: Console) ->
     students = Table("Student", "Lesson", "Score", "Notes")
     for row in rows:
         score = "" if row.grade.cause else f"{row.grade.score}/{row.grade.out_of}"
-        students.add_row(row.handin.student, row.grade.lesson, score, " ".join(row.notes))
+        students.add_row(row.handin.student.name, row.grade.lesson, score, " ".join(row.notes))
     exercises = Table("Exercise", "Passed")
-    for each in tally(rows, assignment.lessons):
+    for each in chain(*tallies(people_in(rows), assignment.lessons).values()):
         exercises.add_row(each.exercise, f"{each.percent}%")
     console.print(students, exercises if exercises.rows else "")
     ungraded = sum(bool(row.grade.cause) for row in rows)

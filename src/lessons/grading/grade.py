@@ -4,21 +4,21 @@ import queue
 from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lessons import language
 from lessons.checking.exercise import Lesson
 from lessons.checking.explaining.judging import judge
 from lessons.checking.explaining.verdict import Status, Verdict
 from lessons.checking.running.attempt import Attempt
-from lessons.checking.running.values import harmless
+from lessons.checking.running.values import harmless, shorten
 from lessons.grading import notes
 from lessons.grading.intake.handins import HandIn
-from lessons.grading.results import CannotGrade, Grade, Mark, Result
+from lessons.grading.results import CannotGrade, Grade, Mark, Result, as_html, in_english
 from lessons.grading.runner.blame import Blame
-from lessons.grading.runner.records import END, Record, Remark, Snapshot, Tried
+from lessons.grading.runner.records import END, Job, Record, Remark, Snapshot, Tried
 from lessons.grading.runner.supervisor import MOST_SECONDS, Runner
-from lessons.language import Message
+from lessons.language import _
 from lessons.rendering import render
 
 PROGRESS_CELLS = 3  # The last ones that call `progress()` count.
@@ -61,26 +61,34 @@ def grade_one(
 ) -> Result:
     if handin.cause:
         return Result.ungraded(handin, handin.cause)
+    here = [lessons[name] for name in handin.lessons if name in lessons]
+    if not here:
+        return Result.ungraded(
+            handin, _("This notebook is of another lesson than the one that was set.")
+        )
     if runner is None:
         with Runner() as runner:
             return grade_one(handin, lessons, runner)
     try:
-        return Result([_grade(handin, lessons[name], runner) for name in handin.lessons])
+        return Result([_grade(handin, lesson, runner) for lesson in here])
     except OSError as error:
         raise CannotGrade(f"Cannot run a notebook: {error}.") from error
     except CannotGrade:
         raise
     except Exception as error:  # One notebook never spoils another, even by a fault of ours.
-        return Result.ungraded(handin, harmless(f"The grader failed on this notebook: {error!r}"))
+        return Result.ungraded(
+            handin, _("The grader failed on this notebook: `{error}`", error=repr(error))
+        )
 
 
 def _grade(handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
     blame, full_marks = Blame(), len(lesson.exercises)
-    records = runner.run(handin.cells, [lesson.name], blame, forgiving=False)
+    job = Job(handin.cells, lesson.name, [each.name for each in lesson.exercises], handin.language)
+    records = runner.run(job, blame)
     moments = _moments(records, lesson)[-PROGRESS_CELLS - 1 :]
     if not moments:
-        cause = f"The notebook was still hanging after {MOST_SECONDS} s, the limit."
-        return Grade(lesson.name, cause=cause)
+        cause = _("The notebook was still hanging after {most} s, the limit.", most=MOST_SECONDS)
+        return Grade.withheld(lesson.name, cause, handin.language)
     last = moments[-1]
     perfect = (moment for moment in moments if moment.score == full_marks)
     best = next(perfect, None) or max(reversed(moments), key=lambda moment: moment.score)
@@ -90,18 +98,18 @@ def _grade(handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
     elif last.score < best.score:
         told = [notes.lower_at_the_end(best.snapshot.cell, last.score)]
     if best.score < full_marks and last.snapshot.could_differ:
-        again = runner.run(handin.cells, [lesson.name], blame, forgiving=True)
+        again = runner.run(replace(job, forgiving=True), blame)
         for moment in _moments(again, lesson):
             if moment.score > best.score:
                 told, best, records = [notes.forgiven(best.score)], moment, again
 
     spoken = best.snapshot.language if best.snapshot.language in language.available() else "en"
     with language.speaking(spoken):
-        told += notes.about_answers(lesson, best.answers, handin)
+        told += notes.about_answers(lesson, best.answers, handin, best.snapshot.begun)
         told += notes.about_cells([each for each in records if isinstance(each, Remark)], handin)
-        html = [harmless(note.__html__()) for note in told]
-    marks = {name: _mark(verdict, spoken) for name, (_attempt, verdict) in best.answers.items()}
-    return Grade(lesson.name, marks, list(map(_in_english, told)), html, spoken)
+    html = [as_html(note, spoken) for note in told]
+    marks = {name: _mark(*answer, handin, spoken) for name, answer in best.answers.items()}
+    return Grade(lesson.name, marks, list(map(in_english, told)), html, spoken)
 
 
 def _moments(records: Sequence[Record], lesson: Lesson) -> list[Moment]:
@@ -116,7 +124,7 @@ def _moments(records: Sequence[Record], lesson: Lesson) -> list[Moment]:
     return moments
 
 
-def _mark(verdict: Verdict, spoken: str) -> Mark:
+def _mark(attempt: Attempt, verdict: Verdict, handin: HandIn, spoken: str) -> Mark:
     with language.speaking(spoken):
         card = render("widgets/verdict.html", verdict=verdict)
     with language.speaking(language.ENGLISH):
@@ -124,9 +132,8 @@ def _mark(verdict: Verdict, spoken: str) -> Mark:
     diagnosis = next((said.id for said in verdict.diagnoses if said.id), None)
     line = harmless(verdict.problem.line) if verdict.problem else ""
     status = verdict.status.value
-    return Mark(status, harmless(message), diagnosis, line or None, harmless(topic), harmless(card))
-
-
-def _in_english(note: Message) -> str:
-    with language.speaking(language.ENGLISH):
-        return harmless(str(note).replace("`", ""))
+    # An answer that Python could not read has no code of its own, but its cell has.
+    cells = [code for _number, code in handin.cells if f"def {verdict.exercise}" in code]
+    code = shorten(attempt.code or "".join(cells[-1:]), 5_000)
+    message, topic, card, code = map(harmless, (message, topic, card, code))
+    return Mark(status, message, diagnosis, line or None, topic, card, code)

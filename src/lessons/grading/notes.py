@@ -39,7 +39,7 @@ def forgiven(score: int) -> Message:
 
 
 def about_answers(
-    lesson: Lesson, answers: Mapping[str, tuple[Attempt, Verdict]], handin: HandIn
+    lesson: Lesson, answers: Mapping[str, tuple[Attempt, Verdict]], handin: HandIn, begun: bool
 ) -> list[Message]:
     told = [
         _("`{name}`: {note}", name=name, note=note)
@@ -47,7 +47,7 @@ def about_answers(
         if verdict.status is not Status.PASS
         for note in _about_answer(attempt, verdict, handin)
     ]
-    if not told and all(verdict.status is Status.NOT_STARTED for _a, verdict in answers.values()):
+    if not told and not begun:
         return [_("The handout looks untouched. Perhaps it was handed in before it was saved.")]
     if all(answers[each.name][0].code == model_code(each.model) for each in lesson.exercises):
         told.append(_("Every answer is the published solution, unchanged."))
@@ -122,6 +122,8 @@ def _about_cell(remark: Remark) -> Message:
 
 
 def topic(verdict: Verdict) -> str:
+    if BORROWED in verdict.diagnoses:  # It has a note, and it is no misconception.
+        return ""
     if verdict.diagnoses:
         return str(verdict.diagnoses[0])
     if verdict.problem:

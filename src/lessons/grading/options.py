@@ -4,5 +4,12 @@ OPTIONS = {
     "--gradebook": ("FILE", "write a CSV row for every hand-in"),
     "--reports": ("FOLDER", "write feedback sheets and a class page"),
     "--json": ("FILE", "write the gradebook's rows as JSON, with each exercise's card"),
+    "--only": ("NAMES", "grade just these exercises or lessons, e.g. feed,rest,tick"),
+    "--roster": (
+        "FILE",
+        "Moodle's grading worksheet, Canvas's gradebook export, or a list of names",
+    ),
+    "--upload": ("FOLDER", "write the roster with its marks, and a zip of feedback, to upload"),
+    "--column": ("NAME", "the roster's column for the marks, where it has several assignments"),
     "--zip-encoding": ("NAME", "the code page of names in a Windows zip, e.g. cp852"),
 }

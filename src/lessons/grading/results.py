@@ -1,11 +1,15 @@
 """What grading gives: plain records, which can be sent from another machine."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from lessons.checking.explaining.verdict import Status
+from lessons.checking.running.values import harmless
 from lessons.grading.intake.handins import HandIn
-from lessons.language import ENGLISH
+from lessons.grading.intake.students import Student
+from lessons.language import ENGLISH, Message, speaking
 
 
 class CannotGrade(Exception):
@@ -20,6 +24,11 @@ class Mark:
     line: str | None  # The student's line that the card points at.
     topic: str  # What the teacher may want to teach again.
     card: str  # As HTML, in the student's language.
+    code: str
+
+    @property
+    def tone(self) -> str:
+        return Status(self.status).tone
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,10 @@ class Grade:
     notes_html: list[str] = field(default_factory=list)  # In the student's language.
     language: str = ENGLISH
     cause: str = ""  # Why there are no marks.
+
+    @classmethod
+    def withheld(cls, lesson: str, cause: Message, language: str) -> "Grade":
+        return cls(lesson, {}, [], [as_html(cause, language)], language, in_english(cause))
 
     @property
     def score(self) -> int | None:
@@ -47,8 +60,10 @@ class Result:
     grades: list[Grade]
 
     @classmethod
-    def ungraded(cls, handin: HandIn, cause: str) -> "Result":
-        return cls([Grade(lesson, cause=cause) for lesson in handin.lessons or [""]])
+    def ungraded(cls, handin: HandIn, cause: Message) -> "Result":
+        return cls(
+            [Grade.withheld(name, cause, handin.language) for name in handin.lessons or [""]]
+        )
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Result":
@@ -68,3 +83,35 @@ class Row:
     @property
     def notes(self) -> list[str]:
         return [note for note in (self.grade.cause, *self.handin.notes, *self.grade.notes) if note]
+
+
+@dataclass(frozen=True)
+class Person:
+    student: Student
+    rows: list[Row]
+
+    def best(self, lesson: str) -> Row | None:
+        graded = [row for row in self.rows if row.grade.lesson == lesson and row.grade.marks]
+        # On a tie, one that was on time.
+        return max(graded, key=lambda r: (r.grade.score, not r.handin.student.late), default=None)
+
+    @property
+    def language(self) -> str:
+        return max(self.rows, key=lambda row: row.grade.score or 0).grade.language
+
+
+def people_in(rows: Sequence[Row]) -> list[Person]:
+    own = defaultdict(list)
+    for row in rows:
+        own[row.handin.student.key].append(row)
+    return [Person(rows[0].handin.student, rows) for rows in own.values()]
+
+
+def in_english(note: Message) -> str:
+    with speaking(ENGLISH):
+        return harmless(str(note).replace("`", ""))
+
+
+def as_html(note: Message, language: str) -> str:
+    with speaking(language):
+        return harmless(note.__html__())

@@ -8,23 +8,20 @@ import os
 import unicodedata
 import zipfile
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from lessons.checking.running.values import printable
-from lessons.grading.intake.notebooks import Cell, Unreadable, read_notebook
+from lessons.grading.intake.notebooks import Notebook, Unreadable, language_of, read_notebook
 from lessons.grading.intake.zip_names import member_name
+from lessons.language import Message, _
 
 MEGABYTE = 1_000_000
 LARGEST_FILE = 200 * MEGABYTE
 DEEPEST_NESTING = 3
-CLUTTER = {"__macosx", "__pycache__", ".ipynb_checkpoints", ".git", ".venv", ".pytest_cache"}
+CLUTTER = {"__macosx", "__pycache__", ".ipynb_checkpoints", ".venv", ".pytest_cache"}
 CLUTTER |= {".virtual_documents", ".ds_store", "thumbs.db", "desktop.ini", ".gitignore", ".gitkeep"}
-
-
-class TooBig(Unreadable):
-    pass
 
 
 @dataclass
@@ -38,9 +35,11 @@ class Allowance:
         self.used_files += len(sizes)
         self.used_size += sum(sizes)
         if self.used_files > self.files:
-            raise TooBig(f"It holds more than {self.files:,} files, the limit.")
+            raise Unreadable(_("It holds more than {most} files, the limit.", most=self.files))
         if self.used_size > self.size:
-            raise TooBig(f"It unpacks to more than {self.size // MEGABYTE:,} MB, the limit.")
+            raise Unreadable(
+                _("It unpacks to more than {most} MB, the limit.", most=self.size // MEGABYTE)
+            )
 
 
 for_a_class = partial(Allowance, files=20_000, size=20_000 * MEGABYTE)
@@ -50,9 +49,9 @@ for_a_student = partial(Allowance, files=5_000, size=1_000 * MEGABYTE)
 @dataclass(frozen=True)
 class Found:
     path: str  # From the top of the download. An empty folder's ends with /.
-    cells: list[Cell] = field(default_factory=list)
-    text_cells: list[Cell] = field(default_factory=list)
-    cause: str = ""  # Why it cannot be graded.
+    notebook: Notebook
+    cause: Message | None  # Why it cannot be graded.
+    language: str
     guessed_encoding: str = ""
 
 
@@ -85,13 +84,16 @@ def _read_all(entries: Sequence[_Entry], encoding: str | None) -> list[Found]:
 
 
 def _read(entry: _Entry, encoding: str | None, allowance: Allowance, depth: int) -> list[Found]:
+    content, notebook, cause = b"", Notebook(), None
     try:
         content = _content(entry)
         if entry.path.lower().endswith(".zip") or _is_renamed_zip(entry.path, content):
             return _read_inner_zip(entry.path, content, encoding, allowance, depth)
-        return [Found(entry.path, *read_notebook(content, entry.path), "", entry.guessed_encoding)]
+        notebook = read_notebook(content, entry.path)
     except Unreadable as problem:
-        return [Found(entry.path, [], [], str(problem), entry.guessed_encoding)]
+        cause = problem.cause
+    spoken = language_of(content) if ".ipynb" in entry.path.lower() or not cause else ""
+    return [Found(entry.path, notebook, cause, spoken, entry.guessed_encoding)]
 
 
 def _is_renamed_zip(path: str, content: bytes) -> bool:
@@ -102,34 +104,39 @@ def _read_inner_zip(
     path: str, content: bytes, encoding: str | None, allowance: Allowance, depth: int
 ) -> list[Found]:
     if depth > DEEPEST_NESTING:
-        raise TooBig(f"Its zips are nested more than {DEEPEST_NESTING} deep, the limit.")
+        raise Unreadable(
+            _("Its zips are nested more than {most} deep, the limit.", most=DEEPEST_NESTING)
+        )
     with _open_zip(io.BytesIO(content)) as archive:
         entries = _zip_entries(archive, f"{path}/", encoding, allowance)
         inside = [
             found for entry in entries for found in _read(entry, encoding, allowance, depth + 1)
         ]
     if not inside:
-        raise Unreadable("The zip is empty.")
+        raise Unreadable(_("The zip is empty."))
     return inside
 
 
 def _content(entry: _Entry) -> bytes:
     if entry.path.endswith("/"):
-        raise Unreadable("There is no notebook in this folder.")
+        raise Unreadable(_("There is no notebook in this folder."))
     if entry.size > LARGEST_FILE:
-        raise TooBig(f"The file is larger than {LARGEST_FILE // MEGABYTE} MB, the limit.")
+        raise Unreadable(
+            _("The file is larger than {most} MB, the limit.", most=LARGEST_FILE // MEGABYTE)
+        )
     try:
         return entry.read()
     except Exception as error:  # Disks, passwords and each kind of compression fail differently.
-        reason = "it needs a password" if "password" in str(error) else error
-        raise Unreadable(f"The file could not be read: {reason}.") from error
+        if "password" in str(error):
+            raise Unreadable(_("The file needs a password. Hand it in without one.")) from error
+        raise Unreadable(_("The file could not be read: `{error}`", error=str(error))) from error
 
 
 def _open_zip(file: Path | io.BytesIO) -> zipfile.ZipFile:
     try:
         return zipfile.ZipFile(file)
     except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError) as error:
-        raise Unreadable(f"The zip is truncated or damaged: {error}.") from error
+        raise Unreadable(_("The zip is truncated or damaged.")) from error
 
 
 def _zip_entries(
@@ -145,14 +152,19 @@ def _zip_entries(
         name, guess = member_name(member, encoding)
         path = prefix + _tidy(name)
         folders |= _folders_in(path)
-        if not name.endswith("/") and not is_clutter(name):
+        if "/.git/" in f"/{path}":  # A clone counts for one entry, which says that it is one.
+            entries.append(
+                _Entry(f"/{path}".partition("/.git/")[0].lstrip("/") + "/.git", 0, bytes)
+            )
+        elif not name.endswith("/") and not is_clutter(name):
             entries.append(_Entry(path, member.file_size, partial(read, member), guess))
+    entries = list({e.path if e.read is bytes else id(e): e for e in entries}.values())
     allowance.spend([entry.size for entry in entries if entry.size <= LARGEST_FILE])
     folders -= {folder for entry in entries for folder in _folders_in(entry.path)}
     empty = [
         _Entry(folder, 0, bytes)
         for folder in folders
-        if folder != prefix and not is_clutter(folder)
+        if folder != prefix and not is_clutter(folder) and "/.git/" not in f"/{folder}"
     ]
     return sorted(entries + empty, key=lambda entry: entry.path)
 
@@ -167,7 +179,9 @@ def _folder_entries(root: Path, leave_out: Collection[Path]) -> list[_Entry]:
     for path in (path for path in files_under(root, real) if path != root):
         name = path.relative_to(root).as_posix()
         entries.append(
-            _Entry(_tidy(f"{name}/"), 0, bytes) if path.is_dir() else _file_entry(path, name)
+            _Entry(_tidy(f"{name}/"), 0, bytes)
+            if path.is_dir() and path.name != ".git"
+            else _file_entry(path, name)
         )
         allowance.spend([min(entries[-1].size, LARGEST_FILE)])
     return entries
@@ -175,11 +189,12 @@ def _folder_entries(root: Path, leave_out: Collection[Path]) -> list[_Entry]:
 
 def files_under(path: Path, leave_out: set[Path]) -> Iterator[Path]:
     """Its files, and the folders in which there are none. A file is under itself."""
-    if path.is_dir():
+    is_folder = path.is_dir() and path.name != ".git"
+    if is_folder:
         leave_out.add(Path(os.path.realpath(path)))  # A link may lead back to where we have been.
     inside = [
         found
-        for each in (sorted(path.iterdir()) if path.is_dir() and os.access(path, os.R_OK) else ())
+        for each in (sorted(path.iterdir()) if is_folder and os.access(path, os.R_OK) else ())
         if not is_clutter(each.name) and Path(os.path.realpath(each)) not in leave_out
         for found in files_under(each, leave_out)
     ]

@@ -1,19 +1,25 @@
 """The hand-ins of a class: whose each is, what it holds, and what the teacher should know."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
-from lessons import catalogue
+from lessons.checking.exercise import Lesson
 from lessons.checking.running.values import harmless
+from lessons.grading.intake import folders
 from lessons.grading.intake.downloads import Found, read_download
 from lessons.grading.intake.notebooks import Cell, Unreadable
-from lessons.grading.intake.recognising import lessons_in
-from lessons.grading.intake.students import identify
+from lessons.grading.intake.platforms import READERS
+from lessons.grading.intake.recognising import is_untouched, lessons_in
+from lessons.grading.intake.students import NAME_LINE, Student, shared_start, typed_name
+from lessons.language import ENGLISH, Message, _
 
-NO_LESSON = "The notebook is unrelated: it holds no exercise of any lesson."
+NO_LESSON = _("The notebook is unrelated: it holds no exercise of any lesson.")
+ONLY_ASIDES = _("No notebook was handed in.")
+TOP_OF_A_REPOSITORY = re.compile(r"(.*/)(\.git|pyproject\.toml|README\.md)")
 
 
 @dataclass
@@ -24,96 +30,155 @@ class HandIn:
     cells: list[Cell]
     lessons: list[str]
     text_cells: list[Cell] = field(default_factory=list)
-    student: str = ""
-    student_id: str = ""
-    notes: list[str] = field(default_factory=list)
-    cause: str = ""  # Why it cannot be graded.
+    student: Student = Student("", "")  # noqa: RUF009
+    notes: list[str] = field(default_factory=list)  # For the teacher alone.
+    cause: Message | None = None  # Why it cannot be graded.
+    language: str = ENGLISH
 
-    @property
-    def owner(self) -> str:
-        """Who, as far as we can tell. Without an id, namesakes look alike."""
-        return self.student_id or self.student.casefold()
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "HandIn":
+        cause = data["cause"] and Message(**data["cause"])
+        return replace(cls(**data), student=Student(**data["student"]), cause=cause)
 
 
 def gather(
-    roots: Sequence[Path], encoding: str | None, leave_out: Collection[Path]
+    roots: Sequence[Path],
+    lessons: Mapping[str, Lesson],
+    encoding: str | None = None,
+    leave_out: Collection[Path] = (),
 ) -> list[HandIn]:
-    handins: dict[str, HandIn] = {}
-    for root in roots:
-        try:
-            found = read_download(root, encoding, leave_out)
-        except Unreadable as problem:
-            raise Unreadable(f"{root}: {problem}") from problem
-        prefix = "" if len(roots) == 1 else _prefix(root, roots)
-        loose = root.is_file() and root.suffix.lower() != ".zip"
-        if loose:  # Its own folder may be the only sign of whose it is.
-            found = [replace(each, path=f"{root.parent.name}/{each.path}") for each in found]
-        folders = _shared_start([each.path.split("/")[:-1] for each in found])
-        if len(found) == 1:  # Its folders or its zip hold no class, so they may be the student's.
-            folders = int(loose)
-        for each in found:
-            if each.path.endswith("/") and each.path.count("/") > folders + 1:
-                continue  # An empty folder matters only if it may be a student's.
-            handin = _handin(each, folders)
-            file = one_line(prefix + (each.path.partition("/")[2] if loose else each.path))
-            handin.file, copy = file, 1
-            while handin.file in handins:  # A zip can hold one name twice.
-                copy += 1
-                handin.file = f"{file} (copy {copy})"
-            handins[handin.file] = handin
-    _note_repeats(list(handins.values()))
-    return list(handins.values())
+    handins = [
+        _handin(found, lessons)
+        for root in roots
+        for found in _found_in(root, _prefix(root, roots), encoding, leave_out)
+    ]
+    _identify(handins, roots)
+    people = defaultdict(list)
+    for handin in handins:
+        people[handin.student.key].append(handin)
+    kept = [handin for key, own in people.items() if key for handin in _own_work(own, lessons)]
+    _fill_in_languages(kept)
+    _note_repeats(kept)
+    order = {handin.file: place for place, handin in enumerate(handins)}
+    return sorted(kept, key=lambda handin: order[handin.file])
 
 
 def one_line(text: str) -> str:
     return harmless(text).replace("\n", " ").replace("\t", " ")
 
 
-def _shared_start(paths: Sequence[Sequence[str]]) -> int:
-    return len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*paths, strict=False))))
+def _found_in(
+    root: Path, prefix: str, encoding: str | None, leave_out: Collection[Path]
+) -> Iterator[Found]:
+    try:
+        found = read_download(root, encoding, leave_out)
+    except Unreadable as problem:
+        raise Unreadable(Message("{root}: {why}", {"root": root, "why": problem})) from problem
+    return (replace(each, path=one_line(prefix + each.path)) for each in found)
 
 
 def _prefix(root: Path, roots: Sequence[Path]) -> str:
     """Enough of the root's path to tell its files from the other roots'."""
-    shared = _shared_start([each.parent.parts for each in roots])
+    shared = shared_start([each.parent.parts for each in roots])
     is_container = root.is_dir() or root.suffix.lower() == ".zip"
-    return "".join(f"{part}/" for part in (root if is_container else root.parent).parts[shared:])
+    parts = (root if is_container else root.parent).parts[shared:] if roots[1:] else ()
+    return "".join(f"{part}/" for part in parts)
 
 
-def _handin(found: Found, shared_folders: int) -> HandIn:
-    student = identify(found.path, found.cells, shared_folders)
-    lessons = lessons_in(found.cells, catalogue.graded(), needs_import=False)
-    notes = []
-    if student.late:
-        notes.append("Handed in late.")
+def _handin(found: Found, known: Mapping[str, Lesson]) -> HandIn:
+    notebook = found.notebook
+    lessons = lessons_in(notebook.cells, known, needs_import=False)
+    lessons = lessons or lessons_in(notebook.text_cells, known, needs_import=False)
+    handin = HandIn(found.path, notebook.cells, lessons, notebook.text_cells)
+    handin.cause, handin.language = found.cause or (None if lessons else NO_LESSON), found.language
     if len(lessons) > 1:
-        notes.append(f"The notebook holds {len(lessons)} lessons, and has a row for each.")
+        handin.notes.append(f"The notebook holds {len(lessons)} lessons, and has a row for each.")
     if found.guessed_encoding:
-        notes.append(
+        handin.notes.append(
             f"The zip does not say how this name is encoded, so it was read as "
             f"{found.guessed_encoding}. If it looks wrong, use --zip-encoding."
         )
-    cause = found.cause or ("" if lessons else NO_LESSON)
-    cells = found.cells if lessons else []
-    name, cause = one_line(student.name), one_line(cause)
-    return HandIn(found.path, cells, lessons, found.text_cells, name, student.id, notes, cause)
+    return handin
+
+
+def _identify(handins: Sequence[HandIn], roots: Sequence[Path]) -> None:
+    times: Counter[str] = Counter()
+    for handin in handins:  # A zip can hold one name twice.
+        times[handin.file] += 1
+        handin.file += f" (copy {times[handin.file]})" if times[handin.file] > 1 else ""
+    # For notebooks that are named one by one, their folder may be the only sign of whose they are.
+    is_loose = all(root.name == handin.file for root, handin in zip(roots, handins, strict=False))
+    unnamed = is_loose and not any(folders.is_a_name(root.name) for root in roots)
+    above = f"{one_line(roots[0].parent.name)}/" if unnamed else ""
+    left = {above + handin.file: handin for handin in handins}
+    for read in READERS:
+        for path, student in list(read(list(left))):
+            if path in left:
+                left.pop(path).student = student
+    files = [folders.File(path, typed_name(h.cells), h.lessons) for path, h in left.items()]
+    for path, student in folders.students_in([f for f in files if f.parts[-1] != ".git"]):
+        left[path].student = student
+
+
+def _own_work(files: list[HandIn], lessons: Mapping[str, Lesson]) -> list[HandIn]:
+    """One person's files, without what only came along with them. One always stays."""
+    notes = list(dict.fromkeys(file.student.note for file in files if file.student.note))
+    real = [file for file in files if not file.student.is_aside and not file.file.endswith("/")]
+    if not real:
+        real = [file for file in files if not file.cause] or files[:1]
+        if real[0].cause and real[0].student.is_aside:
+            real[0].cause = ONLY_ASIDES
+    if top := next(filter(None, (TOP_OF_A_REPOSITORY.fullmatch(f.file) for f in real)), None):
+        notes.append(f"This is a repository of {len(real)} files. Only their own work was graded.")
+        real = _work_in_a_repository(real, top[1], lessons)
+    for handin in real:
+        student = handin.student
+        handin.notes[:0] = [*["Handed in late."] * student.late, *notes]
+        if student.anonymous:  # An error in that line would show the name.
+            handin.cells = [(n, NAME_LINE.sub('student_name = ""', c)) for n, c in handin.cells]
+    return real
+
+
+def _work_in_a_repository(
+    files: list[HandIn], top: str, lessons: Mapping[str, Lesson]
+) -> list[HandIn]:
+    """The published solutions may be in there, and every handout in every language."""
+    notebooks = [
+        file
+        for file in files
+        if file.lessons or (file.cause != NO_LESSON and file.file.lower().endswith(".ipynb"))
+        if not re.search(r"/(solutions|tests)/", file.file.replace(top, "/"))
+    ]
+    begun = [f for f in notebooks if not is_untouched(f.cells, [lessons[n] for n in f.lessons])]
+    return begun or notebooks[:1] or [replace(files[0], lessons=[], cause=ONLY_ASIDES)]
+
+
+def _fill_in_languages(handins: Sequence[HandIn]) -> None:
+    """A PDF does not say. Then it is the student's other files', or else the class's."""
+    known = {handin.student.key: handin.language for handin in handins if handin.language}
+    commonest = max(sorted(known.values()), key=list(known.values()).count, default=ENGLISH)
+    for handin in handins:
+        handin.language = handin.language or known.get(handin.student.key, commonest)
 
 
 def _note_repeats(handins: Sequence[HandIn]) -> None:
-    same_work: defaultdict[tuple[str, str], list[HandIn]] = defaultdict(list)
-    same_name: defaultdict[str, set[str]] = defaultdict(set)
+    same_work, same_name = defaultdict(list), defaultdict(set)
     for handin in handins:
-        same_name[handin.student.casefold()].add(handin.owner)
+        same_name[handin.student.name.casefold()].add(handin.student.key)
         for lesson in handin.lessons:
-            same_work[handin.owner, lesson].append(handin)
-    for (_owner, lesson), repeats in same_work.items():
+            same_work[handin.student.key, lesson].append(handin)
+    for (_key, lesson), repeats in same_work.items():
         for handin in repeats if len(repeats) > 1 else ():
             other = next(other for other in repeats if other is not handin)
             handin.notes.append(
-                f"Repeated: {len(repeats)} hand-ins of {lesson} have this name. See {other.file}."
+                f"Repeated: they handed in {lesson} {len(repeats)} times, and the best counts. "
+                f"See {other.file}."
             )
     for handin in handins:
-        if handin.student_id and len(same_name[handin.student.casefold()]) > 1:
+        if len(same_name[handin.student.name.casefold()]) > 1:
             handin.notes.append(
-                f"Another student has this name. This one's id is {handin.student_id}."
+                f"Another student has this name. This one's id is {handin.student.id}."
+                if handin.student.id
+                else "Another hand-in has this name. It may be a repeat or a namesake's, so the "
+                "two are kept apart."
             )

@@ -35,6 +35,13 @@ def lessons_in(
     return next(filter(None, found), [])
 
 
+def is_untouched(cells: Sequence[Cell], lessons: Sequence[Lesson]) -> bool:
+    code = "\n".join(STRINGS_AND_COMMENTS.sub("", source) for _number, source in cells) + "\n"
+    names = "|".join(each.name for lesson in lessons for each in lesson.exercises)
+    begun = rf"(?m)^(def +)?({names})\b *(=|\((?!.*:\s+\.\.\.\s*\n(?![ \t])))"
+    return bool(lessons) and not re.search(begun, code)
+
+
 def _is_used(lesson: Lesson, code: str, imports: str) -> bool:
     names = "|".join([lesson.name, *re.findall(rf"\b{lesson.name} +as +(\w+)", imports)])
     used = re.search(rf"\b({names})\.\w|\blessons\.{lesson.name} +import", code)

@@ -1,59 +1,65 @@
-"""Works out whose hand-in a file is."""
+"""Who handed a file in, and the names that they go by."""
 
 import ast
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
-from lessons.checking.running.values import printable, shorten
+from lessons.checking.running.values import CONTROLS, shorten
 from lessons.grading.intake.notebooks import Cell
 
-MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(file|onlinetext)")
-BLIND_MARKING = re.compile(r"Participante?|Partecipante|Teilnehmer.*")
-DATE = r"0|\d\d?_20\d\d_|20\d\d_\d\d?_|\d\d?_\d\d?_20\d\d\b"
-CANVAS = re.compile(
-    rf"(?P<name>\D(?:(?!_\d+_).)*?)(?P<late>_LATE|_late)?_(?!{DATE})(?P<id>\d+)_\d+_.+"
-)
-NAME_CELL = re.compile(r"^student_name *= *(.*)", re.MULTILINE)
-ENDINGS = re.compile(
-    r"( ?\(\d+\))?(\.(ipynb|txt|json|zip|pdf|html?|py|docx?|7z|rar|tar|t?gz))*$", re.IGNORECASE
-)
-# Files and folders that are named after the work, not after whoever did it.
-NOT_A_NAME = re.compile(
-    r"0\d_(start_here|annalyn|virtual_pet|sorry).*|build|dist|notebooks|solutions|my-course|it|\.*"
-    r"|submissions|handins|late|final|old|new|untitled\d*"
-    r"|(period|section|class|group|week|lesson|version|v)[ _-]?\d\w?",
-    re.IGNORECASE,
-)
+NAME_LINE = re.compile(r"^student_name *= *(.*)", re.MULTILINE)
+ENDINGS = re.compile(r"(?i)(\.(ipynb|txt|json|zip|pdf|html?|py|docx?|7z|rar|tar|t?gz|md))+$")
+COPY = re.compile(r" ?\(\d+\)$")
 
 
 @dataclass(frozen=True)
 class Student:
     name: str
-    id: str = ""  # From Canvas or Moodle, where two students may share a name.
+    key: str  # The same for all of one person's files, and for nobody else's.
+    platform: str = ""
+    id: str = ""
     late: bool = False
+    anonymous: bool = False
+    label: str = ""  # What the platform called this hand-in, which its feedback must repeat.
+    is_aside: bool = False  # This file came with their hand-in, and is not one.
+    note: str = ""
 
 
-def identify(path: str, cells: Sequence[Cell], shared_folders: int) -> Student:
-    """`shared_folders` is how many folders at the start of the path hold the whole class."""
-    parts = path.split("/")
-    if moodle := next(filter(None, map(MOODLE.match, parts)), None):
-        name, number = moodle["name"], moodle["id"]
-        return Student(f"{name}_{number}" if BLIND_MARKING.fullmatch(name) else name, number)
-    *folders, file = parts[shared_folders:]
-    files = [*(part for part in folders if part.lower().endswith(".zip")), file]
-    if canvas := next(filter(None, map(CANVAS.fullmatch, files)), None):
-        return Student(canvas["name"], canvas["id"], late=bool(canvas["late"]))
-    names = [ENDINGS.sub("", part, 1) for part in (*folders, file, *parts[:shared_folders][::-1])]
-    from_path = next(
-        (name for name in names if not NOT_A_NAME.fullmatch(name)), names[len(folders)]
-    )
-    return Student(_name_in(cells) or from_path)
+def matches(pattern: re.Pattern[str], paths: Sequence[str]) -> Iterator[tuple[str, re.Match[str]]]:
+    """Each path's outermost part that fits. Folders round the whole download come last."""
+    shared = shared_start([path.split("/")[:-1] for path in paths])
+    for path in paths:
+        parts = path.split("/")
+        if found := next(filter(None, map(pattern.match, parts[shared:] + parts[:shared])), None):
+            yield path, found
 
 
-def _name_in(cells: Sequence[Cell]) -> str:
-    typed = (text for _number, code in cells for text in NAME_CELL.findall(code))
+def shared_start(lists: Sequence[Sequence[str]]) -> int:
+    return len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*lists, strict=False))))
+
+
+def after_shared_start(names: set[str], separator: str) -> dict[str, str]:
+    """`Homework_1_ann` and `Homework_1_bob` give `ann` and `bob`."""
+    split = {name: name.split(separator) for name in names}
+    shared = shared_start([parts[:-1] for parts in split.values()])
+    return {name: separator.join(parts[shared:]) for name, parts in split.items()}
+
+
+def stem(file: str) -> str:
+    return COPY.sub("", ENDINGS.sub("", file))
+
+
+def words(name: str) -> list[str]:
+    """Without accents, capitals or punctuation."""
+    letters = (c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    return re.findall(r"[^\W\d_]+|\d+", "".join(letters).casefold())
+
+
+def typed_name(cells: Sequence[Cell]) -> str:
+    typed = (text for _number, code in cells for text in NAME_LINE.findall(code))
     return next(filter(None, map(_unquoted, typed)), "")
 
 
@@ -63,4 +69,5 @@ def _unquoted(typed: str) -> str:
     except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
         # No quotes, or the wrong ones. But `input("Name?")` is nobody's name.
         name = "" if "(" in typed else typed.split("#")[0].strip(" \"'“”‘’")  # noqa: RUF001
-    return shorten(unicodedata.normalize("NFC", " ".join(printable(name).split())), 100)
+    name = " ".join(CONTROLS.sub(" ", name).split())
+    return shorten(unicodedata.normalize("NFC", name), 100) if words(name) else ""

@@ -4,6 +4,7 @@ import re
 import struct
 import unicodedata
 import zipfile
+import zlib
 
 MARKED_AS_UTF8 = 0x800
 UNICODE_PATH_FIELD = 0x7075
@@ -20,9 +21,9 @@ CODE_PAGES = {
 
 def member_name(member: zipfile.ZipInfo, encoding: str | None) -> tuple[str, str]:
     """The name, and the code page if we had to guess one."""
-    name, guess = _unicode_path(member.extra) or member.orig_filename, ""
-    if name == member.orig_filename and not member.flag_bits & MARKED_AS_UTF8:
-        name, guess = _decode(name.encode("cp437"), encoding)
+    is_marked = member.flag_bits & MARKED_AS_UTF8
+    raw = member.orig_filename.encode("utf-8" if is_marked else "cp437")
+    name, guess = _decode(_unicode_path(member.extra, raw) or raw, encoding)
     return name.replace("\\", "/"), guess
 
 
@@ -40,10 +41,11 @@ def _decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
     return raw.decode("cp850"), "cp850"
 
 
-def _unicode_path(extra: bytes) -> str:
+def _unicode_path(extra: bytes, raw: bytes) -> bytes:
+    """Its checksum is of the name that it stands for. A tool that renames may leave it behind."""
     while len(extra) >= 4:
         field, size = struct.unpack("<HH", extra[:4])
-        if field == UNICODE_PATH_FIELD:
-            return extra[9 : 4 + size].decode(errors="replace")
+        if field == UNICODE_PATH_FIELD and extra[5:9] == struct.pack("<L", zlib.crc32(raw)):
+            return extra[9 : 4 + size]
         extra = extra[4 + size :]
-    return ""
+    return b""

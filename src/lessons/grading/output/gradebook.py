@@ -20,7 +20,7 @@ def columns(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> list[dict[str
     exercises = [e.name for name in lessons if name in present for e in lessons[name].exercises]
     return [
         {
-            "student": row.handin.student,
+            "student": row.handin.student.name,
             "file": row.handin.file,
             "lesson": row.grade.lesson,
             "score": row.grade.score,
@@ -28,6 +28,8 @@ def columns(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> list[dict[str
             **dict.fromkeys(exercises, ""),
             **{name: mark.status for name, mark in row.grade.marks.items()},
             "notes": " | ".join(row.notes),
+            "platform_id": row.handin.student.id,
+            "late": "yes" if row.handin.student.late else "",
         }
         for row in rows
     ]

@@ -2,6 +2,7 @@
 
 import os
 import re
+import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import permutations
 from pathlib import Path
@@ -9,6 +10,8 @@ from pathlib import Path
 from lessons.grading.intake.downloads import files_under
 from lessons.grading.results import CannotGrade
 
+FOLDERS = {"--reports": ["index.html"], "--upload": ["grades.csv", "feedback.zip"]}
+OUR_ZIP = b"Feedback from lessons grade"
 OUR_OWN = re.compile(  # How each file that we write begins, also after a trip through Excel.
     rb'\W*student\W+file\W+lesson|\[\s*\{\s*"student"|<\?xml[^>]*>\s*<testsuites'
     rb"|<!doctype html>\s*<html lang=(?s:.*)default-src 'none'; style-src"
@@ -18,19 +21,23 @@ NO_RESULT = re.compile(rb'\W*\{.*"(cells|worksheets|nbformat)"|PK\x03\x04|%PDF',
 
 def check_places(places: Mapping[str, Path], roots: Sequence[Path]) -> None:
     """Before any work. `places` has the path that each option names."""
+    roster = places.get("--roster")
     handed_in = {_key(path) for root in roots for path in files_under(root, set())}
-    files = dict(places)
-    if reports := files.pop("--reports", None):
-        files["--reports"] = reports / "index.html"
-        inside = {_key(path) for path in files_under(reports, set()) if not _begins(path, OUR_OWN)}
-        if inside & handed_in or any(_holds(reports, root) for root in roots):
-            raise CannotGrade(f"--reports needs a folder of its own, but {reports} has hand-ins.")
-    for (option, file), (other, its_file) in permutations(files.items(), 2):
+    files = [(option, path) for option, path in places.items() if option not in FOLDERS]
+    for option, names in FOLDERS.items():
+        if folder := places.get(option):
+            files += [(option, folder / name) for name in names]
+            inside = {_key(path) for path in files_under(folder, set()) if not _is_ours(path)}
+            if inside & handed_in or any(_holds(folder, root) for root in roots):
+                raise CannotGrade(f"{option} needs a folder of its own, but {folder} has hand-ins.")
+    for (option, file), (other, its_file) in permutations(files, 2):
         if _holds(file, its_file) and not _is_device(file):
-            raise CannotGrade(f"{option} and {other} would both write {file}.")
-    for option, file in files.items():
-        is_work = _key(file) in handed_in and not _begins(file, OUR_OWN)
-        if is_work or file.is_dir() or _begins(file, NO_RESULT):
+            raise CannotGrade(f"{option} and {other} cannot both be {file}.")
+    for option, file in files:
+        if file is roster:
+            continue
+        is_work = _key(file) in handed_in or NO_RESULT.match(_start(file))
+        if file.is_dir() or (is_work and not _is_ours(file)):
             raise CannotGrade(f"{option} would overwrite {file}. Give it another name.")
         nearest = next(folder for folder in _real(file).parents if folder.exists())
         if not _is_device(file) and not (nearest.is_dir() and os.access(nearest, os.W_OK)):
@@ -80,8 +87,16 @@ def _is_device(path: Path) -> bool:
     return path.exists() and not path.is_file() and not path.is_dir()
 
 
-def _begins(path: Path, pattern: re.Pattern[bytes]) -> bool:
+def _is_ours(path: Path) -> bool:
+    if path.name in FOLDERS["--upload"] and zipfile.is_zipfile(path.with_name("feedback.zip")):
+        with zipfile.ZipFile(path.with_name("feedback.zip")) as archive:
+            if archive.comment == OUR_ZIP:
+                return True
+    return bool(OUR_OWN.match(_start(path)))
+
+
+def _start(path: Path) -> bytes:
     if not path.is_file() or not os.access(path, os.R_OK):
-        return False
+        return b""
     with path.open("rb") as file:
-        return bool(pattern.match(file.read(1_000)))
+        return file.read(1_000)

@@ -1,14 +1,14 @@
 """A feedback sheet for each student, and a page about the whole class."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from lessons import language
 from lessons.checking.exercise import Lesson
 from lessons.checking.explaining.verdict import Status
-from lessons.grading.results import Row
+from lessons.grading.results import Person, Row
 from lessons.rendering import render
 
 TAKEN_NAMES = {"index", "con", "prn", "aux", "nul"}  # The class page, and Windows' devices.
@@ -17,56 +17,65 @@ TAKEN_NAMES |= {f"{device}{number}" for device in ("com", "lpt") for number in r
 
 @dataclass(frozen=True)
 class Tally:
-    lesson: str
+    """One exercise, in each student's best hand-in."""
+
     exercise: str
-    statuses: Counter[str]
-    topics: list[tuple[str, int]]
+    rows: list[Row]
+
+    @property
+    def passed(self) -> int:
+        return sum(row.grade.marks[self.exercise].status == Status.PASS for row in self.rows)
 
     @property
     def percent(self) -> int:
-        return round(100 * self.statuses[Status.PASS] / self.statuses.total())
+        return round(100 * self.passed / len(self.rows))
+
+    @property
+    def topics(self) -> list[tuple[str, list[Row]]]:
+        """Each misconception with those who have it, the commonest first."""
+        alike = defaultdict(list)
+        for row in self.rows:
+            if (mark := row.grade.marks[self.exercise]).topic:
+                alike[mark.diagnosis or mark.topic].append(row)
+        found = [(rows[0].grade.marks[self.exercise].topic, rows) for rows in alike.values()]
+        return sorted(found, key=lambda topic: -len(topic[1]))
 
 
-def tally(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> Iterator[Tally]:
-    for name, lesson in lessons.items():
-        graded = [row.grade for row in rows if row.grade.lesson == name and row.grade.marks]
-        for exercise in lesson.exercises if graded else ():
-            marks = [grade.marks[exercise.name] for grade in graded]
-            topics = Counter(mark.topic for mark in marks if mark.topic).most_common(3)
-            yield Tally(name, exercise.name, Counter(mark.status for mark in marks), topics)
+def tallies(people: Sequence[Person], lessons: Mapping[str, Lesson]) -> dict[str, list[Tally]]:
+    best = {name: [row for p in people if (row := p.best(name))] for name in lessons}
+    return {
+        name: [Tally(exercise.name, rows) for exercise in lessons[name].exercises]
+        for name, rows in best.items()
+        if rows
+    }
+
+
+def sheet(person: Person, lessons: Mapping[str, Lesson]) -> str:
+    with language.speaking(person.language):
+        return render("grading/sheet.html", person=person, lessons=lessons)
 
 
 def pages(
-    rows: Sequence[Row], lessons: Mapping[str, Lesson], other_files: Iterable[str]
+    people: Sequence[Person],
+    lessons: Mapping[str, Lesson],
+    remarks: Sequence[str] = (),
+    other_files: Iterable[str] = (),
 ) -> Iterator[tuple[str, str]]:
     """Each page's file name and text."""
-    sheets: dict[str, str] = {}
     taken = TAKEN_NAMES | {name.casefold().removesuffix(".html") for name in other_files}
-    for own in _by_student(rows):
-        student = own[0].handin.student
-        name = _file_name(student, taken)
-        sheets |= {row.handin.file: name for row in own}
-        spoken = next((row.grade.language for row in own if row.grade.marks), language.ENGLISH)
-        with language.speaking(spoken):
-            sheet = render(
-                "grading/sheet.html", student=student, rows=own, lessons=lessons, Status=Status
-            )
-        yield name, sheet
-    tallies = list(tally(rows, lessons))
-    page = render("grading/class.html", rows=rows, sheets=sheets, tallies=tallies, Status=Status)
+    files = {person.student.key: _file_name(person.student.name, taken) for person in people}
+    for person in people:
+        yield files[person.student.key], sheet(person, lessons)
+    page = render(
+        "grading/class.html",
+        people=people,
+        files=files,
+        remarks=remarks,
+        lessons=lessons,
+        tallies=tallies(people, lessons),
+        Status=Status,
+    )
     yield "index.html", page
-
-
-def _by_student(rows: Sequence[Row]) -> list[list[Row]]:
-    """Two people must never share a sheet, so repeats that may be namesakes stay apart."""
-    times = Counter((row.handin.owner, row.grade.lesson) for row in rows if row.grade.lesson)
-    unsure = {owner for (owner, _lesson), count in times.items() if count > 1}
-    groups: defaultdict[tuple[str, str], list[Row]] = defaultdict(list)
-    for row in rows:
-        handin = row.handin
-        place = handin.file if handin.owner in unsure else handin.file.rpartition("/")[0]
-        groups[handin.owner, "" if handin.student_id else place].append(row)
-    return list(groups.values())
 
 
 def _file_name(student: str, taken: set[str]) -> str:

@@ -12,7 +12,10 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def _grades_a_class(options: object) -> bool:
-    return any(getattr(options, name, None) for name in ("gradebook", "reports", "json"))
+    return any(
+        getattr(options, name, None)
+        for name in ("gradebook", "reports", "json", "roster", "upload")
+    )
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -27,7 +30,7 @@ def pytest_configure(config: pytest.Config) -> None:
     nbval = config.getoption("nbval", False) or config.getoption("nbval_lax", False)
     if _grades_a_class(config.option):
         if not nbval:
-            raise pytest.UsageError("--gradebook, --reports and --json need --nbval.")
+            raise pytest.UsageError("Grading a class needs --nbval.")
         from lessons.grading.pytest_plugin.whole_class import WholeClass
 
         config.pluginmanager.register(WholeClass(config))

@@ -13,6 +13,7 @@ from typing import Any
 import pytest
 from nbval.plugin import IPyNbFile
 
+from lessons import catalogue
 from lessons.grading.intake.downloads import is_clutter
 from lessons.grading.intake.handins import HandIn, one_line
 from lessons.grading.intake.notebooks import Unreadable, read_notebook
@@ -30,17 +31,17 @@ class LooseNotebooks(Scoring):
         if not name.lower().endswith((".ipynb", ".ipynb.txt")) or is_clutter(name):
             return others
         try:
-            cells, text_cells = read_notebook(file_path.read_bytes(), name)
+            notebook = read_notebook(file_path.read_bytes(), name)
         except (Unreadable, OSError):
             return others
-        if not (lessons := lessons_in(cells, self.lessons, needs_import=True)):
+        if not (lessons := lessons_in(notebook.cells, catalogue.graded(), needs_import=True)):
             return others
         role = _role(file_path.resolve())
         for other in others:
             if isinstance(other, IPyNbFile) and role == "handouts":
                 other.compare_outputs = False
         shown = file_path.relative_to(root) if file_path.is_relative_to(root) else file_path
-        handin = HandIn(one_line(shown.as_posix()), cells, lessons, text_cells)
+        handin = HandIn(one_line(shown.as_posix()), notebook.cells, lessons, notebook.text_cells)
         ours = self.node(parent, handin, path=file_path, role=role)
         return [*(other for other in others if role or not isinstance(other, IPyNbFile)), ours]
 

@@ -10,21 +10,25 @@ from typing import Any
 
 import pytest
 
-from lessons import catalogue
 from lessons.checking.explaining.verdict import Status
+from lessons.grading.assignment import assigned
 from lessons.grading.grade import grade_one
 from lessons.grading.intake.handins import HandIn
 from lessons.grading.output.gradebook import failure
 from lessons.grading.results import CannotGrade, Result
 from lessons.grading.runner.scratch import scratch_folder
 from lessons.grading.runner.supervisor import Runner
+from lessons.language import Message
 
 
 class Scoring:
     """The hooks that carry each result from the worker that made it to whoever keeps score."""
 
     def __init__(self, config: pytest.Config) -> None:
-        self.config, self.lessons = config, catalogue.graded()
+        try:
+            self.config, self.lessons = config, assigned(config.option.only)
+        except CannotGrade as problem:
+            raise pytest.UsageError(str(problem)) from problem
         self.from_controller: dict[str, Any] = getattr(config, "workerinput", {})
         self.results: dict[str, Result] = {}
         self.trouble = ""  # Why the whole run cannot be trusted.
@@ -34,6 +38,12 @@ class Scoring:
     @cached_property
     def runner(self) -> Runner:
         return self.cleanup.enter_context(Runner(self.from_controller.get("lessons_scratch")))
+
+    def tests_of(self, handin: HandIn) -> list[tuple[int, str]]:
+        """Each with the place of its lesson. What cannot be graded has one test, which fails."""
+        lessons = [self.lessons[name] for name in handin.lessons if name in self.lessons]
+        tests = [(n, each.name) for n, lesson in enumerate(lessons) for each in lesson.exercises]
+        return tests or [(0, "notebook")]
 
     def node(self, parent: pytest.Collector, handin: HandIn, **node: Any) -> "HandInFile":
         # Without the characters at which pytest and xdist split an id.
@@ -83,9 +93,7 @@ class HandInFile(pytest.File):
         self.news: dict[str, Any] = {}  # It rides on the next report.
 
     def collect(self) -> Iterator["ExerciseTest"]:
-        lessons = [self._scoring.lessons[name] for name in self.handin.lessons]
-        tests = [(n, each.name) for n, lesson in enumerate(lessons) for each in lesson.exercises]
-        for place, name in tests or [(0, "notebook")]:
+        for place, name in self._scoring.tests_of(self.handin):
             yield ExerciseTest.from_parent(self, name=name, place=place)
 
     @cached_property
@@ -93,10 +101,8 @@ class HandInFile(pytest.File):
         try:
             result = grade_one(self.handin, self._scoring.lessons, self._scoring.runner)
         except (CannotGrade, OSError) as problem:
-            result, self.news = (
-                Result.ungraded(self.handin, f"{problem}"),
-                {"trouble": f"{problem}"},
-            )
+            result = Result.ungraded(self.handin, Message("{why}", {"why": problem}))
+            self.news = {"trouble": str(problem)}
         self.news |= {"file": self.handin.file, **asdict(result)}
         return result
 

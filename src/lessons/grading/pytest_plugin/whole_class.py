@@ -15,6 +15,7 @@ from lessons.grading.intake.handins import HandIn
 from lessons.grading.pytest_plugin.items import Scoring
 from lessons.grading.results import CannotGrade, Result
 from lessons.grading.runner.scratch import stopping_tidily
+from lessons.language import _
 
 
 class WholeClass(Scoring):
@@ -23,7 +24,9 @@ class WholeClass(Scoring):
         self._outcome: list[str] = []
         self._tests_run: set[str] = set()
         if self.from_controller:
-            self._handins = [HandIn(**each) for each in json.loads(self.from_controller["class"])]
+            self._handins = [
+                HandIn.from_json(each) for each in json.loads(self.from_controller["class"])
+            ]
             return
         # pytest would write its JUnit file even for half a class, and over any other file.
         options = config.option
@@ -71,11 +74,10 @@ class WholeClass(Scoring):
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if self.from_controller:
             return
-        sizes = [sum(len(self.lessons[n].exercises) for n in h.lessons) for h in self._handins]
-        if len(self._tests_run) < sum(size or 1 for size in sizes):
+        if len(self._tests_run) < sum(len(self.tests_of(each)) for each in self._handins):
             self._outcome = ["Not every exercise was graded, so nothing was written."]
             return
-        died = "The grader's own process died while it ran this notebook."
+        died = _("The grader's own process died while it ran this notebook.")
         results = [self.results.get(h.file) or Result.ungraded(h, died) for h in self._handins]
         try:
             if self.trouble:

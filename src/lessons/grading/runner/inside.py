@@ -60,7 +60,7 @@ class Run:
         shell.forgiving, shell.around_statement = job.forgiving, self._statement
         shell.on_skipped = lambda command: self._remark("command", command)
         shell.user_ns.update(exit=sys.exit, quit=sys.exit)
-        session.take_snapshot = self._on_progress
+        session.take_snapshot, session.language = self._on_progress, job.language
 
     def run(self) -> None:
         _move_into(Path(self._job.folder))

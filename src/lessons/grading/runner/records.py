@@ -1,7 +1,7 @@
 """What the supervisor and the notebook's process tell each other, as lines of JSON."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lessons.checking.running.attempt import Attempt
 
@@ -17,11 +17,13 @@ class Record:
 @dataclass(frozen=True)
 class Job(Record):
     cells: list[tuple[int, str]]
-    lessons: list[str]
-    folder: str
-    skip: dict[str, str]  # The steps to leave out, each with what it caused.
-    forgiving: bool  # Statement by statement, past any error.
-    most_memory: int
+    lesson: str
+    exercises: list[str]
+    language: str  # Until the notebook sets one.
+    forgiving: bool = False  # Statement by statement, past any error.
+    folder: str = ""
+    skip: dict[str, str] = field(default_factory=dict)  # Steps, each with what it caused.
+    most_memory: int = 0
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,6 @@ class LeftAThread(Record):
 class Tried(Record):
     """It holds for every snapshot from now on, until the answer is tried again."""
 
-    lesson: str
     exercise: str
     attempt: Attempt
 
@@ -63,6 +64,7 @@ class Tried(Record):
 class Snapshot(Record):
     cell: int
     language: str
+    begun: bool  # Some exercise of the lesson has been written, whether or not it was set.
     could_differ: bool  # A forgiving run would not have done the same.
 
 

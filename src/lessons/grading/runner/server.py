@@ -5,7 +5,6 @@ Where forking is missing or unsafe, it runs one notebook itself, and a new one i
 
 import gc
 import os
-import sys
 import threading
 from typing import BinaryIO
 
@@ -27,7 +26,7 @@ def serve(forks: bool) -> None:
     shell = Shell.instance()
     while line := requests.readline():
         if forks:
-            _warm_up(line.decode().split())
+            _warm_up(line.decode().strip())
         if forks and (child := os.fork()):
             os.waitpid(child, 0)
             tell(Gone(with_the_server=False))
@@ -43,12 +42,11 @@ def serve(forks: bool) -> None:
             os._exit(0)
 
 
-def _warm_up(lessons: list[str]) -> None:
-    for name in lessons:
-        for exercise in catalogue.load(name).exercises:
-            exercise.cases  # noqa: B018
-    if "virtual_pet" in lessons and "ipywidgets" not in sys.modules:
-        import ipywidgets  # noqa: F401
+def _warm_up(lesson: str) -> None:
+    for exercise in catalogue.load(lesson).exercises:
+        exercise.cases  # noqa: B018
+    import ipywidgets  # noqa: F401
+
     gc.freeze()  # Or each child's first collection would copy all of this memory.
 
 

@@ -15,28 +15,29 @@ from lessons.session import session
 class Snapshots:
     def __init__(self, job: Job, tell: Callable[[Record], None]) -> None:
         self._skip, self._tell = job.skip, tell
-        self._exercises = [(n, each) for n in job.lessons for each in catalogue.load(n).exercises]
+        self._lesson = catalogue.load(job.lesson)
+        self._exercises = [each for each in self._lesson.exercises if each.name in job.exercises]
         self._last_cell = -1
         self._tried: dict[object, object] = {}  # Each exercise's fingerprint at the time.
-        self._written: dict[str, object] = {}
+        self._written: set[str] = set()
 
     def follow(self) -> None:
         """Remember each answer that has been written, in case a stub overwrites it."""
-        for _lesson, exercise in self._exercises:
+        for exercise in self._lesson.exercises:
             answer = session.variables.get(exercise.name)
             if exercise.name not in self._written and callable(answer) and is_started(answer):
-                self._written[exercise.name] = answer
+                self._written.add(exercise.name)
 
     def take(self, cell: int, could_differ: bool) -> bool:
         """Once in a cell."""
         if cell == self._last_cell:
             return False
         self._last_cell = cell
-        for lesson, exercise in self._exercises:
+        for exercise in self._exercises:
             name, now = exercise.name, fingerprint(exercise.name, session.variables)
             if self._tried.get(exercise) == now:
                 continue
-            self._tell(step := Step(f"{lesson}.{name} in {cell}", "answer"))
+            self._tell(step := Step(f"{name} in {cell}", "answer"))
             if mishap := self._skip.get(step.id):
                 attempt = Attempt(True, True, problem=Problem(mishap.replace("time", "slow")))
             else:
@@ -48,6 +49,6 @@ class Snapshots:
                 error = session.unreadable.get(name)
                 problem = Problem.from_syntax_error(error) if error else None
                 attempt = replace(attempt, problem=problem, overwritten=name in self._written)
-            self._tell(Tried(lesson, name, attempt))
-        self._tell(Snapshot(cell, session.language, could_differ))
+            self._tell(Tried(name, attempt))
+        self._tell(Snapshot(cell, session.language, bool(self._written), could_differ))
         return True

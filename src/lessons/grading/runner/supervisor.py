@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
@@ -45,14 +46,12 @@ class Runner(ExitStack):
         self._spared: set[int] = set()
         self.callback(self._stop_server)
 
-    def run(
-        self, cells: list[tuple[int, str]], lessons: list[str], blame: Blame, forgiving: bool
-    ) -> list[Record]:
+    def run(self, job: Job, blame: Blame) -> list[Record]:
         """Again and again, without whatever killed it, until it ends or time runs out."""
         deadline = time.monotonic() + MOST_SECONDS
         while True:
             with self._fresh_folder() as folder:
-                job = Job(cells, lessons, str(folder), blame.skip, forgiving, MOST_MEMORY)
+                job = replace(job, folder=str(folder), skip=blame.skip, most_memory=MOST_MEMORY)
                 records, mishap = self._run_once(job, blame)
             if not mishap or time.monotonic() > deadline:
                 return records
@@ -73,7 +72,7 @@ class Runner(ExitStack):
     def _run_once(self, job: Job, blame: Blame) -> tuple[list[Record], str]:
         if not self._server or self._server.poll() is not None:
             self._start_server()
-        self._send(f"{' '.join(job.lessons)}\n".encode())
+        self._send(f"{job.lesson}\n".encode())
         records: list[Record] = []
         family: list[psutil.Process] = []
         try:

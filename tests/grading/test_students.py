@@ -1,0 +1,287 @@
+"""Whose notebook it is."""
+
+import random
+import re
+from collections import defaultdict
+
+import pytest
+
+from lessons.grading.intake.handins import gather
+from tests.grading.downloads import fill, notebook, read_zip, solved, zipped
+from tests.support import LESSONS, NOTEBOOKS, answers
+
+HANDOUT = "01_annalyn.ipynb"
+ATTEMPT = "attempt_2026-09-14-10-22-31"
+
+
+def work(typed="", lesson="annalyn"):
+    return notebook(f"student_name = {typed!r}", *answers(lesson))
+
+
+A, S = work(), work(lesson="sorry")
+
+
+def people(handins):
+    """Each person's name, once, in the order of their files."""
+    return list({handin.student.key: handin.student.name for handin in handins}.values())
+
+
+@pytest.mark.parametrize(
+    ("files", "names"),
+    [
+        (
+            {f"ROSSI_3_{HANDOUT}": work("Maria Rossi"), f"VERDI_3_{HANDOUT}": work("Ugo Verdi")},
+            ["Maria Rossi", "Ugo Verdi"],
+        ),
+        ({"rossi_3_1_a.ipynb": A, "verdi_3_1_a.ipynb": S}, ["rossi_3_1_a", "verdi_3_1_a"]),
+        ({"hw_1_2_ann.ipynb": A, "hw_1_2_bob.ipynb": S}, ["hw_1_2_ann", "hw_1_2_bob"]),
+        ({"eve_2026_12_25_final.ipynb": A}, ["eve_2026_12_25_final"]),
+        ({"ann.ipynb": A, "bob.ipynb": A, "cy_1_2_x.ipynb": A}, ["ann", "bob", "cy_1_2_x"]),
+        ({f"Ann/homework/{HANDOUT}": A, f"Bob/homework/{HANDOUT}": A}, ["Ann", "Bob"]),
+        ({f"Ann/homework/{HANDOUT}": A}, ["Ann"]),
+        ({f"Ann/informatica/{HANDOUT}": A, f"Bob/informatica/{HANDOUT}": A}, ["Ann", "Bob"]),
+        ({f"Period 1 Biology/Ann/{HANDOUT}": A, "homework/Bob.ipynb": A}, ["Ann", "Bob"]),
+        (
+            {f"Blue/Ann/{HANDOUT}": A, "Blue/Bob/03_sorry.ipynb": S, "Red/Cy Lo/a.ipynb": A},
+            ["Ann", "Bob", "Cy Lo"],
+        ),
+        ({"Blue/ann.ipynb": A, "Blue/bob.ipynb": S, "Cy/a.ipynb": A}, ["ann", "bob", "Cy"]),
+        ({"4B/ann/a.ipynb": A, "4B/bob.ipynb": A}, ["ann", "bob"]),
+        (
+            {"Period 1/Ann/": b"", f"Period 1/Bob/{HANDOUT}": A, "Period 2/Cy/a.ipynb": A},
+            ["Ann", "Bob", "Cy"],
+        ),
+        ({"Biology/Ann/": b"", f"Biology/Bob/{HANDOUT}": A}, ["Ann", "Bob"]),
+        (
+            {"ann/a.ipynb": A, "ann/images/": b"", "ann/data/": b"", "bob/a.ipynb": A},
+            ["ann", "bob"],
+        ),
+        (
+            {f"Maria Rossi/{HANDOUT}": work("Maria"), "Maria Rossi/03_sorry.ipynb": S},
+            ["Maria Rossi"],
+        ),
+        ({"mr7/a.ipynb": work("Maria"), "mr7/b.ipynb": A, "ugo/a.ipynb": A}, ["Maria", "ugo"]),
+        (
+            {"x/a.ipynb": work("Ann"), "x/b.ipynb": work("Bob", "sorry"), "y/a.ipynb": A},
+            ["Ann", "Bob", "y"],
+        ),
+        ({"rossi/a.ipynb": work("Maria"), "verdi/a.ipynb": work("Maria", "sorry")}, ["Maria"] * 2),
+        (
+            {"Ann/camp.ipynb": A, "Ann/board.ipynb": S, "Bob/camp.ipynb": A, "Bob/board.ipynb": S},
+            ["Ann", "Bob"],
+        ),
+        (
+            {"Ann Lee.7z": b"7z\xbc\xaf", "Bo.tar.gz": b"\x1f", "dee[2].ipynb.txt": A},
+            ["Ann Lee", "Bo", "dee[2]"],
+        ),
+        ({"own.zip": zipped({HANDOUT: A, "03_sorry.ipynb": S}), "x.ipynb": A}, ["own", "x"]),
+        ({f"ann_{HANDOUT}": A, "ann_03_sorry.ipynb": S, "ann.pdf": b"%PDF"}, ["ann"]),
+        ({"Ann Lee - Lavoro.ipynb": A, "Lavoro - Bo Chen.ipynb": A}, ["Ann Lee", "Bo Chen"]),
+        (
+            {f"Biology/{HANDOUT}": A, "Biology/01_annalyn (1).ipynb": A},
+            ["01_annalyn (1)", "01_annalyn"],
+        ),
+        (
+            {
+                "lab_7_8_all.zip": zipped(
+                    {"ann_1_2_a.ipynb": A, "4ever_3_4_a.zip": zipped({"a_5_6_b.ipynb": A})}
+                )
+            },
+            ["4ever", "ann"],
+        ),
+        ({"rossi_12_34_my_1_2_file.ipynb": work("Somebody Else")}, ["rossi"]),
+        ({f"Default group_assignsubmission_file/{HANDOUT}": A}, ["Default group"]),
+        (
+            {f"Deltagare_{n}_assignsubmission_file/a.ipynb": A for n in (1, 2)},
+            ["Deltagare_1", "Deltagare_2"],
+        ),
+        ({f"HW_1_{user}_{ATTEMPT}_a.ipynb": A for user in ("jo_li", "mo_li")}, ["jo_li", "mo_li"]),
+    ],
+    ids=lambda value: ", ".join(value) if isinstance(value, list) else "",
+)
+def test_who_is_in_it(read, files, names):
+    assert sorted(people(read(files))) == sorted(names)
+
+
+def test_files_that_name_nobody_are_kept_apart_and_noted(read):
+    handins = read({"homework.ipynb": A, "homework (1).ipynb": S})
+    assert sorted(people(handins)) == ["homework", "homework (1)"]
+    assert all("Unnamed" in handin.notes[0] for handin in handins)
+
+
+def test_one_name_twice_is_kept_apart_and_noted(read):
+    handins = read({"Ann Lee.ipynb": A, "Ann Lee (1).ipynb": A})
+    assert people(handins) == ["Ann Lee"] * 2
+    assert all("kept apart" in handin.notes[0] for handin in handins)
+
+
+def test_repeats_and_namesakes_with_ids(read):
+    names = ["ann_1_10_a.ipynb", "ann_1_11_a-1.ipynb", "bob_2_12_a.ipynb", "bob_3_13_a.ipynb"]
+    notes = [" ".join(each.notes) for each in read(dict.fromkeys(names, A))]
+    assert ["Repeated" in note for note in notes] == [True, True, False, False]
+    assert ["Another student" in note for note in notes] == [False, False, True, True]
+
+
+def test_canvas_in_anonymous_grading(read):
+    named = solved("student_name = Zelda")
+    files = ["LATE_anon_Zz9Yx_13_a.ipynb", "anon_Ab3dE_11_a.ipynb", "anon_Ab3dE_12_b.ipynb"]
+    handins = read(dict.fromkeys(files, named))
+    assert people(handins) == ["anon_Zz9Yx", "anon_Ab3dE"]
+    assert (handins[0].notes, handins[1].student.late) == (["Handed in late."], False)
+    assert "Zelda" not in repr(handins)
+
+
+@pytest.mark.parametrize(
+    ("beside", "alone"),
+    [
+        (
+            "Ann_1_assignsubmission_onlinetext_/onlinetext.html",
+            "Ann_1_assignsubmission_file_/a.ipynb",
+        ),
+        ("ann_1_text.html", "ann_1_2_a.ipynb"),
+    ],
+)
+def test_a_text_is_a_note_beside_a_notebook_and_a_row_without_one(read, beside, alone):
+    files = {beside: b"<html>", alone: A, beside.replace("1", "9").replace("nn", "l"): b"<html>"}
+    without, with_one = read(files)
+    assert (with_one.file, "text" in with_one.notes[0]) == (alone, True)
+    assert str(without.cause) == "No notebook was handed in."
+
+
+def test_an_empty_folder_has_a_row(read):
+    checkpoint = ".ipynb_checkpoints/a.ipynb"
+    files = dict.fromkeys(["ann/a.ipynb", f"ann/old/{checkpoint}", f"bob/{checkpoint}"], A)
+    found = [(each.student.name, str(each.cause)) for each in read(files)]
+    assert found == [("ann", "None"), ("bob", "There is no notebook in this folder.")]
+
+
+def test_in_a_clone_only_the_students_work_counts(read):
+    course = {
+        path.relative_to(NOTEBOOKS.parent).as_posix(): path.read_bytes()
+        for path in NOTEBOOKS.rglob("0*.ipynb")
+    }
+    course |= {".git/HEAD": b"x", ".git/objects/a": b"x", "README.md": b"x", "run.py": b"x"}
+    files = {
+        f"hw-1-{user}/{name}": data for user in ("ann", "bo-li") for name, data in course.items()
+    }
+    files[f"hw-1-ann/notebooks/it/{HANDOUT}"] = A
+    assert [(each.student.name, each.file) for each in read(files)] == [
+        ("ann", f"hw-1-ann/notebooks/it/{HANDOUT}"),
+        ("bo-li", f"hw-1-bo-li/notebooks/{HANDOUT}"),
+    ]
+
+
+def test_notebooks_that_are_named_one_by_one(tmp_path):
+    fill(
+        tmp_path,
+        {f"Ann/{HANDOUT}": A, "Ann/03_sorry.ipynb": S, f"Bob/{HANDOUT}": A, "x/cy.ipynb": A},
+    )
+    for pattern, names in {"Ann/*": ["Ann"], "*/01*": ["Ann", "Bob"], "x/*": ["cy"]}.items():
+        assert people(gather(sorted(tmp_path.glob(pattern)), LESSONS)) == names
+
+
+FIRST = ["Maria", "José", "王芳", "Jean-Luc", "Иван", "Anon", "Lateef", "D'Arcy", "Ann Marie"]
+LAST = ["Rossi", "O'Neil", "van der Berg", "Müller", "Lee Jr.", "Петров", "& Co [1]"]
+
+
+def moodle(name, number, file, _n):
+    return [
+        f"{name}_{number}_assignsubmission_file_/{file}",
+        f"{name}_{number}_assignsubmission_onlinetext_/onlinetext.html",
+    ]
+
+
+def canvas(name, number, file, n):
+    squeezed = re.sub(r"\W", "", name).lower()
+    return [f"{squeezed}{'_LATE' * (n % 2)}_{number}_{number}{n}_{file}"]
+
+
+def blackboard(_name, number, file, n):
+    start = f"Home_work_1_{number}_{ATTEMPT[:-1]}{n}"
+    return [f"{start}_{file}", f"{start}.txt"]
+
+
+# Each gives the paths of one attempt. Then: whether it tells namesakes apart, and knows a repeat.
+LAYOUTS = {
+    "Moodle": (moodle, True, True),
+    "Moodle, flat": (
+        lambda name, id, file, _n: [f"{name}_{id}_assignsubmission_file_{file}"],
+        True,
+        True,
+    ),
+    "Moodle, blind": (lambda _name, *rest: moodle("Partecipante", *rest), True, True),
+    "Canvas": (canvas, True, True),
+    "Canvas, anonymous": (
+        lambda _name, id, file, n: [
+            f"{'LATE_' * n}anon_x{id}_{id}{n}_{file}".replace("LATE_LATE", "LATE")
+        ],
+        True,
+        True,
+    ),
+    "Blackboard": (blackboard, True, True),
+    "Brightspace": (
+        lambda name, id, file, n: [
+            f"{id}-77 - {name} - Sep 2{n}, 2026 926 PM/{file}",
+            "index.html",
+        ],
+        True,
+        True,
+    ),
+    "Brightspace, flat": (
+        lambda name, id, file, n: [f"{id}-77 - {name} - Sep 2{n}, 2026 926 PM - {file}"],
+        True,
+        True,
+    ),
+    "Teams": (
+        lambda name, _id, file, n: [
+            f"Submitted files/{name}/Giochi/Version {n}/{file}",
+            f"Working files/{name}/Giochi/{file}",
+        ],
+        False,
+        True,
+    ),
+    "GitHub Classroom": (
+        lambda _name, id, file, _n: [f"hw-1-u{id}/{file}", f"hw-1-u{id}/README.md"],
+        True,
+        True,
+    ),
+    "Google Classroom": (lambda name, _id, file, _n: [f"Giochi/{name} - {file}"], False, False),
+    "Google Classroom, name last": (
+        lambda name, _id, file, _n: [f"{file[:-6]} - {name}.ipynb"],
+        False,
+        False,
+    ),
+    "": (
+        lambda name, id, file, _n: [f"Period {id % 10} Biology/{name}/homework/{file}"],
+        True,
+        True,
+    ),
+    ", zips": (lambda name, _id, file, _n: [f"Compiti/{name}/{file}"], False, True),
+    ", files": (lambda name, _id, file, _n: [f"{name} {file}"], False, False),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_student_comes_out_as_exactly_one_person(tmp_path, layout):
+    paths_of, tells_namesakes, knows_repeats = LAYOUTS[layout]
+    for seed in range(25):
+        dice, files, owners = random.Random(seed), {}, {}
+        names = dice.sample(
+            [f"{first} {last}" for first in FIRST for last in LAST], dice.randint(2, 8)
+        )
+        for number, name in enumerate(names + names[:tells_namesakes], 4101):
+            typed = dice.choice(["", name, name.split()[0]])
+            attempts = [(HANDOUT, "annalyn"), ("03_sorry.ipynb", "sorry")][: dice.randint(1, 2)]
+            attempts += [("01_annalyn (1).ipynb", "annalyn")] * dice.randint(0, knows_repeats)
+            for n, (file, lesson) in enumerate(attempts):
+                for path in paths_of(name, number, file, n):
+                    is_work = path.endswith(".ipynb")
+                    files[path] = work(dice.choice([typed, ""]), lesson) if is_work else b"text"
+                    owners[path] = number
+        handins, found = read_zip(tmp_path, zipped(files)), defaultdict(set)
+        for handin in handins:
+            found[handin.student.key].add(owners[handin.file])
+        expected = [[number] for number in range(4101, 4101 + len(names) + tells_namesakes)]
+        assert sorted(map(sorted, found.values())) == expected, (seed, list(files))
+        assert {handin.student.platform for handin in handins} == {layout.partition(",")[0]}
+        assert not any(handin.cause for handin in handins)
