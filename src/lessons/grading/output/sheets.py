@@ -31,14 +31,13 @@ class Tally:
         return round(100 * self.passed / len(self.rows))
 
     @property
-    def topics(self) -> list[tuple[str, list[Row]]]:
-        """Each misconception with those who have it, the commonest first."""
-        alike = defaultdict(list)
+    def topics(self) -> list[dict[str, list[Row]]]:
+        """The commonest diagnosis first, each with its wordings and those who got them."""
+        alike: defaultdict[str, dict[str, list[Row]]] = defaultdict(dict)
         for row in self.rows:
             if (mark := row.grade.marks[self.exercise]).topic:
-                alike[mark.diagnosis or mark.topic].append(row)
-        found = [(rows[0].grade.marks[self.exercise].topic, rows) for rows in alike.values()]
-        return sorted(found, key=lambda topic: -len(topic[1]))
+                alike[mark.diagnosis or mark.topic].setdefault(mark.topic, []).append(row)
+        return sorted(alike.values(), key=lambda topic: -sum(map(len, topic.values())))
 
 
 def tallies(people: Sequence[Person], lessons: Mapping[str, Lesson]) -> dict[str, list[Tally]]:
