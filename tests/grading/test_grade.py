@@ -35,10 +35,13 @@ def handout(*before, after=()):
         handout(WRONG_SLIDE, f"%%writefile mine.py\n{SLIDE_END}", "%run mine.py"),
         handout(WRONG_SLIDE, f"%%writefile mine.py\n{SLIDE_END}", "from mine import slide_end"),
         handout(WRONG_SLIDE, f"%%prun\n{SLIDE_END}"),
+        [SETUP, "16 - 1", *SORRY, "def quarter_turn(r, c): return c, Out[2] - r"],
+        [SETUP, "%mkdir a", f"%%writefile a/b.py\n{SLIDE_END}", *SORRY[1:], "from a.b import *"],
+        [SETUP, *SORRY[:3], f"progress()\n{SORRY[3]}\nprogress()", "list = [57]"],
         [SETUP, "list = 3", "%reset -f", SETUP, *SORRY],
         [SETUP, "import asyncio\nawait asyncio.create_task(asyncio.sleep(0))", *SORRY],
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_scratch_work_costs_nothing(grade, cells):
     lost, notes = grade(*cells, lesson="sorry")
@@ -86,12 +89,17 @@ def test_an_answer_is_tried_again_when_anything_under_it_changes(grade):
 @pytest.mark.parametrize("trouble", ["1 / 0", "print('oops'", "%misspelt", "exit()"])
 def test_what_release_1_reached_past_an_error_still_counts(grade, trouble):
     lost, notes = grade(*RIGHT[:3], "\n".join([trouble, *RIGHT[3:]]))
-    assert (lost, notes.startswith("Run as in Jupyter, the notebook scores 3.")) == ({}, True)
+    assert (lost, notes.startswith("Run cell by cell, the notebook scores 3 ")) == ({}, True)
 
 
 @pytest.mark.parametrize("trouble", ["can_spy = input('Can she?')", "%reset -f"])
 def test_what_release_1_skipped_costs_nothing(grade, trouble):
     assert grade(*RIGHT, trouble)[0] == {}
+
+
+def test_a_skipped_commands_result_costs_nothing_before_a_progress(grade):
+    first = f"version = !python --version\nprint(version[0])\n{SLIDE_END}"
+    assert grade(SETUP, first, *SORRY[1:], "progress()", "list = 3", lesson="sorry")[0] == {}
 
 
 def test_random_answers_get_the_same_verdict_everywhere(grade_of):
@@ -197,7 +205,7 @@ def test_a_real_kernel_and_the_grader_agree_on_careless_notebooks(grade_of, in_a
     shown, at_the_end = in_a_kernel(cells)
     grade = grade_of(*cells, lesson="sorry")
     best = max([*shown, *at_the_end])
-    if forgiven := re.match(r"Run as in Jupyter, the notebook scores (\d)", "".join(grade.notes)):
+    if forgiven := re.match(r"Run cell by cell, the notebook scores (\d)", "".join(grade.notes)):
         assert best == int(forgiven[1]) < grade.score, cells
     else:
         assert grade.score == best, cells

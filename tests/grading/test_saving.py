@@ -16,6 +16,7 @@ from tests.support import run_module
 @pytest.fixture
 def grade(tmp_path, monkeypatch, capsys):
     files = {"in/a/work.ipynb": solved(), "in/a.json": solved(), "in/b.txt": b"hi"}
+    files["site/index.html"] = b"<!DOCTYPE html>"
     monkeypatch.chdir(fill(tmp_path, files | {"grades.csv": b"old", "mine.ipynb": solved()}))
     (tmp_path / "in/empty").mkdir()
     return lambda options: (cli.main(["grade", "in", *options.split()]), capsys.readouterr().err)
@@ -38,6 +39,7 @@ def everything_in(folder):
         ("--gradebook out --reports out/rep", "out"),
         ("--reports in/a", "a has hand-ins"),
         ("--reports in/empty", "empty has hand-ins"),
+        ("--reports site", "index.html"),
         ("--reports .", "has hand-ins"),
         ("--reports mine.ipynb", "mine.ipynb"),
     ],
@@ -62,6 +64,8 @@ def test_our_own_results_are_replaced_even_among_the_hand_ins(grade, tmp_path):
     assert grade(options) == grade(options) == (0, "")
     assert len(read_gradebook(tmp_path / "in/class.zip.csv")) == 4
     assert len(json.loads((tmp_path / "in/rep/a.html").read_bytes())) == 4
+    assert grade("") == (0, "")
+    assert len(read_gradebook(tmp_path / "grades.csv")) == 4
 
 
 @pytest.mark.parametrize(("full", "named"), [("room", "lessons-"), (".xml", "j.xml")])

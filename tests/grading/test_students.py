@@ -46,6 +46,46 @@ def people(handins):
             ["Ann", "Bob", "Cy Lo"],
         ),
         ({"Blue/ann.ipynb": A, "Blue/bob.ipynb": S, "Cy/a.ipynb": A}, ["ann", "bob", "Cy"]),
+        (
+            {
+                f"{who}/lessons-{end}/{file}": A if file == HANDOUT else b"Hi"
+                for who, end in [("Ann", "main"), ("Bo", "main"), ("Cy", "old")]
+                for file in ("README.md", HANDOUT)
+            },
+            ["Ann", "Bo", "Cy"],
+        ),
+        (
+            {
+                f"Anna-{who}/{file}": A if file == HANDOUT else b"Hi"
+                for who in ("Li Po", "Mo Yu")
+                for file in ("README.md", HANDOUT)
+            },
+            ["Anna-Li Po", "Anna-Mo Yu"],
+        ),
+        (
+            {"Posta/a.ipynb": work("Ann Lee"), "Posta/a (1).ipynb": A, "Cy/a.ipynb": A},
+            ["Ann Lee", "a", "Cy"],
+        ),
+        (
+            {"Monday/hw.ipynb": A, "Monday/hw (1).ipynb": A, "Cy/a.ipynb": A},
+            ["Monday/hw", "Monday/hw (1)", "Cy"],
+        ),
+        (
+            {"Ann Lee/a.ipynb": work("Ann Lee"), "Bo Yu/a.ipynb": work("Ann Lee")},
+            ["Ann Lee", "Bo Yu"],
+        ),
+        (
+            {"Dan Blu/a.ipynb": work("Dan Blu"), "Dan Blu/b.ipynb": work("Daniel Blu", "sorry")},
+            ["Dan Blu"],
+        ),
+        (
+            {
+                f"{who}/{file}": data
+                for who in ("3B Ann Lee", "Sam Block", "1024")
+                for file, data in [("a.ipynb", A), ("b.ipynb", S)]
+            },
+            ["3B Ann Lee", "Sam Block", "1024"],
+        ),
         ({"4B/ann/a.ipynb": A, "4B/bob.ipynb": A}, ["ann", "bob"]),
         (
             {"Period 1/Ann/": b"", f"Period 1/Bob/{HANDOUT}": A, "Period 2/Cy/a.ipynb": A},
@@ -169,6 +209,16 @@ def test_in_a_clone_only_the_students_work_counts(read):
         ("ann", f"hw-1-ann/notebooks/it/{HANDOUT}"),
         ("bo-li", f"hw-1-bo-li/notebooks/{HANDOUT}"),
     ]
+
+
+def test_only_the_published_solution_is_left_out_of_a_solutions_folder(read):
+    blank, published = ((NOTEBOOKS / folder / HANDOUT).read_bytes() for folder in ("", "solutions"))
+    own = solved(after=["def can_spy(*who): return any(who)"]).replace(
+        b"return 12", b"return 6 * 2"
+    )
+    files = {f"Ann/{HANDOUT}": blank, f"Ann/solutions/{HANDOUT}": published}
+    files |= {"Bob/README.md": b"Hi", f"Bob/{HANDOUT}": blank, f"Bob/solutions/{HANDOUT}": own}
+    assert [each.file for each in read(files)] == [f"Ann/{HANDOUT}", f"Bob/solutions/{HANDOUT}"]
 
 
 def test_notebooks_that_are_named_one_by_one(tmp_path):

@@ -42,7 +42,7 @@ CANVAS = [
     ],
     ["", "", "", "", "", "", "Manual Posting", ""],
     ["    Points Possible", "", "", "", "", "5,00", "7,00", "(read only)"],
-    ["Rossi, Maria", "11", "007", "mr", "A", "3,50", "", "70"],
+    ["Rossi, Maria", "11", "007", "mr", "A", "3,50", "6,00", "70"],
     ["Rossi, Maria", "12", "008", "mr2", "A", "", "", ""],
     ["Verdi, Ugo", "13", "=1", "uv", "A", "1", "EX", ""],
 ]
@@ -132,10 +132,12 @@ def test_back_to_canvas_through_pytest(tmp_path):
         "rossimaria_LATE_12_901_link.ipynb": WRONG,
         "rossimaria_11_902_a.zip": zipped({"a.ipynb": solved()}),
         "rossimaria_11_903_a.pdf": b"%PDF",
+        "verdiugo_13_904_a.ipynb": WRONG,
     }
     fill(tmp_path, {"in.zip": zipped(download), "r.csv": saved(CANVAS, ";")})
     options = "in.zip --roster=r.csv --upload=up --column=88 --only=can_spy,can_fast_attack -n2"
     run = run_module("pytest", "--nbval", *options.split(), cwd=tmp_path)
+    assert "Changed: Rossi, Maria (11) had 6,00, and now has 7.00." in run.stdout
     assert "Re-Upload Submissions" in run.stdout
     content = (tmp_path / "up/grades.csv").read_bytes()
     assert platforms.canvas_grades(content) == {
@@ -145,7 +147,7 @@ def test_back_to_canvas_through_pytest(tmp_path):
     }
     assert [row[:6] for row in platforms.rows_of(content)] == [row[:6] for row in CANVAS]
     feedback = platforms.canvas_feedback(tmp_path / "up/feedback.zip")
-    assert sorted(feedback) == [("11", "902"), ("12", "901")]
+    assert sorted(feedback) == [("11", "902"), ("12", "901"), ("13", "904")]
     assert zipfile.is_zipfile(io.BytesIO(feedback["11", "902"]))
     sheet = nbformat.reads(feedback["12", "901"].decode(), 4)
     nbformat.validate(sheet)
@@ -210,7 +212,7 @@ def test_what_cannot_work_is_refused_before_grading(
 @pytest.mark.parametrize(
     "roster",
     [
-        "Maria Rossi\nNicolò Ré\nUgo Verdi\n".encode("cp1252"),
+        "1. Maria Rossi\n2) Nicolò Ré\nUgo Verdi\n".encode("cp1252"),
         "Rossi, Maria\r\nRÉ, Nicolo\r\n\r\nUgo Verdi".encode("utf-8-sig"),
         "N.;Cognome;Nome;Email\n1;Rossi;Maria;m@x\n2;Ré;Nicolò;n@x\n007;Ugo;Verdi;u@x".encode(),
     ],

@@ -15,7 +15,7 @@ from lessons.checking.running.attempt import nearest_name
 from lessons.grading.intake.handins import gather
 from lessons.grading.intake.notebooks import Unreadable
 from lessons.grading.output import gradebook, sheets
-from lessons.grading.output.saving import FOLDERS, check_places, save
+from lessons.grading.output.saving import FOLDERS, check_places, earlier_results, save
 from lessons.grading.output.upload import Roster
 from lessons.grading.results import CannotGrade, Result, Row, people_in
 from lessons.grading.runner.scratch import stopping_tidily
@@ -64,8 +64,9 @@ class Assignment:
             for missing in (path for path in (*roots, roster) if path and not path.exists()):
                 raise CannotGrade(f"There is no file or folder {missing}.")
             check_places(self._places, roots)
+            not_hand_ins = [*self._places.values(), *earlier_results(roots)]
             encoding = options.zip_encoding and codecs.lookup(options.zip_encoding).name
-            self.handins = gather(roots, catalogue.graded(), encoding, self._places.values())
+            self.handins = gather(roots, catalogue.graded(), encoding, not_hand_ins)
             if not self.handins:
                 raise CannotGrade(f"There is nothing to grade in {', '.join(paths)}.")
             self._roster = roster and Roster(roster, options.column, self.handins)

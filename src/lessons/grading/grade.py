@@ -85,7 +85,7 @@ def _grade(handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
     blame, full_marks = Blame(), len(lesson.exercises)
     job = Job(handin.cells, lesson.name, [each.name for each in lesson.exercises], handin.language)
     records = runner.run(job, blame)
-    moments = _moments(records, lesson)[-PROGRESS_CELLS - 1 :]
+    moments = _moments(records, lesson)
     if not moments:
         cause = _("The notebook was still hanging after {most} s, the limit.", most=MOST_SECONDS)
         return Grade.withheld(lesson.name, cause, handin.language)
@@ -99,9 +99,9 @@ def _grade(handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
         told = [notes.lower_at_the_end(best.snapshot.cell, last.score)]
     if best.score < full_marks and last.snapshot.could_differ:
         again = runner.run(replace(job, forgiving=True), blame)
-        for moment in _moments(again, lesson):
-            if moment.score > best.score:
-                told, best, records = [notes.forgiven(best.score)], moment, again
+        forgiven = max([best, *reversed(_moments(again, lesson))], key=lambda moment: moment.score)
+        if forgiven is not best:
+            told, best, records = [notes.forgiven(best.score)], forgiven, again
 
     spoken = best.snapshot.language if best.snapshot.language in language.available() else "en"
     with language.speaking(spoken):
@@ -121,7 +121,8 @@ def _moments(records: Sequence[Record], lesson: Lesson) -> list[Moment]:
             answers[record.exercise] = (record.attempt, verdict)
         elif isinstance(record, Snapshot):
             moments.append(Moment(record, dict(answers)))
-    return moments
+    cells = [*sorted({moment.snapshot.cell for moment in moments} - {END})[-PROGRESS_CELLS:], END]
+    return [moment for moment in moments if moment.snapshot.cell in cells]
 
 
 def _mark(attempt: Attempt, verdict: Verdict, handin: HandIn, spoken: str) -> Mark:

@@ -32,8 +32,8 @@ def never_ended(cell: int) -> Message:
 
 def forgiven(score: int) -> Message:
     return _(
-        "Run as in Jupyter, the notebook scores {score}. It does better when it is run statement "
-        "by statement, past its errors, so that run counts.",
+        "Run cell by cell, the notebook scores {score} here. It does better when it is run "
+        "statement by statement, past its errors, so that run counts.",
         score=score,
     )
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lessons.checking.exercise import Lesson
+from lessons.checking.running.source import body
 from lessons.checking.running.values import harmless
 from lessons.grading.intake import folders
 from lessons.grading.intake.downloads import Found, read_download
@@ -128,9 +129,13 @@ def _own_work(files: list[HandIn], lessons: Mapping[str, Lesson]) -> list[HandIn
         real = [file for file in files if not file.cause] or files[:1]
         if real[0].cause and real[0].student.is_aside:
             real[0].cause = ONLY_ASIDES
-    if top := next(filter(None, (TOP_OF_A_REPOSITORY.fullmatch(f.file) for f in real)), None):
+    own = [file for file in real if not _is_the_published_solution(file, lessons)]
+    if own != real and any(file.lessons for file in own):
+        notes.append("The course's solutions folder came along, and was not graded.")
+        real = own
+    if any(TOP_OF_A_REPOSITORY.fullmatch(file.file) for file in real):
         notes.append(f"This is a repository of {len(real)} files. Only their own work was graded.")
-        real = _work_in_a_repository(real, top[1], lessons)
+        real = _work_in_a_repository(real, lessons)
     for handin in real:
         student = handin.student
         handin.notes[:0] = [*["Handed in late."] * student.late, *notes]
@@ -139,15 +144,18 @@ def _own_work(files: list[HandIn], lessons: Mapping[str, Lesson]) -> list[HandIn
     return real
 
 
-def _work_in_a_repository(
-    files: list[HandIn], top: str, lessons: Mapping[str, Lesson]
-) -> list[HandIn]:
-    """The published solutions may be in there, and every handout in every language."""
+def _is_the_published_solution(handin: HandIn, lessons: Mapping[str, Lesson]) -> bool:
+    code = "\n".join(source for _number, source in handin.cells)
+    models = [each.model for name in handin.lessons for each in lessons[name].exercises]
+    return "/solutions/" in handin.file and bool(models) and all(body(m) in code for m in models)
+
+
+def _work_in_a_repository(files: list[HandIn], lessons: Mapping[str, Lesson]) -> list[HandIn]:
+    """Every handout is in there, in every language."""
     notebooks = [
         file
         for file in files
         if file.lessons or (file.cause != NO_LESSON and file.file.lower().endswith(".ipynb"))
-        if not re.search(r"/(solutions|tests)/", file.file.replace(top, "/"))
     ]
     begun = [f for f in notebooks if not is_untouched(f.cells, [lessons[n] for n in f.lessons])]
     return begun or notebooks[:1] or [replace(files[0], lessons=[], cause=ONLY_ASIDES)]

@@ -23,7 +23,7 @@ class Student:
     id: str = ""
     late: bool = False
     anonymous: bool = False
-    label: str = ""  # What the platform called this hand-in, which its feedback must repeat.
+    label: str = ""  # What the download calls it. A platform wants that on its feedback.
     is_aside: bool = False  # This file came with their hand-in, and is not one.
     note: str = ""
 

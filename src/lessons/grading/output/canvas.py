@@ -60,7 +60,9 @@ class Canvas:
         maximum = points[self.column]
         self.decimal_sign = "," if re.search(r",\d*\s*$", maximum) else "."
         self.entries = [
-            Entry(", ".join(row[:ids]), row[ids].strip(), row, number_in(maximum))
+            Entry(
+                ", ".join(row[:ids]), row[ids].strip().removesuffix(".0"), row, number_in(maximum)
+            )
             for row in rows
             if row is not points and (row[ids] + row[0]).strip()
         ]

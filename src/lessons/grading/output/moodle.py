@@ -18,9 +18,10 @@ HEADERS = {
     "status": "status|stato",
     "group": "group|gruppo",
     "grade": "grade|valutazione|voto",
+    "maximum": "maximum grade|valutazione massima|voto massimo",
     "open": "grade can be changed|.* puo essere (cambiat|modificat).",
     "modified": "last modified grade|ultima modifica (valutazione|voto)",
-    "comment": "feedback.*|commenti( di feedback)?",
+    "comment": "feedback comments|commenti( di feedback)?|feedback con commenti",
 }
 OUR_COMMENT = re.compile(r"(<p>)?[^<]*feedback\.html\.(</p>)?")
 
@@ -56,6 +57,7 @@ class Moodle:
             at["grade"] = list(map(plain, header)).index(plain(column))
         if "grade" not in at:
             raise CannotGrade(f"Name the worksheet's grade column with --column: {header}.")
+        at.setdefault("maximum", at["grade"] + 1)
         if "identifier" in at and "modified" not in at:
             raise CannotGrade("The worksheet has lost Last modified (grade), which Moodle needs.")
         if "group" in at:
@@ -65,13 +67,13 @@ class Moodle:
             )
         self.entries = [self._entry(row) for row in rows]
         # Moodle reads a mark in the site's language, whatever Excel has done to the others.
-        maximum, title = self._cell(rows[0], "grade", 1), plain(header[at["grade"]])
+        maximum, title = self._cell(rows[0], "maximum"), plain(header[at["grade"]])
         has_comma = "," in maximum or ("." not in maximum and title in ("valutazione", "voto"))
         self.decimal_sign = "," if has_comma and title != "grade" else "."
         self.column = at["grade"]
 
-    def _cell(self, row: list[str], role: str, further: int = 0) -> str:
-        return "".join(row[self._columns.get(role, len(row)) + further :][:1])
+    def _cell(self, row: list[str], role: str) -> str:
+        return "".join(row[self._columns.get(role, len(row)) :][:1])
 
     def _entry(self, row: list[str]) -> Entry:
         identifier = row[self._columns.get("identifier", 0)]
@@ -81,7 +83,7 @@ class Moodle:
             self._cell(row, "name") or identifier,
             found[1],
             row,
-            number_in(self._cell(row, "grade", 1)),
+            number_in(self._cell(row, "maximum")),
             late=bool(re.search(r"\b(late|in ritardo)\b", self._cell(row, "status"))),
             locked=plain(self._cell(row, "open")) == "no",
         )

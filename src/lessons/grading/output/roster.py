@@ -76,6 +76,7 @@ def names_in(table: Table) -> list[Entry]:
     for row in table[table.index(header) + 1 :] if header else table:
         # One column of `Rossi, Maria` has been split at its comma.
         named = [c for n, c in enumerate(row) if n in wanted or n >= len(header)]
+        named = [re.sub(r"^\s*\d+[.)]?\s+(?=\D+$)", "", cell) for cell in named]  # `1. Ann Lee`
         named = [cell.strip() for cell in named if not re.search(r"[@\d]", cell)] or row[:1]
         entries.append(Entry(one_line(" ".join(named).strip()), "", row))
     return entries
@@ -87,4 +88,4 @@ def could_be(entry: Entry, student: Student) -> bool:
         return True
     parts: Sequence[str] = words(entry.name)
     turned = ("".join([*parts[place:], *parts[:place]]) for place in range(len(parts)))
-    return "".join(words(student.name)) in turned
+    return bool({"".join(words(name)) for name in (student.name, student.label)} & set(turned))

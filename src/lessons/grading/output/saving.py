@@ -16,7 +16,9 @@ OUR_OWN = re.compile(  # How each file that we write begins, also after a trip t
     rb'\W*student\W+file\W+lesson|\[\s*\{\s*"student"|<\?xml[^>]*>\s*<testsuites'
     rb"|<!doctype html>\s*<html lang=(?s:.*)default-src 'none'; style-src"
 )
-NO_RESULT = re.compile(rb'\W*\{.*"(cells|worksheets|nbformat)"|PK\x03\x04|%PDF', re.DOTALL)
+NO_RESULT = re.compile(
+    rb'\W*\{.*"(cells|worksheets|nbformat)"|PK\x03\x04|%PDF|\W*(?i:!doctype |html)', re.DOTALL
+)
 
 
 def check_places(places: Mapping[str, Path], roots: Sequence[Path]) -> None:
@@ -42,6 +44,14 @@ def check_places(places: Mapping[str, Path], roots: Sequence[Path]) -> None:
         nearest = next(folder for folder in _real(file).parents if folder.exists())
         if not _is_device(file) and not (nearest.is_dir() and os.access(nearest, os.W_OK)):
             raise CannotGrade(f"{option} cannot write in {nearest}.")
+
+
+def earlier_results(roots: Sequence[Path]) -> list[Path]:
+    """What an earlier run left among the hand-ins: its tables, and its folders."""
+    ours = [path for root in roots for path in files_under(root, set()) if _is_ours(path)]
+    tops = [path.parent for path in ours if path.name in ("index.html", "feedback.zip")]
+    folders = [top for top in tops if set(files_under(top, set())) <= set(ours)]
+    return [*folders, *(path for path in ours if path.suffix != ".html")]
 
 
 def save(files: Iterable[tuple[Path, bytes]]) -> list[str]:

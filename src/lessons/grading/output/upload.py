@@ -11,7 +11,7 @@ from lessons.checking.exercise import Lesson
 from lessons.grading.intake.handins import HandIn, one_line
 from lessons.grading.output.canvas import Canvas, zipped
 from lessons.grading.output.moodle import Moodle
-from lessons.grading.output.roster import Entry, could_be, names_in, tables_in
+from lessons.grading.output.roster import Entry, could_be, names_in, number_in, tables_in
 from lessons.grading.output.saving import OUR_ZIP
 from lessons.grading.results import CannotGrade, Person
 
@@ -84,7 +84,10 @@ class Roster:
                 continue
             who = one_line(f"{entry.name} ({entry.id})")
             best = [person.best(lesson) for lesson in lessons]
-            if entry.locked:
+            before = entry.cells[self.worksheet.column].strip()
+            if before.upper() == "EX":
+                yield f"No mark for {who}: they are excused."
+            elif entry.locked:
                 yield f"No mark for {who}: the worksheet says that it cannot be changed."
             elif None in best:
                 causes = [row.grade.cause for row in person.rows if row.grade.cause]
@@ -98,6 +101,8 @@ class Roster:
                 entry.cells[self.worksheet.column] = written.replace(
                     ".", self.worksheet.decimal_sign
                 )
+                if before.strip("-") and number_in(before) != mark:
+                    yield one_line(f"Changed: {who} had {before}, and now has {written}.")
                 self.worksheet.comment(entry, person, score, total)
                 if sum(row.grade.lesson in lessons for row in person.rows) > len(lessons):
                     files = ", ".join(row.handin.file for row in best if row)

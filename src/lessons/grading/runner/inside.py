@@ -66,9 +66,10 @@ class Run:
         _move_into(Path(self._job.folder))
         signal.signal(INTERRUPT, self._on_interrupt)
         for number, cell in self._job.cells:
+            self._shell.execution_count += bool(cell.strip())
             if not GOLF_CELL.match(cell.lstrip()) and self._begin(f"{number}", "statement", number):
                 self._run_cell(cell)
-        self._snapshots.take(END, self._shell.could_differ)
+        self._snapshots.take(Step("", "end", END), self._shell.could_differ)
         self._tell(Ended(""))
 
     def _run_cell(self, cell: str) -> None:
@@ -81,7 +82,6 @@ class Run:
                 except BaseException as error:  # It struck while the cell awaited something.
                     self._error = error
                     task.cancel()
-        self._shell.execution_count += 1
         if not typed.closed and typed.tell():
             self._shell.could_differ = True
             self._remark("input")
@@ -132,9 +132,9 @@ class Run:
         return not mishap
 
     def _on_progress(self) -> None:
-        if threading.current_thread() is threading.main_thread() and not self._job.forgiving:
+        if threading.current_thread() is threading.main_thread():
             self._began = float("inf")
-            if self._snapshots.take(self._step.cell, self._shell.could_differ):
+            if self._snapshots.take(self._step, self._shell.could_differ):
                 self._tell(self._step)  # A snapshot's time is not its cell's.
             self._began = 0.0
 

@@ -12,7 +12,8 @@ from IPython.utils.text import SList
 from traitlets.config import Config
 
 # These run the student's Python, or change what it sees. The rest are skipped.
-MAGICS = {"time", "capture", "prun", "run", "writefile", "file", "reset", "reset_selective", "xdel"}
+MAGICS = {"time", "capture", "prun", "run", "writefile", "file", "pwd"}
+MAGICS |= {"reset", "reset_selective", "xdel"}
 KERNEL_MAGICS = {"clear", "cls", "less", "more", "man", "connect_info", "qtconsole", "autosave"}
 
 
@@ -58,6 +59,8 @@ class Shell(InteractiveShell):
             words = [word.strip("'\"") for word in shlex.split(line, posix=False)]
             if not all(Path(w).expanduser().resolve().is_relative_to(Path.cwd()) for w in words):
                 return False
+            for word in words:  # `%mkdir` was skipped.
+                Path(word).expanduser().parent.mkdir(parents=True, exist_ok=True)
         self.could_differ |= name in MAGICS
         return name in MAGICS
 

@@ -17,7 +17,7 @@ class Snapshots:
         self._skip, self._tell = job.skip, tell
         self._lesson = catalogue.load(job.lesson)
         self._exercises = [each for each in self._lesson.exercises if each.name in job.exercises]
-        self._last_cell = -1
+        self._last_step: Step | None = None
         self._tried: dict[object, object] = {}  # Each exercise's fingerprint at the time.
         self._written: set[str] = set()
 
@@ -28,16 +28,16 @@ class Snapshots:
             if exercise.name not in self._written and callable(answer) and is_started(answer):
                 self._written.add(exercise.name)
 
-    def take(self, cell: int, could_differ: bool) -> bool:
-        """Once in a cell."""
-        if cell == self._last_cell:
+    def take(self, during: Step, could_differ: bool) -> bool:
+        """Once in a statement, even if that is a loop."""
+        if during == self._last_step:
             return False
-        self._last_cell = cell
+        self._last_step = during
         for exercise in self._exercises:
             name, now = exercise.name, fingerprint(exercise.name, session.variables)
             if self._tried.get(exercise) == now:
                 continue
-            self._tell(step := Step(f"{name} in {cell}", "answer"))
+            self._tell(step := Step(f"{name} in {during.id}", "answer"))
             if mishap := self._skip.get(step.id):
                 attempt = Attempt(True, True, problem=Problem(mishap.replace("time", "slow")))
             else:
@@ -50,5 +50,5 @@ class Snapshots:
                 problem = Problem.from_syntax_error(error) if error else None
                 attempt = replace(attempt, problem=problem, overwritten=name in self._written)
             self._tell(Tried(name, attempt))
-        self._tell(Snapshot(cell, session.language, bool(self._written), could_differ))
+        self._tell(Snapshot(during.cell, session.language, bool(self._written), could_differ))
         return True
