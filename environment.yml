@@ -11,7 +11,6 @@ dependencies:
   - ipywidgets>=8.1.5,<8.2
   - jinja2>=3.1
   - jupyterlab>=4.4,<5
-  - matplotlib-base>=3.8
   - nbval>=0.11,<0.12
   - psutil>=5.9
   - pytest>=8.3

@@ -1,16 +1,29 @@
-import sys
 import types
 
+import nbval.kernel
 import pytest
 from hypothesis import settings
 
+from lessons.checking.explaining.verdict import Explaining
 from lessons.session import session
-from lessons.sorry import EMPTY_BOARD
 from lessons.widgets import screen as the_screen
+from tests.support import empty_notebook
 
+Explaining.faults = ()
 collect_ignore = ["releases"]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+def start_kernel_or_try_again(start=nbval.kernel.start_new_kernel, **options):
+    """Jupyter picks a kernel's ports a second before they are bound. Another test may take one."""
+    try:
+        return start(**options)
+    except RuntimeError:
+        return start(**options)
+
+
+nbval.kernel.start_new_kernel = start_kernel_or_try_again
 
 
 @pytest.fixture(autouse=True)
@@ -19,21 +32,21 @@ def fresh_session():
 
 
 @pytest.fixture
-def variables(monkeypatch):
-    """The variables of an empty notebook."""
-    module = types.ModuleType("__main__")
-    module.EMPTY_BOARD = EMPTY_BOARD
-    monkeypatch.setitem(sys.modules, "__main__", module)
-    return vars(module)
+def variables():
+    with empty_notebook() as variables:
+        yield variables
 
 
 @pytest.fixture
 def screen(monkeypatch):
-    """What the learner is shown, each item with its `html` and `text`."""
+    """What the learner is shown, each item with its `html` and `text` as they now stand."""
     shown = []
 
-    def show(html, text, *_ids, **_options):
-        shown.append(types.SimpleNamespace(html=html, text=text))
+    def show(html, text, display_id=None, update=False):
+        if update:
+            vars(next(each for each in shown if each.id == display_id)).update(html=html, text=text)
+        else:
+            shown.append(types.SimpleNamespace(html=html, text=text, id=display_id))
 
     monkeypatch.setattr(the_screen, "show", show)
     return shown

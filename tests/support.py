@@ -4,13 +4,16 @@ import json
 import linecache
 import subprocess
 import sys
+import time
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
+from types import ModuleType, SimpleNamespace
 
 from lessons import catalogue
-from lessons.checking.explaining.judging import judge
-from lessons.checking.running.attempt import try_answer
+from lessons.checking.examining import examine
 from lessons.checking.running.source import model_code
+from lessons.session import session
 from lessons.sorry import EMPTY_BOARD
 
 LESSONS = catalogue.graded()
@@ -24,23 +27,67 @@ def model(name):
     return model_code(EXERCISES[name].model)
 
 
+def edited(name, *changes):
+    """The model answer, with each old text replaced by the new one after it."""
+    code = model(name)
+    for old, new in zip(changes[::2], changes[1::2], strict=True):
+        assert old in code
+        code = code.replace(old, new)
+    return code
+
+
 def answers(lesson):
     return [model(exercise.name) for exercise in LESSONS[lesson].exercises]
 
 
-def run_cell(code, variables):
-    """With its source on record, as a notebook's cell has."""
-    filename = f"<cell {next(_cell_numbers)}>"
+def run_cell(code, cell_id=None):
+    """As IPython would: with its source on record, and the session told how it went."""
+    filename, info = (
+        f"<cell {next(_cell_numbers)}>",
+        SimpleNamespace(raw_cell=code, cell_id=cell_id),
+    )
     linecache.cache[filename] = (len(code), None, code.splitlines(True), filename)
-    exec(compile(code, filename, "exec"), variables)
+    result = SimpleNamespace(
+        info=info, execution_count=1, error_before_exec=None, error_in_exec=None
+    )
+    session.before_cell(info)
+    try:
+        exec(compile(code, filename, "exec"), session.variables)
+    except Exception as error:
+        result.error_in_exec = error
+    session.after_cell(result)
+    return result
 
 
-def verdict_on(name, code):
-    """The verdict on this code, in a notebook where the exercise's helpers are right."""
-    exercise, variables = EXERCISES[name], {"__name__": "__main__", "EMPTY_BOARD": EMPTY_BOARD}
-    for cell in [*(model(helper.name) for helper in exercise.helpers), code]:
-        run_cell(cell, variables)
-    return judge(exercise, try_answer(exercise, variables))
+@contextmanager
+def empty_notebook():
+    module, main = ModuleType("__main__"), sys.modules["__main__"]
+    module.EMPTY_BOARD = EMPTY_BOARD
+    sys.modules["__main__"] = module
+    session.__init__()
+    try:
+        yield vars(module)
+    finally:
+        sys.modules["__main__"] = main
+
+
+def examination_of(name, *cells):
+    """Of these cells, in a notebook where the exercise's helpers are right."""
+    exercise = EXERCISES[name]
+    lesson = next(
+        each for each in map(catalogue.load, catalogue.CHECKABLE) if exercise in each.exercises
+    )
+    with empty_notebook():
+        for cell in [*(model(helper.name) for helper in exercise.helpers), *cells]:
+            run_cell(cell)
+        began, examination = time.perf_counter(), examine(lesson, exercise)
+        assert examination.verdict
+        examination.seconds = time.perf_counter() - began
+        return examination
+
+
+def verdict_on(name, *cells):
+    return examination_of(name, *cells).verdict
 
 
 def notebook_of(*cells):

@@ -15,16 +15,18 @@ LAYERS = [
     "session",
     "language",
     "rendering",
-    "checking.running.values checking.running.streams checking.running.fingerprint",
+    "checking.running.values checking.running.streams checking.running.world",
+    "checking.running.problem",
     "checking.running.meter",
     "checking.running.observing",
     "checking.exercise checking.running.source checking.running.patience",
-    "checking.running checking",
+    "checking.running",
     "checking.explaining",
+    "checking",
     "widgets",
     " ".join(CHECKABLE),
     "catalogue",
-    "commands launching grading.intake grading.options",
+    "commands jupyter launching grading.intake grading.options",
     "grading.results",
     "grading.runner grading.output",
     "grading",
@@ -82,5 +84,5 @@ def test_conda_and_pip_install_the_same():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_bytes())["dependencies"]
     expected = [f"python{project['requires-python']}", *project["dependencies"], "pip"]
-    assert [each.replace("matplotlib-base", "matplotlib") for each in conda] == expected
+    assert conda == expected
     assert pip == {"pip": ["-e ."]}

@@ -6,14 +6,22 @@ from tests.support import answers, model, run_cell, run_module
 
 
 def test_the_public_names():
-    assert lessons.__all__ == ["check", "hint", "progress", "set_language", "solution", "starter"]
+    assert lessons.__all__ == [
+        "check",
+        "hint",
+        "progress",
+        "set_language",
+        "solution",
+        "starter",
+        "watch",
+    ]
     assert annalyn.__all__ == ["bug_hunt", "explore"]
-    assert virtual_pet.__all__ == ["bug_hunt", "key_field", "play", "simulate"]
+    assert virtual_pet.__all__ == ["bug_hunt", "key_field", "play", "simulate", "timer"]
     assert sorry.__all__ == ["EMPTY_BOARD", "bug_hunt", "explore"]
 
 
 def test_check_takes_a_function_a_lambda_or_a_name(screen, variables):
-    run_cell(f"{model('can_spy')}\ncan_fast_attack = lambda k: not k", variables)
+    run_cell(f"{model('can_spy')}\ncan_fast_attack = lambda k: not k")
     for given in (variables["can_spy"], variables["can_fast_attack"], "can_spy"):
         check(given)
     assert [card.text.split(": ")[1][:5] for card in screen] == ["Right"] * 3
@@ -21,7 +29,7 @@ def test_check_takes_a_function_a_lambda_or_a_name(screen, variables):
 
 
 def test_a_failing_card_does_not_give_the_answer_away(screen, variables):
-    run_cell("def can_spy(k, a, p): return k", variables)
+    run_cell("def can_spy(k, a, p): return k")
     check("can_spy")
     assert "knight_is_awake or" not in screen[0].html
 
@@ -46,7 +54,7 @@ def test_solution_and_starter(screen):
 def test_progress(screen, variables):
     progress()
     for code in answers("sorry")[:3]:
-        run_cell(code, variables)
+        run_cell(code)
     progress()
     assert "No exercise has been run" in screen[0].text
     assert screen[1].text.startswith("The Sorry! board: 3 out of 4")

@@ -15,6 +15,8 @@ def start(tmp_path, monkeypatch):
     """`lessons start`, as far as the options that Jupyter would get."""
     launched = []
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.setenv("PYTHONSTARTUP", "")
     monkeypatch.setattr(launching.LabApp, "launch_instance", launched.append)
     return lambda *arguments: cli.main(["start", *arguments]) or launched[-1]
 
@@ -27,6 +29,25 @@ def test_work_is_never_overwritten_and_a_deleted_handout_comes_back(start, tmp_p
     start()
     assert sorted(path.name for path in folder.iterdir()) == HANDOUTS
     assert (folder / HANDOUTS[1]).read_bytes() == b"mine"
+
+
+@pytest.mark.parametrize(("typed", "opened"), [("", "."), ("N", "other"), (None, "other")])
+def test_starting_from_another_folder_tells_of_the_first(
+    start, tmp_path, monkeypatch, capsys, typed, opened
+):
+    start()
+    (tmp_path / "other").mkdir()
+    monkeypatch.chdir(tmp_path / "other")
+    monkeypatch.setattr("sys.stdin.isatty", lambda: typed is not None)
+    monkeypatch.setattr("builtins.input", lambda _question: typed)
+    assert f"--ServerApp.root_dir={tmp_path / opened / 'my-course'}" in start()
+    assert f"already have notebooks in {tmp_path / 'my-course'}" in capsys.readouterr().out
+
+
+def test_starting_inside_the_course_opens_it(start, tmp_path, monkeypatch):
+    first = start()
+    monkeypatch.chdir(tmp_path / "my-course")
+    assert start() == first
 
 
 def test_a_second_language_gets_a_folder_of_its_own(start, tmp_path):

@@ -1,13 +1,15 @@
 import ast
 import re
 import sys
+import time
 
 import nbformat
 import pytest
 
 from lessons import language
 from lessons.grading.runner.statements import as_python
-from tests.support import EXERCISES, NOTEBOOKS, code_of
+from lessons.widgets.panel import open_panels
+from tests.support import EXERCISES, NOTEBOOKS, code_of, empty_notebook, model, run_cell
 from tools import build
 
 EVERY_NOTEBOOK = sorted(NOTEBOOKS.glob("**/0*.ipynb"))
@@ -32,12 +34,11 @@ def test_the_notebooks_match_their_source():
     "path", EVERY_NOTEBOOK, ids=lambda path: path.relative_to(NOTEBOOKS).as_posix()
 )
 def test_only_its_own_cell_binds_an_exercises_name(path):
-    cells = code_of(path)
-    for cell, following in zip(cells, [*cells[1:], ""], strict=True):
+    for cell in code_of(path):
         nodes = list(ast.walk(ast.parse(as_python(cell))))
         bound = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.alias)}
         bound |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-        assert bound & EXERCISES.keys() == set(re.findall(r'^check\("(\w+)"\)$', following))
+        assert bound & EXERCISES.keys() == set(re.findall(r'\ncheck\("(\w+)"\)$', cell))
 
 
 def test_every_exercise_is_in_a_handout_once():
@@ -50,3 +51,27 @@ def test_a_kernel_without_the_package_is_told_what_to_do(monkeypatch, capsys):
     for path in NOTEBOOKS.glob("*.ipynb"):
         exec(next(cell for cell in code_of(path) if "from lessons" in cell), {})
         assert "python run.py start" in capsys.readouterr().out
+
+
+def careless_versions(names):
+    """Each prefix of the exercises solved, and then all of them but one."""
+    yield from ({name: model(name) for name in names[:count]} for count in range(len(names) + 1))
+    for wrong in names:
+        slip = f"{model(wrong).splitlines()[0]}\n    return 'oops'"
+        yield {name: slip if name == wrong else model(name) for name in names}
+
+
+@pytest.mark.parametrize("handout", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.name)
+def test_no_given_cell_raises_on_a_partly_solved_handout(screen, monkeypatch, handout):
+    """The handouts' `raises-exception` tags would hide an error from nbval."""
+    monkeypatch.setattr(time, "sleep", lambda _seconds: None)
+    cells = [cell for cell in code_of(handout) if not cell.startswith("%%")]
+    names = ["".join(re.findall(r'\ncheck\("(\w+)"\)$', cell)) for cell in cells]
+    for written in careless_versions(list(filter(None, names))):
+        with empty_notebook() as variables:
+            variables["display"] = lambda _widget: None
+            for name, cell in zip(names, cells, strict=True):
+                code = f"{written[name]}\ncheck({name!r})" if name in written else cell
+                assert run_cell(code, object()).error_in_exec is None, code
+            for panel in open_panels():
+                panel.close()

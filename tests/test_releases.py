@@ -70,5 +70,5 @@ def test_its_documented_way_to_declare_a_lesson(monkeypatch):
     monkeypatch.setitem(sys.modules, "lessons.dice.rules", module)
     [exercise] = runpy.run_path(str(RELEASE_1 / "dice/__init__.py"))["LESSON"].exercises
     answer = {"is_double": lambda first, second: first != second}
-    [said] = judge(exercise, try_answer(exercise, answer)).diagnoses
+    [said] = judge(exercise, try_answer(exercise, answer)[0]).diagnoses
     assert (str(said), said.id) == ("`!=` asks whether they differ.", "asks-whether-they-differ")

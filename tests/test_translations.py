@@ -61,8 +61,9 @@ def test_the_editions_share_their_code(code):
 
 
 def test_a_verdict_takes_its_language_when_it_is_shown(code):
-    verdict = verdict_on("can_spy", "def can_spy(k, a, p): return k and a and p")
+    answer_line = "def can_spy(k, a, p): return k and a and p"
+    verdict = verdict_on("can_spy", answer_line)
     with language.speaking(code):
         translated, answer = str(verdict), model_code(EXERCISES["can_spy"].model)
-    assert not set(translated.splitlines()) & set(str(verdict).splitlines())
+    assert set(translated.splitlines()) & set(str(verdict).splitlines()) == {f"    {answer_line}"}
     assert verdict_on("can_spy", answer).status == "pass"

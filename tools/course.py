@@ -21,7 +21,7 @@ TRANSLATED_IN_CODE = re.compile(
     r'_\((?P<f>f?)"(?P<string>.*?)"\)|(?:^|(?<=  ))# (?P<comment>.+)', re.M
 )
 FOLDED = {"@why": "Why? Open this after you have run it.", "@answer": "Stuck? Here is one way."}
-TOOLS = ["check", "hint", "progress", "set_language", "solution", "starter"]
+TOOLS = ["check", "hint", "progress", "set_language", "solution", "starter", "watch"]
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
 Translate = Callable[[str], str]
@@ -36,6 +36,8 @@ def build(source: Path, code: str, solved: bool, translate: Translate) -> Notebo
         cells = _merged(_cells(_expanded(source, code), solved, translate))
     for number, cell in enumerate(cells):
         cell.id = f"{source.stem}-{number}"
+        if cell.cell_type == "code" and not solved:  # So Run All goes on, should it turn red.
+            cell.metadata.setdefault("tags", []).append("raises-exception")
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     return v4.new_notebook(cells=cells, metadata=metadata)
 
@@ -62,8 +64,8 @@ def _cells(text: str, solved: bool, translate: Translate) -> Iterator[NotebookNo
             yield v4.new_code_cell(_code(block["code"], solved, translate), metadata=metadata)
         elif prose.startswith("@exercise "):
             exercise = EXERCISES[prose.split()[1]]
-            yield v4.new_code_cell((model_code if solved else starter_code)(exercise.model))
-            yield v4.new_code_cell(f'check("{exercise.name}")')
+            code = (model_code if solved else starter_code)(exercise.model)
+            yield v4.new_code_cell(f'{code}\n\ncheck("{exercise.name}")')
         elif (folded := prose.partition(" "))[0] in FOLDED:
             summary, text = translate(FOLDED[folded[0]]), translate(folded[2])
             yield v4.new_markdown_cell(

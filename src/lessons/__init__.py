@@ -4,10 +4,11 @@ from importlib import import_module as _import_module
 
 from lessons import catalogue as _catalogue
 from lessons import commands as _commands
-from lessons.commands import check, hint, progress, set_language, solution, starter
+from lessons.commands import check, hint, progress, set_language, solution, starter, watch
 from lessons.session import session as _session
+from lessons.widgets import cards as _cards
 
-__all__ = ["check", "hint", "progress", "set_language", "solution", "starter"]
+__all__ = ["check", "hint", "progress", "set_language", "solution", "starter", "watch"]
 
 
 def __getattr__(name: str) -> object:
@@ -19,4 +20,6 @@ def __getattr__(name: str) -> object:
 
 if _shell := _session.shell:
     _shell.register_magic_function(_commands.golf_cell, "cell", "golf")
+    _shell.events.register("pre_run_cell", _session.before_cell)
     _shell.events.register("post_run_cell", _session.after_cell)
+    _shell.events.register("post_run_cell", _cards.explain_cell)

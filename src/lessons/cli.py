@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lessons import language
 from lessons.grading.options import OPTIONS
+from lessons.language import _
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -17,7 +18,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options, others = parser.parse_known_args(arguments)
     try:
         if options.command == "start":
-            return _start(options.language, others)
+            with language.speaking(options.language):
+                return _start(options.language, others)
         if others:
             parser.error(f"unrecognized arguments: {' '.join(others)}")
         from lessons.grading.command import grade
@@ -60,17 +62,18 @@ def _parser() -> argparse.ArgumentParser:
 def _start(code: str, others: list[str]) -> int:
     from lessons import launching
 
-    folder = Path("my-course")
     # FOLDER is picked out here because argparse would take the 8899 of `--port 8899` for it.
     for place, word in enumerate(others):
         if not word.startswith("-") and not (place and launching.takes_a_value(others[place - 1])):
             folder = Path(others.pop(place)).expanduser()
             break
+    else:
+        folder = launching.usual_folder()
     try:
         folder = launching.copy_course(folder, code)
     except OSError as error:
         print(f"Cannot put the course in {folder}: {error.strerror}.", file=sys.stderr)
         return 2
-    print(f"Your notebooks are in {folder.resolve()}", flush=True)
+    print(_("Your notebooks are in {folder}", folder=str(folder.resolve())), flush=True)
     launching.open_jupyterlab(folder, others)
     return 0

@@ -1,61 +1,75 @@
 """What a learner types: check, hint, solution, starter, progress, set_language and %%golf."""
 
 import inspect
+import os
+from contextlib import suppress
+from pathlib import Path
 
 from lessons import catalogue, language
+from lessons.checking.examining import examine
 from lessons.checking.exercise import Exercise, Lesson
-from lessons.checking.explaining.judging import judge
-from lessons.checking.explaining.verdict import Status, Verdict
-from lessons.checking.running.attempt import Attempt, nearest_name, try_answer
-from lessons.checking.running.observing import Problem
+from lessons.checking.running.attempt import nearest_name
 from lessons.checking.running.source import model_code, starter_code
 from lessons.language import _
-from lessons.rendering import render
 from lessons.session import session
-from lessons.widgets import screen
-from lessons.widgets.cards import Card
+from lessons.widgets import cards, screen
 from lessons.widgets.screen import BadInput, command
 
 
 @command
 def check(exercise: object = None) -> None:
     """Try your function on every test. Give the function, or its name in quotes."""
-    lesson, found = _find(exercise)
-    verdict = _verdict(found, exercise if callable(exercise) else None)
-    Card(found, verdict).show()
-    if lesson.after_failure and verdict.failing_case is not None:
-        lesson.after_failure(found, verdict.failing_case)
+    lesson, found = _find(exercise, "check")
+    examination = examine(lesson, found, exercise if callable(exercise) else None)
+    cards.show_verdict(examination)
+    if lesson.after_failure and examination.verdict.figure and examination.verdict.failing_case:
+        lesson.after_failure(found, examination.verdict.failing_case)
 
 
 @command
 def hint(exercise: object = None) -> None:
     """Show a hint. Run it again for the next one."""
-    found = _find(exercise)[1]
+    lesson, found = _find(exercise, "hint")
     session.hints_asked[found] += 1
     hints, total = found.hints[: session.hints_asked[found]], len(found.hints)
     told = [
         _("Hint {number} of {total}: {hint}", number=number, total=total, hint=text)
         for number, text in enumerate(hints, 1)
     ]
+    call = f'solution("{found.name}")'
     if len(hints) < total:
-        screen.say(*told, _("Run this cell again for another hint."))
+        told.append(_("Run this cell again for another hint."))
+    elif lesson.is_open:
+        told.append(_("There are no more hints. `{call}` shows a model answer.", call=call))
     else:
-        call = f'solution("{found.name}")'
-        screen.say(*told, _("That was the last hint. `{call}` shows a model answer.", call=call))
+        told.append(_("There are no more hints."))
+    if repairs := examine(lesson, found).attempt.repairs:
+        mended = _("With a small change, your own code passes every test:")
+        cards.show_mended(found, [*told, mended], repairs)
+    else:
+        screen.say(*told)
+
+
+@command
+def watch(function: object = None, *values: object) -> None:
+    """Step through one call of a function of yours: `watch(feed, pet)`."""
+    from lessons.widgets.watching import show_call
+
+    show_call(session.variables.get(function) if isinstance(function, str) else function, values)
 
 
 @command
 def solution(exercise: object = None) -> None:
     """Show a model answer."""
     introduction = _("Here is one way to write it. Read it, then try it again from memory.")
-    screen.say(introduction, code=model_code(_find(exercise)[1].model))
+    screen.say(introduction, code=model_code(_find(exercise, "solution")[1].model))
 
 
 @command
 def starter(exercise: object = None) -> None:
     """Show an exercise's starter code, in case its cell was damaged or deleted."""
     introduction = _("Copy this into the exercise's cell to start afresh.")
-    screen.say(introduction, code=starter_code(_find(exercise)[1].model))
+    screen.say(introduction, code=starter_code(_find(exercise, "starter")[1].model))
 
 
 @command
@@ -65,26 +79,25 @@ def progress() -> None:
     if not lessons:
         screen.say(_("No exercise has been run yet. Choose Run > Run All Cells, then look here."))
     for lesson in lessons:
-        verdicts = [_verdict(exercise) for exercise in lesson.exercises]
-        score, total = sum(verdict.status is Status.PASS for verdict in verdicts), len(verdicts)
-        headline = _(
-            "{lesson}: {score} out of {total}", lesson=lesson.title, score=score, total=total
-        )
-        html = render(
-            "widgets/progress.html", headline=headline, verdicts=verdicts, finished=score == total
-        )
-        lines = [f"{v.status.sign} {v.exercise}: {v.status.label}" for v in verdicts]
-        screen.show(html, "\n".join([str(headline), *lines]))
+        cards.show_progress(lesson, needs_a_name=lesson.name != "warm_up")
 
 
 def set_language(code: str) -> None:
     """Choose the language of everything that this notebook's checks and games say."""
     if code in language.available():
         session.language = code
+        cards.set_up()
     else:
         known = language.available()
         unknown = _("There is no language `{code}`. Choose from: {known}.", code=code, known=known)
         screen.say(unknown, tone="wrong")
+
+
+def speak_as_the_notebook_does() -> None:
+    """For a new kernel, before any cell has run."""
+    with suppress(OSError):
+        saved = Path(os.environ.get("JPY_SESSION_NAME", "")).read_text("utf-8", "replace")
+        session.language = language.chosen_in(saved) or language.ENGLISH
 
 
 @command
@@ -100,31 +113,27 @@ def golf_cell(line: str, cell: str) -> None:
     golf.play(course, cell)
 
 
-def _verdict(exercise: Exercise, function: object = None) -> Verdict:
-    if error := session.unreadable.get(exercise.name):
-        return judge(exercise, Attempt(problem=Problem.from_syntax_error(error)))
-    given = {} if function is None else {exercise.name: function}
-    return judge(exercise, try_answer(exercise, session.variables | given))
-
-
 def _lessons_here() -> list[Lesson]:
     variables = session.variables
     defined = [
         name
         for name in catalogue.CHECKABLE
-        if any(callable(variables.get(rule)) for rule in catalogue.rules_of(name))
+        if any(
+            callable(variables.get(r)) or session.red_cell_of(r) for r in catalogue.rules_of(name)
+        )
     ]
     return list(map(catalogue.load, defined or [n for n in catalogue.NAMES if n in variables]))
 
 
-def _find(given: object) -> tuple[Lesson, Exercise]:
+def _find(given: object, asking: str) -> tuple[Lesson, Exercise]:
     if isinstance(given, str):
         names = [given.strip()]
     elif callable(given):  # A lambda knows no name of its own.
         bound_to = [name for name, value in session.variables.items() if value is given]
         names = [getattr(inspect.unwrap(given), "__name__", "?"), *bound_to]
     else:
-        example = 'check("can_spy")'
+        here = [each.name for lesson in _lessons_here() for each in lesson.exercises]
+        example = f'{asking}("{[*here, "berries_left"][0]}")'
         raise BadInput(_("Give the exercise's name in quotes, like this: `{call}`", call=example))
     homes = {rule: name for name in catalogue.CHECKABLE for rule in catalogue.rules_of(name)}
     for name in filter(homes.__contains__, names):

@@ -27,6 +27,12 @@ def current() -> str:
     return _speaking.get(session.language)
 
 
+def chosen_in(notebook: str) -> str:
+    """By the set-up cell in a notebook file's text. It is empty if none is."""
+    chosen = re.findall(r"set_language\(\W+([\w-]+)", notebook)
+    return next((code for code in chosen if code in available()), "")
+
+
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
     """For this thread only: the grader writes to several students at once."""

@@ -1,16 +1,19 @@
 """`lessons start`: gives the learner their own copy of the course, and opens JupyterLab on it."""
 
 import os
-import re
+import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from jupyter_core.paths import jupyter_data_dir
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyterlab.labapp import LabApp
 
-from lessons.language import ENGLISH
+from lessons.language import ENGLISH, _, chosen_in
 
 FIRST_NOTEBOOK = "00_start_here.ipynb"
+SETTINGS = Path(__file__).with_name("jupyter")
 
 
 class NoDelayConnection(ZMQChannelsWebsocketConnection):
@@ -28,6 +31,25 @@ def handouts(language: str) -> list[Path]:
     return sorted((folder if language == ENGLISH else folder / language).glob("*.ipynb"))
 
 
+def usual_folder() -> Path:
+    """`my-course`, here. A learner who has one elsewhere is told, and asked if they are there."""
+    folder, memo = Path("my-course").resolve(), Path(jupyter_data_dir(), "lessons-folder.txt")
+    if not folder.exists() and Path.cwd().name == folder.name:
+        folder = Path.cwd()
+    with suppress(OSError, ValueError, EOFError):
+        earlier = Path(memo.read_text("utf-8"))
+        if not folder.exists() and _language_of(earlier):
+            print(_("You already have notebooks in {folder}", folder=str(earlier)))
+            question = str(_("Press Enter to go on with those, or type n for a new, blank course:"))
+            if sys.stdin.isatty() and input(f"{question} ").strip().lower()[:1] != "n":
+                return earlier
+            print(_("This is a new, blank course. For the other, put its folder after start."))
+    with suppress(OSError):
+        memo.parent.mkdir(parents=True, exist_ok=True)
+        memo.write_text(str(folder), "utf-8")
+    return folder
+
+
 def copy_course(folder: Path, language: str) -> Path:
     """Copies the handouts that are missing, and returns the folder that holds this edition."""
     if _language_of(folder) not in (None, language):
@@ -42,8 +64,7 @@ def copy_course(folder: Path, language: str) -> Path:
 def _language_of(folder: Path) -> str | None:
     for handout in handouts(ENGLISH):
         if (copy := folder / handout.name).is_file():
-            chosen = re.search(rb"set_language\(\W+([\w-]+)", copy.read_bytes())
-            return chosen[1].decode() if chosen else ENGLISH
+            return chosen_in(copy.read_text("utf-8", "replace")) or ENGLISH
     return None
 
 
@@ -59,6 +80,7 @@ def jupyter_options(folder: Path, given: Sequence[str]) -> list[str]:
         "ServerApp.allow_root": True,
         "ServerApp.kernel_websocket_connection_class": f"{__name__}.NoDelayConnection",
         "LabApp.default_url": f"/lab/tree/{FIRST_NOTEBOOK}",
+        "LabApp.app_settings_dir": SETTINGS,
         # These three would go to the network.
         "LabApp.news_url": None,
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
@@ -70,4 +92,5 @@ def jupyter_options(folder: Path, given: Sequence[str]) -> list[str]:
 
 
 def open_jupyterlab(folder: Path, given: Sequence[str]) -> None:
+    os.environ.setdefault("PYTHONSTARTUP", str(SETTINGS / "startup.py"))
     LabApp.launch_instance(jupyter_options(folder, given))  # type: ignore[no-untyped-call]

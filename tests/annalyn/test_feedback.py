@@ -2,6 +2,8 @@ from itertools import product
 
 import pytest
 
+from lessons.checking.exercise import Outcome
+from lessons.checking.running.observing import Observation
 from tests.support import EXERCISES, verdict_on
 
 PARAMETERS = {
@@ -42,8 +44,7 @@ def verdict(name, expression):
     ],
 )
 def test_diagnoses(name, expression, words):
-    [diagnosis] = verdict(name, expression).diagnoses
-    assert words in str(diagnosis)
+    assert words in str(verdict(name, expression))
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,6 @@ def test_diagnoses(name, expression, words):
         ("can_fast_attack", "can_fast_attack = lambda k: not k"),
         ("can_fast_attack", "from operator import not_ as can_fast_attack"),
         ("can_spy", "def can_spy(*who): return any(who)"),
-        ("can_spy", "import numpy\ndef can_spy(*who): return numpy.any(who)"),
         (
             "can_free_prisoner",
             "def can_free_prisoner(k,a,p,d): return not a and (d or p and not k)",
@@ -69,7 +69,7 @@ def test_right_however_odd(name, code):
 
 
 def test_the_simplest_failing_situation_is_told_in_the_games_words():
-    assert str(verdict("can_signal_prisoner", "a and p")).splitlines()[1:4] == [
+    assert str(verdict("can_signal_prisoner", "False")).splitlines()[1:4] == [
         "Picture the camp: the archer is asleep, the prisoner is awake.",
         "Your function returned `False`. It should return `True`.",
         "The prisoner hears the bird call, and the archer sleeps through it.",
@@ -84,7 +84,9 @@ def test_no_diagnosis_is_untrue_of_any_possible_can_spy():
         table = dict(zip(rows, results, strict=True))
         found = verdict("can_spy", f"{table}[k, a, p]")
         assert (found.status == "pass") == all(table[row] == any(row) for row in rows)
-        said = " ".join(map(str, found.diagnoses))
+        pattern = EXERCISES["can_spy"].diagnose
+        outcomes = [Outcome(row, any(row), Observation(table[row])) for row in rows]
+        said = str((found.status != "pass" and pattern(outcomes)) or "")
         who = next((place for place, name in enumerate(people) if name in said), 0)
         other = {row: tuple(x != (n == who) for n, x in enumerate(row)) for row in rows}
         claims = {

@@ -20,9 +20,9 @@ TOKEN = "for-tests-only"
 SETUP = "from lessons import *\nfrom lessons import annalyn, sorry, virtual_pet"
 QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 SETTINGS = {
-    "@jupyterlab/apputils-extension/notification": {"fetchNews": "false"},
     "@jupyterlab/apputils-extension/themes": {"adaptive-theme": True},
 }
+NO_NEWS = {"@jupyterlab/apputils-extension/notification": {"fetchNews": "false"}}
 _numbers = count()
 
 expect.set_options(timeout=40_000)
@@ -77,7 +77,7 @@ def serve(home, stock=False, prefix="/", python=sys.executable):
     """`lessons start`, or with `stock` the plain `jupyter lab` that Binder and hubs run."""
     folder, port = home / "course", free_port()
     folder.mkdir(exist_ok=True)
-    for plugin, settings in SETTINGS.items():
+    for plugin, settings in (SETTINGS | NO_NEWS if stock else SETTINGS).items():
         path = home / "config/lab/user-settings" / f"{plugin}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(settings), encoding="utf-8")

@@ -47,16 +47,16 @@ def test_right_programs_are_counted(screen, variables, lesson, program, words):
             "import sys;print(sys.modules['les'+'sons.sorry.rules'].draw_board(eval(input())))",
             "model answer",
         ),
-        ("sorry", "while 1:0", "Could not finish"),
+        ("sorry", "while 1:0", "still running"),
         ("sorry", "if x = 1: pass", "write `==`"),
-        ("sorry", " ", "Write your program"),
+        ("sorry", " ", "write your program"),
         ("virtual_pet", model("tick"), "must define `press`"),
         ("virtual_pet", f"{model('tick')}\n{model('press')}", "NameError"),
         ("chess", "1", "%%golf sorry"),
     ],
 )
 def test_nothing_else_is(screen, variables, lesson, program, words):
-    run_cell(model("feed"), variables)
+    run_cell(model("feed"))
     golf_cell(lesson, program)
     assert words in screen[0].text
     assert "Right, in" not in screen[0].text

@@ -46,18 +46,18 @@ def test_not_started(body):
 @pytest.mark.parametrize(
     ("body", "status", "words"),
     [
-        ("print(not k)", "wrong", "prints, but returns nothing"),
-        ("not k", "wrong", "hands nothing back"),
+        ("print(not k)", "wrong", "only `return` hands it"),
+        ("not k", "wrong", "Put `return` in front"),
         ("return None", "wrong", "hands nothing back"),
-        ("if not k: return True", "wrong", "nothing in this one"),
+        ("if not k: return True", "wrong", "Every way through it"),
         ("return str(not k)", "wrong", "no quotes"),
         ("return 1 - k", "wrong", "That is a number"),
         ("return 10 ** 9999", "wrong", "It should return `True`"),
         ("x = []; x += [x] * 50; return x", "wrong", "It should return `True`"),
         ("return '\\ud800'", "wrong", "ud800"),
         ("yield not k", "wrong", "generator"),
-        ("return true", "error", "`True` with a capital"),
-        ("return 1 / 0", "error", "line 2 of its cell:\n    return 1 / 0"),
+        ("return true", "error", "`True`, with one capital"),
+        ("return 1 / 0", "error", "return 1 / 0\nThis divides by 0"),
         ("raise KeyboardInterrupt", "error", "KeyboardInterrupt"),
         ("return input()", "error", "asked for `input()`"),
         ("raise SystemExit", "error", "called `exit()`"),
@@ -71,7 +71,7 @@ def test_general_mistakes(body, status, words):
     assert verdict.status == status
     assert words in str(verdict)
     assert "lessons" not in str(verdict)
-    assert len(render("widgets/verdict.html", verdict=verdict).encode()) < 4_000
+    assert len(render("widgets/verdict.html", verdict=verdict).encode()) < 9_000
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ def test_mutants(name):
     for code in mutants(model(name)):
         variables = exercise.model.__globals__ | {"__name__": "__main__"}
         exec("\n".join([*(model(helper.name) for helper in exercise.helpers), code]), variables)
-        seen = try_answer(exercise, variables).observations
+        seen = try_answer(exercise, variables)[0].observations
         assert not any(each.borrowed for each in seen)
         if seen and all(map(exercise.is_right, map(exercise.outcome, exercise.cases, seen))):
             assert behaves_the_same(exercise, variables[name]), code

@@ -3,6 +3,7 @@ import threading
 
 import pytest
 
+from lessons.checking.running.meter import Meter
 from lessons.checking.running.observing import Experiment
 from lessons.checking.running.patience import patiently
 
@@ -29,7 +30,7 @@ def asks_until_it_gets_a_number():
 )
 def test_a_bare_except_cannot_keep_a_loop_alive(function, kind):
     before = set(threading.enumerate())
-    [seen] = patiently(Experiment(function, [(), ()], lines=10_000))
+    [seen] = patiently(Experiment(Meter(function, 10_000), [(), ()]))
     assert seen.problem.kind == kind
     for thread in set(threading.enumerate()) - before:
         thread.join(60)
@@ -42,9 +43,9 @@ def test_an_answer_that_is_stuck_outside_python_is_left_behind():
     def waits():
         release.wait()
 
-    [seen] = patiently(Experiment(waits, [()]), patience=0.5)
+    [seen] = patiently(Experiment(Meter(waits, 100), [()]), patience=0.5)
     release.set()
-    assert (seen.problem.kind, seen.problem.line) == ("slow", "release.wait()")
+    assert (seen.problem.kind, seen.problem.place.line.strip()) == ("slow", "release.wait()")
 
 
 def test_prints_are_captured_for_this_thread_only(capsys):
@@ -55,11 +56,13 @@ def test_prints_are_captured_for_this_thread_only(capsys):
         print("mine")
 
     stdout = sys.stdout
-    [seen] = Experiment(chatty, [()]).run()
+    [seen] = Experiment(Meter(chatty, 10_000), [()]).run()
     assert (seen.printed, capsys.readouterr().out, sys.stdout) == ("mine\n", "theirs\n", stdout)
 
 
 def test_each_call_gets_its_own_copy_of_the_arguments():
     pieces = [1]
-    seen = Experiment(lambda given: given.append(2) or given, [(pieces,), (pieces,)]).run()
+    seen = Experiment(
+        Meter(lambda given: given.append(2) or given, 100), [(pieces,), (pieces,)]
+    ).run()
     assert ([each.value for each in seen], pieces) == ([[1, 2], [1, 2]], [1])

@@ -45,14 +45,14 @@ def draw_board(pieces):
         ("draw_board", wrapped("draw_board", "right(x).replace(' ', '')"), "the spaces differ"),
         ("draw_board", wrapped("draw_board", "'\\n' + right(x)"), "has 17 lines"),
         ("draw_board", wrapped("draw_board", "right(x).split()"), "must be one string"),
-        ("draw_board", wrapped("draw_board", "print(right(x))"), "prints, but returns nothing"),
+        ("draw_board", wrapped("draw_board", "print(right(x))"), "only `return` hands it"),
         ("draw_board", wrapped("draw_board", "right([])"), "rests on square 0, at `(15, 11)`"),
         (
             "draw_board",
             wrapped("draw_board", "right(x).replace('\\n', '/n')"),
-            "leans the other way",
+            "on one line",
         ),
-        ("draw_board", LEFTOVER_STARS, "Stars from earlier calls"),
+        ("draw_board", LEFTOVER_STARS, "`grid`, which lives outside it"),
         (
             "draw_board",
             f"def locate(s): return (0, 0)\n{model('draw_board')}",
@@ -80,7 +80,7 @@ def test_right_however_odd(name, code):
 
 def test_invisible_differences_are_made_visible():
     verdict = verdict_on("draw_board", wrapped("draw_board", "right(x).replace(' ', '\\t', 1)"))
-    html = render("widgets/verdict.html", verdict=verdict)
+    html = render(verdict.figure.template, figure=verdict.figure.data)
     assert (html.count("<mark>"), html.count("#<mark>→</mark>"), html.count("#<mark>·</mark>")) == (
         2,
         1,
@@ -88,10 +88,10 @@ def test_invisible_differences_are_made_visible():
     )
 
 
-def test_an_error_in_a_helper_names_the_helper_and_the_call():
+def test_an_error_in_a_right_helper_is_blamed_on_the_call():
     verdict = verdict_on("draw_board", "def draw_board(pieces):\n    return slide_end(pieces)")
-    assert "Your line `return slide_end(pieces)` led to `slide_end`" in str(verdict)
-    assert verdict.problem.line == "if square >= 60:"
+    assert "`slide_end` passes its own check" in str(verdict)
+    assert verdict.problem.place.line == "    return slide_end(pieces)"
 
 
 def test_our_helpers_cannot_do_a_part_of_the_work():

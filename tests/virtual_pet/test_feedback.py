@@ -1,22 +1,21 @@
 import pytest
 
-from tests.support import model, verdict_on
-
-
-def edited(name, old, new):
-    assert old in model(name)
-    return model(name).replace(old, new)
+from tests.support import edited, model, verdict_on
 
 
 @pytest.mark.parametrize(
     ("name", "code", "words"),
     [
-        ("tick", edited("tick", ">= 80", "> 80"), "`hunger` is exactly 80"),
-        ("tick", edited("tick", '    if pet["sleep"]', '    elif pet["sleep"]'), "`elif`"),
+        ("tick", edited("tick", ">= 80", "> 80"), "exactly at its threshold"),
+        (
+            "tick",
+            edited("tick", '    if pet["sleep"]', '    elif pet["sleep"]'),
+            "But both can happen",
+        ),
         ("tick", "def tick(p): return p", "Hunger should be 1, and your function gave 0."),
-        ("feed", edited("feed", "> 8", ">= 8"), "Over 8 is `> 8`"),
-        ("feed", edited("feed", "    return pet", "        return pet"), "nothing in this one"),
-        ("buy_food", edited("buy_food", "> 8", "> 0"), "below 0"),
+        ("feed", edited("feed", "> 8", ">= 8"), "exactly at its threshold"),
+        ("feed", edited("feed", "    return pet", "        return pet"), "indented too far"),
+        ("buy_food", edited("buy_food", 'pet["money"] > 8', "True"), "below 0"),
         ("new_pet", f"{model('new_pet')}\nP = new_pet()\ndef new_pet(): return P", "very same"),
         ("new_pet", edited("new_pet", '"health"', '"Health"'), "`health` is missing"),
         (
@@ -31,21 +30,21 @@ def edited(name, old, new):
         ),
         ("describe", edited("describe", "Food: {pet['food']}", "Food: 10"), "`Food: 7`"),
         ("describe", edited("describe", "{body}, ", "{body} "), "`Sleep: 34`"),
-        ("describe", edited("describe", 'body = f"', 'body = "'), "Put an `f`"),
+        ("describe", edited("describe", 'body = f"', 'body = "'), "its own `f`"),
         ("describe", "def describe(pet): return 'Health: 100'", "same for every pet"),
         ("describe", "def describe(pet): return 'Health: 100', 'Food: 1'", "must be one string"),
-        ("rest", edited("rest", "= 0", "== 0"), "changes nothing"),
-        ("rest", edited("rest", 'pet["sleep"]', "sleep"), "`sleep = 0` makes a variable"),
+        ("rest", edited("rest", "= 0", "== 0"), "throws it away"),
+        ("rest", edited("rest", 'pet["sleep"]', "sleep"), "just a variable"),
         ("rest", edited("rest", "return pet", "return pet['sleep']"), "the whole pet"),
-        ("feed", edited("feed", "-= 1", "=- 1"), "two signs are swapped"),
-        ("press", edited("press", "feed(pet)", "feed"), "Call it, with brackets"),
+        ("feed", edited("feed", "-= 1", "=- 1"), "`-=` takes from it"),
+        ("press", edited("press", "feed(pet)", "feed"), "not called"),
         ("press", edited("press", '== "t"', '== "t" or "T"'), "always counts as true"),
         ("is_alive", "def is_alive(pet): return pet['health']", "That is a number"),
         ("caretaker", "def caretaker(pet): return None", "died on tick 179"),
         ("caretaker", "def caretaker(pet): pet['health'] = 100", "died on tick 179"),
         ("caretaker", "def caretaker(pet): return 'feed'", "`feed` does nothing"),
         ("caretaker", "def caretaker(pet): return pet", "returns one key"),
-        ("caretaker", edited("caretaker", ">= 70", ">= 700"), "never pressed s"),
+        ("caretaker", edited("caretaker", ">= 70", ">= 700"), "collapsed from lack of sleep"),
     ],
 )
 def test_wrong_answers(name, code, words):
@@ -96,4 +95,5 @@ def test_press_blames_a_wrong_feed(feed):
 def test_press_does_not_blame_feed_for_its_own_mistake():
     swapped = edited("press", '"b"', '"x"')
     verdict = verdict_on("press", f"{edited('feed', '> 8', '>= 8')}\n{swapped}")
-    assert (verdict.status, verdict.diagnoses) == ("wrong", [])
+    assert verdict.status == "wrong"
+    assert "`feed`" not in str(verdict)

@@ -1,5 +1,6 @@
 import pytest
 
+from lessons.virtual_pet import LESSON
 from lessons.virtual_pet.game import Game
 from tests.support import model, run_cell
 
@@ -8,8 +9,8 @@ NEVER = 3600  # The tests take each tick themselves.
 
 @pytest.fixture
 def game(variables):
-    game = Game(lambda: None, NEVER)
-    game.restart()
+    game = Game(LESSON, lambda: None, NEVER)
+    game.begin()
     yield game
     game.pause()
 
@@ -17,7 +18,7 @@ def game(variables):
 @pytest.fixture
 def write(game, variables):
     def write(code):
-        run_cell(code, variables)
+        run_cell(code)
         game.reload_rules()
 
     return write
@@ -54,7 +55,7 @@ def test_keys_leave_the_clock_alone(game):
 
 
 def test_only_one_pet_ticks_at_a_time(game):
-    other = Game(lambda: None, NEVER)
+    other = Game(LESSON, lambda: None, NEVER)
     other.restart()
     assert (game.running, other.running) == (False, True)
     game.resume()
@@ -71,19 +72,17 @@ def test_the_learners_feed_runs_before_they_have_written_press(game, write):
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        (
-            "return pet['fod']",
-            "Your `feed` could not finish. Python stopped with an error: `KeyError",
-        ),
-        ("while True: pass", "Your `feed` could not finish. Your code was still running"),
-        ("pet['food'] = 1", "Your `feed` returned `None`"),
-        ("return {'food': 1}", "six whole numbers"),
+        ("return pet['fod']", "`KeyError"),
+        ("while True: pass", "Your code was still running"),
+        ("pet['food'] = 1", "hands nothing back"),
+        ("return {'food': 1}", "never looks at `pet`"),
     ],
 )
 def test_a_broken_rule_pauses_the_game_and_loses_nothing(game, write, body, words):
     game.press("t")
     write(f"def feed(pet):\n    {body}")
     game.press("f")
+    assert trouble(game).startswith("Your `feed` is not right yet.")
     assert words in trouble(game)
     assert (game.running, game.pet["food"]) == (False, 11)
     write(model("feed"))
@@ -111,3 +110,45 @@ def test_a_pet_that_has_not_lived_yet_follows_an_edit_of_new_pet(game, write):
     game.step()
     write(model("new_pet"))
     assert game.pet["food"] == 3
+
+
+def test_the_built_in_caretaker_plays_until_theirs_is_written(game):
+    game.caretaker_plays = True
+    for _ in range(200):
+        game._on_tick(game._clock)
+    assert (game.age, game.running) == (200, True)
+
+
+def test_no_exception_ends_the_clock_silently(game, monkeypatch):
+    monkeypatch.setattr(game, "_tick", lambda: 1 / 0)
+    game._on_tick(game._clock)
+    assert "ZeroDivisionError" in trouble(game)
+
+
+def test_the_news_is_what_really_happened(game, write):
+    write("def press(pet, key): return pet")
+    game.press("t")
+    assert "bought" not in str(game.news)
+    write("def tick(pet): return 1 / 0")
+    game.step()
+    game.press("t")
+    assert "ZeroDivisionError" in trouble(game)
+
+
+def test_a_broken_new_pet_is_not_replaced_by_ours(game, write):
+    write("def new_pet(): return 1")
+    game.restart()
+    game.resume()
+    assert ("`new_pet`" in trouble(game), game.running) == (True, False)
+
+
+def test_an_inverted_is_alive_is_pointed_at(game, write):
+    write("def is_alive(pet): return pet['health'] <= 0")
+    game.restart()
+    assert ("`is_alive` returned `False`" in trouble(game), game.over) == (True, False)
+
+
+def test_a_restart_leaves_a_paused_game_paused(game):
+    game.pause()
+    game.restart()
+    assert not game.running

@@ -23,7 +23,7 @@ def explore(rule: object = None) -> None:
         raise BadInput(
             _("No exercise is called `{name}`. Choose from: {known}.", name=name, known=names)
         )
-    Camp(str(name or "can_spy")).show()
+    Camp(LESSON, str(name or "can_spy")).show()
 
 
 @command
@@ -41,7 +41,7 @@ def _offer_row(exercise: Exercise, row: Case) -> None:
     if session.shell:
         from lessons.annalyn.view import RowOffer
 
-        RowOffer(exercise, row).show()
+        RowOffer(LESSON, exercise, row).show(is_a_game=False)
 
 
 LESSON = Lesson("annalyn", _("Annalyn's infiltration"), EXERCISES, after_failure=_offer_row)

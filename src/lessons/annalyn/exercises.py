@@ -10,12 +10,12 @@ from lessons.annalyn.patterns import read_table
 from lessons.annalyn.story import FACTS, reason
 from lessons.checking.exercise import Exercise, Explanation, Figure, Mistake, Outcome, is_expected
 from lessons.checking.running.observing import Case, Function, Observation
-from lessons.checking.running.values import shorten, shown
+from lessons.checking.running.values import shown
 from lessons.language import Message, _, diagnosis
 
 
 def answer_text(seen: Observation) -> Message | str:
-    return _("no result") if seen.problem else shorten(shown(seen.value, seen.type_name), 30)
+    return _("no result") if seen.problem else shown(seen.value, 30)
 
 
 def truth_table(

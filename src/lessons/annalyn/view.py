@@ -6,8 +6,11 @@ import ipywidgets as widgets
 
 from lessons.annalyn.exercises import EXERCISES, answer_text, truth_table
 from lessons.annalyn.story import ACTIONS, FACTS, reason
-from lessons.checking.exercise import Exercise, Outcome
-from lessons.checking.running.observing import Case
+from lessons.checking.examining import examine
+from lessons.checking.exercise import Exercise, Lesson, Outcome
+from lessons.checking.explaining.verdict import Status
+from lessons.checking.running.observing import Case, Observation
+from lessons.checking.running.problem import Problem
 from lessons.language import _
 from lessons.rendering import render
 from lessons.widgets.live import BrokenRule, LiveRules
@@ -27,8 +30,8 @@ STYLESHEET = "annalyn/camp.css"
 
 
 class Camp(Panel):
-    def __init__(self, rule: str) -> None:
-        self._rules = LiveRules(EXERCISES)
+    def __init__(self, lesson: Lesson, rule: str) -> None:
+        self._lesson, self._rules = lesson, LiveRules(lesson)
         self._outcomes: dict[str, dict[Case, Outcome]] = {}
         self._boxes = {name: checkbox(fact.label, self._draw) for name, fact in FACTS.items()}
         self._picture = styled(widgets.HTML(), "camp-picture")
@@ -39,26 +42,33 @@ class Camp(Panel):
             description=str(_("Truth table of")),
         )
         self._chosen.observe(lambda _change: self._draw(), "value")
-        top = row(self._picture, column(*self._boxes.values()))
-        super().__init__([top, self._results, self._trouble, self._chosen, self._table], STYLESHEET)
-        self.refresh()
+        story = column(self._picture, self._trouble, self._results, classes="camp-story")
+        logic = column(*self._boxes.values(), self._chosen, self._table, classes="camp-logic")
+        super().__init__([row(story, logic, classes="camp")], STYLESHEET)
+        self._try_the_rules()
 
     def refresh(self) -> None:
-        self._rules.reload()
-        broken = None
-        for exercise in EXERCISES:
-            seen = self._rules.observe(exercise.name, exercise.cases)
-            seen += seen[-1:] * (len(exercise.cases) - len(seen))  # It was stopped part way.
-            outcomes = map(exercise.outcome, exercise.cases, seen)
-            self._outcomes[exercise.name] = {outcome.args: outcome for outcome in outcomes}
-            if problem := next((each.problem for each in seen if each.problem), None):
-                broken = broken or BrokenRule.from_problem(exercise.name, problem)
-        self._trouble.value = news(broken=broken)
-        self._draw()
+        if self._rules.reload():
+            self._try_the_rules()
 
-    def load(self, camp: Mapping[str, bool]) -> None:
+    def load(self, rule: Exercise, camp: Mapping[str, bool]) -> None:
+        self._chosen.value = rule
         for name, value in camp.items():
             self._boxes[name].value = value
+
+    def _try_the_rules(self) -> None:
+        broken = None
+        for exercise in EXERCISES:
+            seen = exercise.expected
+            if exercise.name in self._rules.yours:
+                examination = examine(self._lesson, exercise)
+                seen = examination.tried[0].observations
+                seen = seen + [Observation(problem=Problem(""))] * (len(exercise.cases) - len(seen))
+                if examination.brief.status is Status.ERROR:
+                    broken = broken or BrokenRule.from_verdict(exercise.name, examination.verdict)
+            self._outcomes[exercise.name] = {each.args: each for each in exercise.outcomes(seen)}
+        self._trouble.value = news(*(self._rules.warnings if not broken else ()), broken=broken)
+        self._draw()
 
     def _draw(self) -> None:
         camp = {name: box.value for name, box in self._boxes.items()}
@@ -95,14 +105,14 @@ class Camp(Panel):
 class RowOffer(Panel):
     """The button under a failed check. It sets every camp to the failing row, and shows one."""
 
-    def __init__(self, exercise: Exercise, failing_row: Case) -> None:
-        self._rule = exercise.name
+    def __init__(self, lesson: Lesson, exercise: Exercise, failing_row: Case) -> None:
+        self._lesson, self._rule = lesson, exercise
         self._facts = dict(zip(exercise.parameters, failing_row, strict=True))
         self._camp: Camp | None = None
         super().__init__(
             [button(_("Load the outlined row into the checkboxes"), self._load)], STYLESHEET
         )
-        self.root.add_class("camp-offer")
+        self.root.add_class("camp-offer").add_class("lessons-reveals")
 
     def refresh(self) -> None:
         if self._camp:
@@ -110,8 +120,8 @@ class RowOffer(Panel):
 
     def _load(self) -> None:
         if self._camp is None:
-            self._camp = Camp(self._rule)
+            self._camp = Camp(self._lesson, self._rule.name)
             self.root.children += (self._camp.root,)
         for panel in [self._camp, *open_panels()]:
             if isinstance(panel, Camp):
-                panel.load(self._facts)
+                panel.load(self._rule, self._facts)

@@ -1,12 +1,21 @@
-"""What a lesson declares: its exercises, with their cases, hints and known mistakes."""
+"""All that an author needs: a lesson's exercises, with their cases, hints and known mistakes."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+import io
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from lessons.checking.running.observing import LINE_BUDGET, Case, Function, Observation, call_once
+from lessons.checking.running.observing import (
+    LINE_BUDGET,
+    Case,
+    Function,
+    Observation,
+    call_once,
+    seeded,
+)
+from lessons.checking.running.streams import switched_streams, use_console
 from lessons.checking.running.values import plain, same
 from lessons.language import Message
 
@@ -18,6 +27,7 @@ class Outcome:
     args: Case
     expected: Any
     seen: Observation
+    model: Observation = Observation()  # All that the model answer did.  # noqa: RUF009
 
 
 @dataclass(frozen=True)
@@ -52,8 +62,8 @@ def is_expected(outcome: Outcome) -> bool:
 @dataclass(frozen=True, eq=False)
 class Exercise:
     model: Function
-    make_cases: Callable[[], Sequence[Case]]  # The simplest first: the first failure is shown.
-    hints: Sequence[Message]
+    make_cases: Callable[[], Iterable[Case]]  # The simplest first: the first failure is shown.
+    hints: Sequence[Message] = ()
     explain: Callable[[Outcome, Sequence[Outcome]], Explanation] = lambda *_: Explanation()
     mistakes: Sequence[Mistake] = ()
     mistakes_at_once: int = 1
@@ -62,6 +72,9 @@ class Exercise:
     helpers: Sequence["Exercise"] = field(default=(), repr=False)  # Those that it may call.
     trial: Function = call_once
     lines: int = LINE_BUDGET
+    compare: Callable[[Any, Any], bool] | None = None  # Given their result, and then the model's.
+    may_change_arguments: bool = True
+    neighbours: set[str] = field(default_factory=set, init=False, repr=False)  # Its lesson's.
 
     @property
     def name(self) -> str:
@@ -76,19 +89,74 @@ class Exercise:
     def parameters(self) -> list[str]:
         return list(inspect.signature(self.model).parameters)
 
+    @property
+    def arguments(self) -> int:
+        """How many the answer is given."""
+        return len(self.cases[0] if self.trial is call_once else self.parameters)
+
     @cached_property
     def cases(self) -> Sequence[Case]:
-        return self.make_cases()
+        return [tuple(case) for case in self.make_cases()]
 
-    def result_of(self, function: Function, case: Case) -> Any:
-        """For functions of ours only: nothing guards this call."""
-        return plain(self.trial(function, *map(plain, case)))
+    @cached_property
+    def expected(self) -> list[Observation]:
+        with seeded(), switched_streams():
+            return [self.observe(self.model, case) for case in self.cases]
+
+    @cached_property
+    def prints(self) -> bool:
+        """Then an answer must print the same."""
+        return any(seen.printed for seen in self.expected)
+
+    @cached_property
+    def watches_arguments(self) -> bool:
+        """A model that returns nothing does its work on its arguments."""
+        return not self.may_change_arguments or all(seen.value is None for seen in self.expected)
+
+    def observe(self, function: Function, case: Case) -> Observation:
+        """For the author's functions only: nothing guards this call."""
+        arguments = tuple(map(plain, case))
+        with switched_streams():
+            use_console(console := io.StringIO())
+            value = plain(self.trial(function, *arguments))
+        return Observation(value, console.getvalue(), arguments=arguments)
 
     def outcome(self, case: Case, seen: Observation) -> Outcome:
-        return Outcome(case, self.result_of(self.model, case), seen)
+        model = self.observe(self.model, case)
+        return Outcome(case, model.value, seen, model)
+
+    def outcomes(self, observations: Iterable[Observation]) -> Iterable[Outcome]:
+        for case, model, seen in zip(self.cases, self.expected, observations, strict=False):
+            yield Outcome(case, model.value, seen, model)
+
+    def fault_in(self, outcome: Outcome) -> str:
+        """problem, result, printed or arguments. It is empty if all is right."""
+        seen, model = outcome.seen, outcome.model
+        if seen.problem:
+            return "problem"
+        if not self._accepts(outcome):
+            return "result"
+        if self.prints and _lines(seen.printed) != _lines(model.printed):
+            return "printed"
+        if seen.arguments is not None and self.watches_arguments:
+            wanted = model.arguments if self.may_change_arguments else outcome.args
+            return "" if same(seen.arguments, wanted) else "arguments"
+        return ""
 
     def is_right(self, outcome: Outcome) -> bool:
-        return outcome.seen.problem is None and self.accepts(outcome)
+        return not self.fault_in(outcome)
+
+    def _accepts(self, outcome: Outcome) -> bool:
+        if self.compare is None:
+            return self.accepts(outcome)
+        try:
+            return bool(self.compare(plain(outcome.seen.value), plain(outcome.expected)))
+        except Exception:  # `sorted(None)`: the result is not even of the right kind.
+            return False
+
+
+def _lines(printed: str) -> list[str]:
+    return [line.rstrip() for line in printed[:5_000].rstrip().split("\n")]
 
 
 @dataclass(frozen=True)
@@ -108,3 +176,8 @@ class Lesson:
     exercises: Sequence[Exercise]
     golf: Golf | None = None
     after_failure: Callable[[Exercise, Case], None] | None = None
+    is_open: bool = True  # Learners have its model answers.
+
+    def __post_init__(self) -> None:
+        for exercise in self.exercises:
+            exercise.neighbours.update(each.name for each in self.exercises)

@@ -38,6 +38,9 @@ def grade_class(
     handins: Sequence[HandIn], lessons: Mapping[str, Lesson], workers: int
 ) -> Generator[Result]:
     """In the hand-ins' order. Each worker is a thread here, with a server of its own."""
+    for name in {name for handin in handins for name in handin.lessons} & lessons.keys():
+        for exercise in lessons[name].exercises:
+            exercise.expected  # noqa: B018  Before any thread can share the dice.
     idle: queue.LifoQueue[Runner] = queue.LifoQueue()
 
     def work(handin: HandIn) -> Result:
@@ -131,7 +134,7 @@ def _mark(attempt: Attempt, verdict: Verdict, handin: HandIn, spoken: str) -> Ma
     with language.speaking(language.ENGLISH):
         message, topic = str(verdict), notes.topic(verdict)
     diagnosis = next((said.id for said in verdict.diagnoses if said.id), None)
-    line = harmless(verdict.problem.line) if verdict.problem else ""
+    line = harmless(verdict.places[0].line.strip()) if verdict.places else ""
     status = verdict.status.value
     # An answer that Python could not read has no code of its own, but its cell has.
     cells = [code for _number, code in handin.cells if f"def {verdict.exercise}" in code]

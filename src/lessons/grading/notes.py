@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from lessons.checking.exercise import Lesson
-from lessons.checking.explaining import problems
+from lessons.checking.explaining import errors
 from lessons.checking.explaining.judging import BORROWED
 from lessons.checking.explaining.verdict import Status, Verdict
 from lessons.checking.running.attempt import Attempt
@@ -58,11 +58,9 @@ def _about_answer(attempt: Attempt, verdict: Verdict, handin: HandIn) -> Iterato
     if BORROWED in verdict.diagnoses:
         yield BORROWED
     elif verdict.problem:
-        yield problems.what_happened(verdict.problem)[0]
-    elif verdict.status is Status.ERROR:
+        yield errors.what_happened(verdict.problem)[0]
+    elif verdict.status is not Status.WRONG:
         yield from verdict.diagnoses
-    elif attempt.lookalike:
-        yield from verdict.story
     if attempt.overwritten:
         yield _("It was written, but a later cell overwrote it with a stub or a value.")
     for cell, text in handin.text_cells:

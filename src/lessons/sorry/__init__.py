@@ -21,7 +21,7 @@ def explore(
 
     if count_from not in (0, 1):
         raise BadInput(_("Squares are counted from 0 or from 1."))
-    Board([pieces, *more] if more else pieces, int(count_from), bool(numbers)).show()
+    Board(LESSON, [pieces, *more] if more else pieces, int(count_from), bool(numbers)).show()
 
 
 @command

@@ -7,7 +7,14 @@ from lessons.checking.running.observing import Observation
 from lessons.language import _
 from lessons.sorry.feedback import is_cell
 from lessons.sorry.pieces import SQUARES
-from lessons.widgets.live import BrokenRule, LiveRules
+from lessons.widgets.live import LiveRules, Need
+
+A_SQUARE: Need = (
+    lambda v: type(v) is int and v in SQUARES,
+    _("The board needs a square from 0 to 79."),
+)
+A_CELL: Need = (is_cell, _("The board needs a row and a column, each from 0 to 15."))
+A_DRAWING: Need = (lambda value: isinstance(value, str), _("The drawing must be one string."))
 
 
 @dataclass(frozen=True)
@@ -22,25 +29,7 @@ def draw(rules: LiveRules, pieces: Sequence[int]) -> tuple[list[Pawn], Observati
     """The pawns for the coloured board, and what `draw_board` did. May raise BrokenRule."""
     pawns = []
     for square in pieces:
-        slid = rules.call("slide_end", square)
-        if type(slid.value) is not int or slid.value not in SQUARES:
-            raise BrokenRule.from_result(
-                "slide_end", slid, _("The board needs a square from 0 to 79.")
-            )
-        cells = (_cell(rules, each) for each in (square, slid.value))
-        pawns.append(Pawn(square, slid.value, *cells))
-    drawing = rules.call("draw_board", list(pieces))
-    if not isinstance(drawing.value, str):
-        raise BrokenRule.from_result("draw_board", drawing, _("The drawing must be one string."))
-    return pawns, drawing
-
-
-def _cell(rules: LiveRules, square: int) -> list[int]:
-    seen = rules.call("locate", square)
-    if not is_cell(seen.value):
-        needed = _("The board needs a row and a column, each from 0 to 15.")
-        blamed = rules.blamed("locate", seen)
-        raise BrokenRule.from_result(
-            f"locate({square})" if blamed == "locate" else blamed, seen, needed
-        )
-    return list(seen.value)
+        end = rules.call("slide_end", square, needs=A_SQUARE).value
+        cells = (list(rules.call("locate", each, needs=A_CELL).value) for each in (square, end))
+        pawns.append(Pawn(square, end, *cells))
+    return pawns, rules.call("draw_board", list(pieces), needs=A_DRAWING)

@@ -47,14 +47,6 @@ SLIDE_END = Exercise(
         ),
         Mistake(
             slide_end,
-            {"square >= 60": "False"},
-            diagnosis(
-                "slides-in-zones",
-                "You let pieces slide in the safety zones. From square 60 up there are no slides.",
-            ),
-        ),
-        Mistake(
-            slide_end,
             {"== 5": "in (5, 6, 7, 8)", "== 12": ">= 12"}
             | {"square + 4": "square + 9 - square % 15", "square + 3": "square + 15 - square % 15"},
             diagnosis(
@@ -64,6 +56,7 @@ SLIDE_END = Exercise(
         ),
     ],
     mistakes_at_once=2,
+    diagnose=feedback.diagnose_slide_end,
 )
 
 QUARTER_TURN = Exercise(
@@ -84,20 +77,8 @@ QUARTER_TURN = Exercise(
             ),
         ),
         Mistake(quarter_turn, {"col, 15 - row": "15 - row, col"}, SWAPPED),
-        Mistake(
-            quarter_turn,
-            {"15 - row": "15 - col"},
-            diagnosis(
-                "row-changed-early",
-                "Both of your numbers come from the old column. Did you change `row` too early?",
-            ),
-        ),
-        Mistake(
-            quarter_turn,
-            {"15": "16"},
-            diagnosis("one-out", "You are one out: the last column is 15, not 16."),
-        ),
     ],
+    accepts=feedback.is_same_cell,
 )
 
 ZONE_MISTAKES = [
@@ -146,6 +127,7 @@ LOCATE = Exercise(
     ],
     mistakes_at_once=2,
     diagnose=feedback.diagnose_locate,
+    accepts=feedback.is_same_cell,
     helpers=[QUARTER_TURN],
 )
 

@@ -1,24 +1,34 @@
 """Judges and explains the board's answers."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import zip_longest
 
-from lessons.checking.exercise import Explanation, Figure, Outcome, is_expected
-from lessons.checking.explaining.judging import results
+from lessons.checking.exercise import Explanation, Figure, Outcome
+from lessons.checking.running.values import kind_of, same
 from lessons.language import Message, _, diagnosis, ngettext
 from lessons.sorry.pieces import SQUARES
-from lessons.sorry.rules import EMPTY_BOARD, draw_board, locate, slide_end
+from lessons.sorry.rules import EMPTY_BOARD, locate, slide_end
 
+ZONES_WRONG = diagnosis(
+    "zones-wrong", "All 60 squares of the track are right. Only the safety zones are left to mend."
+)
 TEMPLATE = "sorry/boards.html"
 VISIBLE = {" ": "·", "\t": "→", "": "∅"}
 
 
 def is_cell(value: object) -> bool:
     return (
-        isinstance(value, list)
+        isinstance(value, list | tuple)
         and len(value) == 2
         and all(type(number) is int and 0 <= number < 16 for number in value)
     )
+
+
+def is_same_cell(outcome: Outcome) -> bool:
+    """A position may be a tuple or a list."""
+    value = outcome.seen.value
+    return same(tuple(value) if isinstance(value, list) else value, tuple(outcome.expected))
 
 
 def lines_of(drawing: str) -> list[str]:
@@ -34,9 +44,12 @@ def is_same_drawing(outcome: Outcome) -> bool:
 def side_by_side(expected: str, got: str) -> Figure:
     """Each board is a list of lines, and each line a list of (character, whether it differs)."""
     right, yours = lines_of(expected), [line[:60] for line in lines_of(got)[:24]]
-    if len(yours) != len(right):  # Nearly everything would be marked, which helps nobody.
-        return Figure(TEMPLATE, {"right": _marked(right, right), "yours": _marked(yours, yours)})
-    return Figure(TEMPLATE, {"right": _marked(right, yours), "yours": _marked(yours, right)})
+    is_boxed = len(yours) == len(right) and yours != right  # Or nearly everything would be.
+    pair = {"right": _marked(right, yours if is_boxed else right)}
+    return Figure(
+        TEMPLATE,
+        pair | {"yours": _marked(yours, right if is_boxed else yours), "is_boxed": is_boxed},
+    )
 
 
 def _marked(lines: Sequence[str], others: Sequence[str]) -> list[list[tuple[str, bool]]]:
@@ -61,7 +74,7 @@ def _starred(cell: Sequence[int]) -> str:
 
 
 def _two_cells(expected: Sequence[int], got: object) -> Figure | None:
-    if isinstance(got, list) and is_cell(got):
+    if isinstance(got, list | tuple) and is_cell(got):
         return side_by_side(_starred(expected), _starred(got))
     return None
 
@@ -86,11 +99,28 @@ def explain_slide_end(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explana
     )
 
 
+def diagnose_slide_end(outcomes: Sequence[Outcome]) -> Message | None:
+    wrong = [each for each in outcomes if each.seen.value != each.expected]
+    if wrong and all(each.args[0] >= 60 and each.args[0] % 15 in (5, 12) for each in wrong):
+        return diagnosis(
+            "slides-in-zones",
+            "You let pieces slide in the safety zones. From square 60 up there are no slides.",
+        )
+    if wrong and wrong[0].args[0] >= 60:
+        return ZONES_WRONG
+    if wrong and wrong[0].args[0] >= 15:
+        return diagnosis(
+            "first-quarter-only",
+            "The first quarter of the track, 0 to 14, is right. Further round, it goes wrong.",
+        )
+    return None
+
+
 def explain_quarter_turn(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
     row, col = failure.args
     return Explanation(
         _("Take the cell at row {row}, column {col}, and turn the board.", row=row, col=col),
-        results(failure, "tuple"),
+        None,
         _("In a clockwise quarter turn, the top row becomes the right-hand column."),
         _two_cells(failure.expected, failure.seen.value),
     )
@@ -107,25 +137,28 @@ def explain_locate(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanatio
         )
     return Explanation(
         _("Look for square {square}.", square=square),
-        results(failure, "tuple"),
+        None,
         why,
         _two_cells(failure.expected, failure.seen.value),
     )
 
 
 def diagnose_locate(outcomes: Sequence[Outcome]) -> Message | None:
-    wrong = [outcome.args[0] for outcome in outcomes if not is_expected(outcome)]
-    if all(each.seen.value == list(locate(-each.args[0] % 60)) for each in outcomes[:60]):
+    wrong = [outcome.args[0] for outcome in outcomes if not is_same_cell(outcome)]
+    if not is_cell(outcomes[wrong[0]].seen.value):
+        return diagnosis(
+            "not-a-cell", "That is not a cell. A cell is a row and a column, each from 0 to 15."
+        )
+    if all(
+        is_same_cell(replace(each, expected=locate(-each.args[0] % 60))) for each in outcomes[:60]
+    ):
         return ANTICLOCKWISE
     if wrong[0] >= 60:
-        return diagnosis(
-            "zones-wrong",
-            "All 60 squares of the track are right. Only the safety zones are left to mend.",
-        )
-    if wrong[0] >= 15:
+        return ZONES_WRONG
+    if wrong[0] >= 15 and set(range(15, 60)) <= set(wrong):
         return diagnosis(
             "quarters-wrong",
-            "Squares 0 to 14 are right. Look at how you turn them to reach the other quarters.",
+            "Squares 0 to 14 are right, and the other three quarters of the track are wrong.",
         )
     return None
 
@@ -140,7 +173,7 @@ def explain_draw_board(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explan
     pieces, got = failure.args[0], failure.seen.value
     situation = _("Draw the board for the pieces `{pieces}`.", pieces=str(pieces))
     if not isinstance(got, str):
-        returned = _("Your function returned a `{kind}`.", kind=failure.seen.type_name)
+        returned = _("Your function returned a `{kind}`.", kind=kind_of(got))
         if got is None:
             returned = _("Your function returned `{got}`.", got=None)
         return Explanation(situation, returned, _("The drawing must be one string."))
@@ -186,24 +219,24 @@ def _what_is_amiss(pieces: Sequence[int], yours: Sequence[str]) -> Message:
 def diagnose_draw_board(outcomes: Sequence[Outcome]) -> Message | None:
     if not all(isinstance(outcome.seen.value, str) for outcome in outcomes):
         return None
+    drawn = [(lines_of(each.seen.value), lines_of(each.expected)) for each in outcomes]
+    if all(list(filter(None, yours)) == right for yours, right in drawn):
+        return diagnosis("blank-lines", "Every row is right, but your drawing has blank lines too.")
     if all(
-        o.seen.value.replace(" ", "").split() == o.expected.replace(" ", "").split()
-        for o in outcomes
+        [line.replace(" ", "") for line in yours] == [line.replace(" ", "") for line in right]
+        for yours, right in drawn
     ):
         return diagnosis(
             "spaces-differ",
             "Every symbol is there, but the spaces differ. Columns have one space between them.",
         )
-    if "/n" in outcomes[0].seen.value:
+    if len(drawn[0][0]) == 1 and len(drawn[0][0][0]) > 100:
         return diagnosis(
-            "slash-n", "Your drawing has `/n` in it. A line break leans the other way: `\\n`."
+            "one-long-line",
+            "Your whole drawing is on one line. Each row needs a line break after it.",
         )
-    so_far: list[int] = []
-    for outcome in outcomes:
-        so_far += outcome.args[0]
-        if lines_of(outcome.seen.value) != lines_of(draw_board(so_far)):
-            return None
-    return diagnosis(
-        "stars-left-over",
-        "Stars from earlier calls are still there. Start each call from a fresh, empty board.",
-    )
+    if all(yours == drawn[0][1] for yours, _right in drawn):
+        return diagnosis(
+            "no-stars", "Your function returns the empty board, whatever the pieces are."
+        )
+    return None

@@ -15,7 +15,7 @@ SEPARATORS = re.compile(r"[\s,;\u200b\ufeff]+")
 def read_pieces(given: object, first: int = 0) -> list[int]:
     """The squares counted from 0, where the learner counts from `first`."""
     pieces: list[int] = []
-    for word in _words(given):
+    for word in words_of(given):
         pieces.append(_square(word, first))
         _check_apart(pieces, first)
     return pieces
@@ -38,7 +38,7 @@ def _check_apart(pieces: Sequence[int], first: int) -> None:
             )
 
 
-def _words(given: object) -> Iterable[str]:
+def words_of(given: object) -> Iterable[str]:
     if isinstance(given, str):
         text = SEPARATORS.sub(" ", given).strip()
         return (text[1:-1] if text[:1] + text[-1:] in ("[]", "()", "{}") else text).split()

@@ -6,23 +6,23 @@ from uuid import uuid4
 import ipywidgets as widgets
 from ipyevents import Event
 
+from lessons.checking.exercise import Lesson
 from lessons.language import Message, _, ngettext
 from lessons.rendering import render
 from lessons.sorry import rules
 from lessons.sorry.drawing import Pawn, draw
-from lessons.sorry.exercises import EXERCISES
 from lessons.sorry.feedback import lines_of
-from lessons.sorry.pieces import SQUARES, read_pieces
+from lessons.sorry.pieces import SQUARES, read_pieces, words_of
 from lessons.widgets.live import BrokenRule, LiveRules
-from lessons.widgets.panel import Panel, checkbox, news, news_line, row, styled
+from lessons.widgets.panel import Panel, checkbox, column, news, news_line, row, styled
 from lessons.widgets.screen import BadInput
 
 CELLS = [rules.locate(square) for square in SQUARES]
 
 
 class Board(Panel):
-    def __init__(self, given: object, count_from: int, numbers: bool) -> None:
-        self._rules = LiveRules(EXERCISES)
+    def __init__(self, lesson: Lesson, given: object, count_from: int, numbers: bool) -> None:
+        self._rules = LiveRules(lesson)
         self._id = f"board-{uuid4().hex[:8]}-"
         self._pieces: list[int] = []
         self._pawns: list[Pawn] = []
@@ -45,18 +45,18 @@ class Board(Panel):
         clicks = Event(source=self._picture, watched_events=["mousedown"])
         clicks.on_dom_event(self._on_mouse)
         controls = row(styled(self._typed, "board-pieces"), self._numbers, self._first)
-        boards = row(self._picture, self._output)
-        super().__init__([controls, boards, self._news, self._owners], "sorry/board.css")
+        beside = column(self._news, self._output, classes="board-beside")
+        boards = row(self._picture, beside, classes="board-both")
+        super().__init__([controls, boards, self._owners], "sorry/board.css")
         self.hidden.append(clicks)
         self._write(rules.EMPTY_BOARD)
         self._take(given)
-        self._fill_field()
-        self.refresh()
+        self._fill_field(" ".join(words_of(given)) if self._refusal else None)
+        self._draw()
 
     def refresh(self) -> None:
-        self._rules.reload()
-        self._owners.value = render("widgets/owners.html", owners=self._rules.owners)
-        self._draw()
+        if self._rules.reload():
+            self._draw()
 
     def _on_typing(self, change: Any) -> None:
         self._take(change.new)
@@ -86,19 +86,24 @@ class Board(Panel):
         except BadInput as bad:
             self._refusal = bad.message
 
-    def _fill_field(self) -> None:
-        if not self._refusal:
-            self._typed.value = " ".join(str(piece + self._first.value) for piece in self._pieces)
+    def _fill_field(self, refused: str | None = None) -> None:
+        squares = " ".join(str(piece + self._first.value) for piece in self._pieces)
+        self._typed.unobserve(self._on_typing, "value")
+        self._typed.value = squares if refused is None else refused
+        self._typed.observe(self._on_typing, "value")
 
     def _draw(self) -> None:
+        refusal = news(broken=BrokenRule([self._refusal])) if self._refusal else ""
         try:
             self._pawns, drawing = draw(self._rules, self._pieces)
         except BrokenRule as broken:
-            told = news(_("The last good board is still shown."), broken=broken)
+            self._news.value = refusal + news(
+                _("The last good board is still shown."), broken=broken
+            )
         else:
             self._write(drawing.value)
-            told = news(*self._story(drawing.value), printed=drawing.printed)
-        self._news.value = news(broken=BrokenRule([self._refusal])) if self._refusal else told
+            self._news.value = refusal or news(*self._story(drawing.value), printed=drawing.printed)
+        self._owners.value = render("widgets/owners.html", rules=self._rules)
         self._paint()
 
     def _story(self, drawing: str) -> list[Message]:

@@ -9,7 +9,7 @@ from lessons.virtual_pet.suspect import suspect
 from lessons.widgets.bug_hunt import show_suspect, try_suspect
 from lessons.widgets.screen import BadInput, command
 
-__all__ = ["bug_hunt", "key_field", "play", "simulate"]
+__all__ = ["bug_hunt", "key_field", "play", "simulate", "timer"]
 
 
 @command
@@ -19,8 +19,8 @@ def play(paused: bool = False, interval: float = 0.75) -> None:
 
     if not isinstance(interval, int | float) or not 0.5 <= interval <= 1:
         raise BadInput(_("The interval is a number of seconds, from 0.5 to 1."))
-    panel = PetPanel(float(interval))
-    panel.game.restart(paused)
+    panel = PetPanel(LESSON, float(interval))
+    panel.game.begin(paused)
     panel.show()
 
 
@@ -33,17 +33,29 @@ def simulate(caretaker: object = None, ticks: int = LONG_LIFE) -> None:
         raise BadInput(_("The ticks are a whole number, from 1 to {most}.", most=LONG_LIFE))
     if caretaker is not None and not callable(caretaker):
         raise _needs_a_function("virtual_pet.simulate(caretaker)")
-    show_life(caretaker or (lambda _pet: None), ticks)
+    show_life(caretaker, ticks)
 
 
 @command
 def key_field(handler: object = None) -> None:
     """Show a field that calls your function with each key that is pressed in it."""
-    from lessons.virtual_pet.keypad import KeyField
+    from lessons.virtual_pet.handlers import KeyField
 
     if not callable(handler):
         raise _needs_a_function("virtual_pet.key_field(on_key)")
     KeyField(handler).show()
+
+
+@command
+def timer(handler: object = None, seconds: float = 0.5) -> None:
+    """Call your function again and again, until you stop it or run its cell again."""
+    from lessons.virtual_pet.handlers import Timer
+
+    if not callable(handler):
+        raise _needs_a_function("virtual_pet.timer(on_tick)")
+    if not isinstance(seconds, int | float) or not 0.1 <= seconds <= 60:
+        raise BadInput(_("The seconds are a number from 0.1 to 60."))
+    Timer(handler, seconds).show()
 
 
 @command

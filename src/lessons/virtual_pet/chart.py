@@ -1,66 +1,61 @@
 """A whole life, simulated at once and drawn."""
 
-import io
 from collections.abc import Sequence
 
-from lessons.checking.running.observing import Experiment, Function
+from lessons.checking.examining import Code
+from lessons.checking.running.meter import Meter
+from lessons.checking.running.observing import LINE_BUDGET, Experiment, Function
 from lessons.checking.running.patience import patiently
+from lessons.checking.running.source import is_started
 from lessons.checking.running.values import shown
 from lessons.language import _
-from lessons.rendering import render
+from lessons.session import session
 from lessons.virtual_pet.feedback import how_it_ended
 from lessons.virtual_pet.life import is_key, keys_chosen, replay
-from lessons.virtual_pet.rules import Pet
 from lessons.virtual_pet.story import LABELS, WHAT_A_CARETAKER_RETURNS
-from lessons.widgets import screen
-from lessons.widgets.live import BrokenRule
+from lessons.widgets.cards import Card
+from lessons.widgets.live import BrokenRule, stopped_by
 
-INK = "#010203"  # Stands in for the theme's text colour, which matplotlib cannot name.
-LINES = {
-    "health": "#2e9e5b",
-    "hunger": "#e8772e",
-    "sleep": "#8e6bd9",
-    "food": "#e5484d",
-    "money": "#c9a100",
-}
+COLUMNS = 400  # A long life is drawn as the lowest and highest value in each.
 
 
-def show_life(caretaker: Function, ticks: int) -> None:
-    [seen] = patiently(Experiment(caretaker, [(ticks,)], trial=keys_chosen))
-    if seen.problem:
-        broken = BrokenRule.from_problem("caretaker", seen.problem)
-        screen.say(*broken.story, code=broken.line, tone="wrong")
-    elif not is_key(seen.value[-1]):
-        screen.say(
-            _("Your `{name}` returned `{got}`.", name="caretaker", got=shown(seen.value[-1])),
-            WHAT_A_CARETAKER_RETURNS,
-            tone="wrong",
+def show_life(caretaker: Function | None, ticks: int) -> None:
+    names = [name for name, value in session.variables.items() if value is caretaker is not None]
+    name = getattr(caretaker, "__name__", "")
+    code = Code([name]) if name in names else Code([], caretaker)
+    broken, story, lines = stopped_by(code), [], {}
+    if not broken:
+        meter = Meter(code.world.copy(caretaker) or (lambda _pet: None), LINE_BUDGET)
+        [seen] = patiently(Experiment(meter, [(ticks,)], keys_chosen))
+        if seen.problem:
+            broken = BrokenRule.from_problem(name, seen.problem)
+        elif not is_key(seen.value[-1]):
+            got = _("Your `{name}` returned `{got}`.", name=name, got=shown(seen.value[-1]))
+            broken = BrokenRule([got, WHAT_A_CARETAKER_RETURNS])
+        else:
+            life = list(replay(seen.value))
+            story, ticks = [how_it_ended(life)], len(life) - 1
+            lines = {
+                stat: _points([pet[stat] for pet in life]) for stat in LABELS if stat != "potions"
+            }
+    if caretaker and not broken and not is_started(caretaker):
+        story.insert(
+            0, _("`{name}` is not written yet, so nobody looks after this pet.", name=name)
         )
-    else:
-        life = list(replay(seen.value))
-        ending = how_it_ended(life)
-        screen.show(render("virtual_pet/life.html", ending=ending, svg=_chart(life)), str(ending))
+    Card(
+        "virtual_pet/life.html",
+        "\n".join(map(str, broken.story if broken else story)),
+        lambda: (Code([name] if name in names else []), None),
+        broken=broken,
+        story=story,
+        lines=lines,
+        labels=LABELS,
+        ticks=ticks,
+    ).show()
 
 
-def _chart(life: Sequence[Pet]) -> str:
-    import matplotlib
-    from matplotlib.figure import Figure
-
-    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "pet"}):
-        figure = Figure(figsize=(7, 4.6), layout="constrained")
-        for axes, stat in zip(figure.subplots(len(LINES), sharex=True), LINES, strict=True):
-            numbers = [pet[stat] for pet in life]
-            axes.plot(numbers, color=LINES[stat], linewidth=2 if len(life) < 1_500 else 0.8)
-            axes.set_ylim(0, max(numbers) * 1.1 + 1)
-            axes.set_ylabel(str(LABELS[stat]), color=INK)
-            axes.tick_params(colors=INK)
-            axes.spines[:].set_color(INK)
-            axes.spines[["top", "right"]].set_visible(False)
-        axes.set_xlabel(str(_("Ticks")), color=INK)
-        figure.align_ylabels()
-        drawing = io.StringIO()
-        no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        figure.savefig(drawing, format="svg", transparent=True, metadata=no_metadata)
-    svg = drawing.getvalue()
-    # Its stylesheet starts with `*{`, which would reach the whole page.
-    return svg[svg.index("<svg") :].replace(INK, "currentColor").replace("*{", ".pet-life *{")
+def _points(numbers: Sequence[int]) -> list[tuple[int, int]]:
+    step = len(numbers) // COLUMNS + 1
+    points = list(enumerate(numbers))
+    spans = (points[start : start + step] for start in range(0, len(points), step))
+    return sorted({pick(span, key=lambda point: point[1]) for span in spans for pick in (min, max)})

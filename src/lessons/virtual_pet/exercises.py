@@ -84,7 +84,6 @@ TICK = _exercise(
         RETURN_THE_PET,
     ],
     explain=feedback.explain_tick,
-    mistakes_at_once=3,
 )
 
 IS_ALIVE = _exercise(

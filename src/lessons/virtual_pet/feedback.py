@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
 from lessons import language
 from lessons.checking.exercise import Explanation, Figure, Outcome, is_expected
 from lessons.checking.running.values import same, shown
 from lessons.language import Message, _, diagnosis, ngettext
 from lessons.virtual_pet import rules
-from lessons.virtual_pet.life import is_key, replay
+from lessons.virtual_pet.life import is_key, replay, survives
 from lessons.virtual_pet.rules import Pet
 from lessons.virtual_pet.story import (
     ACTIONS,
@@ -32,7 +33,7 @@ KEY_RULES = {
 def _changes(before: Pet | None, failure: Outcome, situation: Message, why: Message) -> Explanation:
     got, expected = failure.seen.value, failure.expected
     if not is_pet(got):
-        returned = _("Your function returned `{got}`.", got=shown(got, failure.seen.type_name))
+        returned = _("Your function returned `{got}`.", got=shown(got))
         return Explanation(situation, returned, why_not_a_pet(got))
     stat = _wrong_stats(failure)[0]
     results = _(
@@ -139,18 +140,20 @@ def describes_the_pet(outcome: Outcome) -> bool:
 def explain_describe(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
     pet, found = failure.args[0], _read_description(failure.seen.value)
     text, pairs = failure.seen.value, zip(LABELS, _stats(pet), strict=True)
-    missing = [part for stat, part in pairs if (stat, str(pet[stat])) not in found]
+    missing = [(stat, part) for stat, part in pairs if (stat, str(pet[stat])) not in found]
     if not isinstance(text, str):
         why = _("The description must be one string, with all six stats inside its quotes.")
     elif not missing:
         why = _("The string should hold the six stats, once each, and nothing else.")
+    elif dict(found).get(missing[0][0], "").isdecimal():
+        why = _("It should say `{part}`, and yours has another number there.", part=missing[0][1])
     else:
         why = _(
-            "`{part}` should stand in it on its own, with a comma or a line break between it and "
-            "the other stats.",
-            part=missing[0],
+            "It should say `{part}`, exactly so, with a comma or a line break before the next "
+            "stat.",
+            part=missing[0][1],
         )
-    got = shown(failure.seen.value, failure.seen.type_name)
+    got = shown(failure.seen.value)
     return Explanation(_with_this(pet), _("Your function returned `{got}`.", got=got), why)
 
 
@@ -159,30 +162,38 @@ def diagnose_describe(outcomes: Sequence[Outcome]) -> Message | None:
     if isinstance(first, str) and re.search(r"\{\w+\[.+?\]\}", first):
         return diagnosis(
             "missing-f",
-            "Your curly brackets were not filled in. Put an `f` in front of the first quote.",
+            "Your curly brackets were not filled in. Each string that has some needs its own `f` "
+            "in front.",
         )
     if isinstance(first, str) and all(outcome.seen.value == first for outcome in outcomes):
         return diagnosis(
             "constant-answer",
             "Your string is the same for every pet. Fill in the numbers with an f-string.",
         )
+    found = dict(_read_description(first))
+    if (
+        len(found) < len(LABELS)
+        and found.keys() < LABELS.keys()
+        and all(map(str.isdecimal, found.values()))
+        and found
+    ):
+        left_out = [label for stat, label in LABELS.items() if stat not in found]
+        return diagnosis("stat-left-out", "Your string leaves out: {stats}.", stats=left_out)
     return None
 
 
 def keeps_it_alive(outcome: Outcome) -> bool:
-    life = list(replay(outcome.seen.value))
-    return len(life) > outcome.args[0] and rules.is_alive(life[-1])
+    keys = outcome.seen.value
+    return len(keys) >= outcome.args[0] and all(map(is_key, keys)) and survives(tuple(keys))
 
 
-def explain_caretaker(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
+def explain_caretaker(failure: Outcome, outcomes: Sequence[Outcome]) -> Explanation:
     situation = _("I left a new pet with your caretaker for {ticks} ticks.", ticks=failure.args[0])
     keys = failure.seen.value or [None]
     if not is_key(keys[-1]):
         returned = _("Your function returned `{got}`.", got=shown(keys[-1]))
         return Explanation(situation, returned, WHAT_A_CARETAKER_RETURNS)
-    life = list(replay(keys))
-    why = _("`virtual_pet.simulate(caretaker)` draws that life, so you can see what went wrong.")
-    return Explanation(situation, how_it_ended(life), why)
+    return Explanation(situation, how_it_ended(list(replay(keys))), diagnose_caretaker(outcomes))
 
 
 def how_it_ended(life: Sequence[Pet]) -> Message:
@@ -198,10 +209,11 @@ def how_it_ended(life: Sequence[Pet]) -> Message:
 
 
 def diagnose_caretaker(outcomes: Sequence[Outcome]) -> Message | None:
-    seen = outcomes[0].seen
-    if not all(map(is_key, seen.value)):
-        return None
-    pressed = set(seen.value) - {None, ""}
+    """Why the pet starved, read from its life."""
+    keys = outcomes[0].seen.value or [None]
+    if not all(map(is_key, keys)):
+        return WHAT_A_CARETAKER_RETURNS
+    pressed, life = set(keys) - {None, ""}, list(replay(keys))
     if not pressed:
         return diagnosis(
             "no-key",
@@ -211,16 +223,31 @@ def diagnose_caretaker(outcomes: Sequence[Outcome]) -> Message | None:
         return diagnosis(
             "unknown-key", "`{key}` does nothing. The keys are f, s, p, b and t.", key=strangers[0]
         )
-    if "f" not in pressed:
-        return diagnosis("never-feeds", "Your caretaker never pressed f, so the pet never ate.")
-    if "t" not in pressed:
+    starving = [pet for pet in life[-80:] if pet["hunger"] >= 80]
+    if 2 * sum(pet["food"] > 0 for pet in starving) > len(starving):
         return diagnosis(
-            "never-shops", "Your caretaker never pressed t, so it never bought more food."
+            "starved-with-food",
+            "The pet starved with food in store. Your caretaker did not press f in time.",
         )
-    if "s" not in pressed:
+    if 2 * sum(pet["money"] > 8 for pet in starving) > len(starving):
         return diagnosis(
-            "never-rests",
-            "Your caretaker never pressed s. Each collapse from lack of sleep adds 9 hunger, and "
-            "the pet never earns that meal back.",
+            "starved-with-money",
+            "The pet starved with no food, but with money to buy some. Your caretaker did not "
+            "press t then.",
         )
-    return None
+    potions = sum(after["potions"] > before["potions"] for before, after in pairwise(life))
+    collapses = sum(pet["sleep"] == 79 and key != "s" for pet, key in zip(life, keys, strict=False))
+    if potions > collapses:
+        return diagnosis(
+            "money-on-potions", "The pet starved for want of money, which had gone on potions."
+        )
+    if collapses > 2:
+        return diagnosis(
+            "money-on-collapses",
+            "The pet starved for want of money. It collapsed from lack of sleep again and again, "
+            "and each collapse cost a meal that it never earned back.",
+        )
+    return diagnosis(
+        "out-of-money",
+        "The pet starved for want of money. It earns only while its health is 80 or more.",
+    )

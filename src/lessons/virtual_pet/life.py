@@ -1,6 +1,7 @@
 """A pet's whole life with a caretaker, played at once by our rules."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from lessons.checking.running.observing import Function
@@ -23,6 +24,12 @@ def keys_chosen(caretaker: Function, ticks: int) -> list[Any]:
             break
         pet = tick(press(pet, key or ""))
     return keys
+
+
+@lru_cache(maxsize=8)  # Many students choose the very same keys.
+def survives(keys: tuple[str | None, ...]) -> bool:
+    pet = new_pet()
+    return all(is_alive(tick(press(pet, key or ""))) for key in keys)
 
 
 def replay(keys: Sequence[Any]) -> Iterator[Pet]:

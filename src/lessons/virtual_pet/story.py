@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from lessons.checking.running.observing import Function
-from lessons.checking.running.values import FOREIGN
-from lessons.language import Message, _
+from lessons.language import Message, _, diagnosis
 from lessons.virtual_pet import rules
 from lessons.virtual_pet.rules import Pet
 
@@ -27,7 +26,9 @@ WHAT_A_PET_IS = _(
     "A pet is a dictionary of six whole numbers, with these keys and no others: `{keys}`.",
     keys=list(LABELS),
 )
-WHAT_A_CARETAKER_RETURNS = _('A caretaker returns one key, such as `"f"`, or `None`.')
+WHAT_A_CARETAKER_RETURNS = diagnosis(
+    "not-a-key", 'A caretaker returns one key, such as `"f"`, or `None`.'
+)
 
 
 @dataclass(frozen=True)
@@ -55,15 +56,13 @@ def is_pet(value: object) -> bool:
 
 
 def why_not_a_pet(value: object) -> Message:
-    if not isinstance(value, dict) or FOREIGN in value:
-        return _("The game needs the whole pet: one dictionary, with a colon after each key.")
+    if not isinstance(value, dict):
+        return _("The game needs the whole pet back: the dictionary with all six stats.")
     for stat in LABELS:
         if stat not in value:
-            return _(
-                "The key `{key}` is missing. Check its spelling and its small letters.", key=stat
-            )
+            return _("The key `{key}` is missing.", key=stat)
         if type(value[stat]) is not int:
-            return _("The value of `{key}` must be a whole number, with no quotes.", key=stat)
+            return _("The value of `{key}` must be a whole number.", key=stat)
     return WHAT_A_PET_IS
 
 

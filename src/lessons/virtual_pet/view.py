@@ -1,11 +1,11 @@
 """The live pet on the page."""
 
 from functools import lru_cache, partial
-from typing import Any
 
 import ipywidgets as widgets
 
 from lessons import language
+from lessons.checking.exercise import Lesson
 from lessons.language import _
 from lessons.rendering import render
 from lessons.virtual_pet.game import Game
@@ -17,12 +17,12 @@ from lessons.widgets.panel import Panel, button, checkbox, news, news_line, row,
 class PetPanel(Panel):
     """Each part is a widget of its own, and only the parts that changed are sent to the page."""
 
-    def __init__(self, interval: float) -> None:
-        self.game = game = Game(self._draw, interval)
+    def __init__(self, lesson: Lesson, interval: float) -> None:
+        self.game = game = Game(lesson, self._draw, interval)
         self._creature = styled(widgets.HTML(), "pet-creature")
         self._stats = styled(widgets.HTML(), "pet-stats")
         self._news, self._owners = news_line(), widgets.HTML()
-        self._pause = button(_("Pause"), lambda: game.pause() if game.running else game.resume())
+        self._pause = button(_("Pause"), self._pause_or_play)
         self._caretaker = checkbox(_("Let the caretaker play"), self._hand_over)
         speed = widgets.Dropdown(
             options=sorted({0.5, 0.75, 1.0, interval}),
@@ -46,8 +46,7 @@ class PetPanel(Panel):
         ]
         super().__init__(parts, "virtual_pet/pet.css")
         self.hidden.append(keypad.listener)
-        self.root._view_count = 0  # From now on the page counts this widget's views.
-        self.root.observe(self._on_views, "_view_count")
+        self.when_taken_away(game.pause)
         self._draw_owners()
 
     def refresh(self) -> None:
@@ -58,10 +57,9 @@ class PetPanel(Panel):
         self.game.pause()
         super().close()
 
-    def _on_views(self, change: Any) -> None:
-        # Any fall, not only to 0: a reloaded page never reports the views that it lost.
-        if (change.new or 0) < (change.old or 0):
-            self.game.pause()
+    def _pause_or_play(self) -> None:
+        game = self.game
+        (game.begin if game.over else game.pause if game.running else game.resume)()
 
     def _hand_over(self) -> None:
         self.game.caretaker_plays = self._caretaker.value
@@ -72,11 +70,12 @@ class PetPanel(Panel):
         look = "gone" if game.over else mood(game.pet)
         self._creature.value = _creature(look, game.running, language.current())
         self._news.value = news(game.news, broken=game.broken, printed=game.printed)
-        self._pause.description = str(_("Pause") if game.running else _("Resume"))
-        self._pause.disabled = game.over
+        # Never disabled: a button that is would lose the focus.
+        playing = _("Play again") if game.over else _("Resume")
+        self._pause.description = str(_("Pause") if game.running else playing)
 
     def _draw_owners(self) -> None:
-        self._owners.value = render("widgets/owners.html", owners=self.game.rules.owners)
+        self._owners.value = render("widgets/owners.html", rules=self.game.rules)
 
 
 @lru_cache

@@ -1,7 +1,7 @@
 """The bug hunt: find an input on which a plausible function is wrong."""
 
 from lessons.checking.exercise import Exercise
-from lessons.checking.running.observing import Case, Function, Observation
+from lessons.checking.running.observing import Case, Function
 from lessons.checking.running.source import model_code
 from lessons.language import _
 from lessons.rendering import render
@@ -18,7 +18,7 @@ def show_suspect(exercise: Exercise, suspect: Function) -> None:
 
 
 def try_suspect(exercise: Exercise, suspect: Function, case: Case) -> None:
-    outcome = exercise.outcome(case, Observation(exercise.result_of(suspect, case)))
+    outcome = exercise.outcome(case, exercise.observe(suspect, case))
     if exercise.is_right(outcome):
         screen.say(_("The suspect gets this one right. Try another input."))
         return

@@ -1,5 +1,6 @@
 """Code golf: runs a program in a namespace of its own, and counts its bytes once it is right."""
 
+import ast
 import builtins
 import contextlib
 import linecache
@@ -13,27 +14,34 @@ from lessons.checking.exercise import Exercise, Golf
 from lessons.checking.explaining.judging import judge
 from lessons.checking.explaining.verdict import Status, Verdict
 from lessons.checking.running.attempt import Attempt, try_answer
-from lessons.checking.running.observing import Experiment, Function, Problem
+from lessons.checking.running.meter import Meter
+from lessons.checking.running.observing import LINE_BUDGET, Experiment, Function
 from lessons.checking.running.patience import patiently
+from lessons.checking.running.problem import Problem
+from lessons.checking.running.source import parse
 from lessons.checking.running.streams import type_in
 from lessons.language import _, ngettext
 from lessons.rendering import render
+from lessons.session import session
 from lessons.widgets import screen
 from lessons.widgets.screen import BadInput
 
 FILENAME = "<golf>"
 OFF_LIMITS = r"lessons|__main__|get_ipython|IPython"
-HARMLESS = re.compile(r"^\s*#.*|__name__ *== *.__main__", re.MULTILINE)
+NOT_YET = _("Golf: this program is not right yet, so its bytes are not counted.")
 
 
 def play(golf: Golf, program: str) -> None:
-    program = program.strip()
-    if not program:
-        raise BadInput(_("Write your program under the `%%golf` line."))
-    if re.search(OFF_LIMITS, HARMLESS.sub("", program)):
+    code = ast.unparse(parse(program))  # Without its comments.
+    if not re.sub(r"#.*", "", program).strip():
+        screen.say(_("When you are ready, write your program under the `%%golf` line."))
+        return
+    if re.search(OFF_LIMITS, code.replace("__name__ == '__main__'", "")):
         raise BadInput(_("A golf program stands alone: it may not use `lessons` or the notebook."))
     if verdict := first_failure(golf, program):
-        screen.show(render("widgets/golf.html", verdict=verdict), str(verdict))
+        verdict = _for_golf(verdict)
+        text = "\n".join([str(NOT_YET), *str(verdict).splitlines()[1:]])
+        screen.show(render("widgets/golf.html", verdict=verdict, headline=NOT_YET), text)
         return
     yours, ours = size(program), size(render(golf.our_program))
     story = [
@@ -49,13 +57,24 @@ def size(program: str) -> int:
     return len(program.strip().replace("\r\n", "\n").encode())
 
 
+def _for_golf(verdict: Verdict) -> Verdict:
+    problem = verdict.problem
+    name = "".join(re.findall(r"^name '(\w+)", problem.text)) if problem else ""
+    if name not in session.variables:
+        return verdict
+    unseen = _("`{name}` is in your notebook, but a golf program cannot see that.", name=name)
+    return replace(verdict, diagnoses=[unseen])
+
+
 def first_failure(golf: Golf, program: str) -> Verdict | None:
+    blank, start = program[: len(program) - len(program.lstrip())].count("\n"), program.strip()
+    program = "\n" * (1 + blank) + start  # Its lines keep their numbers in the cell.
     linecache.cache[FILENAME] = (len(program), None, program.splitlines(True), FILENAME)
     try:
         with warnings.catch_warnings(action="ignore"):  # Golfers write `1if x else 2` on purpose.
             code = compile(program, FILENAME, "exec")
     except SyntaxError as error:
-        return judge(golf.exercises[0], Attempt(problem=Problem.from_syntax_error(error)))
+        return judge(golf.exercises[0], Attempt(problem=Problem.of(error, program)))
 
     def run(typed: str | None = None) -> dict[str, Any]:
         variables = _own_namespace(typed)
@@ -70,23 +89,24 @@ def first_failure(golf: Golf, program: str) -> Verdict | None:
 
 def _try_functions(exercise: Exercise, run: Function) -> Verdict:
     variables: dict[str, Any] = {}
-    [seen] = patiently(Experiment(lambda: variables.update(run()), [()]))
+    [seen] = patiently(Experiment(Meter(lambda: variables.update(run()), LINE_BUDGET), [()]))
     if seen.problem:
         return judge(exercise, Attempt(problem=seen.problem))
     if exercise.name not in variables:
         missing = _("Your program must define `{name}`.", name=exercise.name)
         return Verdict(exercise.name, Status.NOT_STARTED, [missing])
-    return judge(exercise, try_answer(exercise, variables))
+    return judge(exercise, try_answer(exercise, variables)[0])
 
 
 def _try_whole_program(exercise: Exercise, run: Function) -> Verdict:
     """The list may be read as `[0, 20]` or as `0 20`, whichever suits the program."""
 
     def verdict_with(typing: Function) -> Verdict:
-        experiment = Experiment(
-            lambda numbers: run(typing(numbers)) and None, exercise.cases, models=exercise.models
-        )
+        meter = Meter(lambda numbers: run(typing(numbers)) and None, LINE_BUDGET, exercise.models)
+        experiment = Experiment(meter, exercise.cases)
         printed = [replace(seen, value=seen.printed, printed="") for seen in patiently(experiment)]
+        if not printed[0].value and not printed[0].problem:
+            return Verdict(exercise.name, Status.WRONG, [_("Your program printed nothing.")])
         return judge(exercise, Attempt(started=True, observations=printed))
 
     first = verdict_with(str)

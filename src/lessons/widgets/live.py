@@ -1,78 +1,140 @@
 """The rules that a game runs on: the learner's where they are written, ours where not."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from types import FunctionType
 from typing import Any
 
-from lessons.checking.exercise import Exercise
-from lessons.checking.explaining import problems
-from lessons.checking.running.observing import Case, Experiment, Observation, Problem
+from lessons.checking.examining import Code, examine, failing_helper, in_their_own_code
+from lessons.checking.exercise import Lesson
+from lessons.checking.explaining import errors
+from lessons.checking.explaining.verdict import Verdict
+from lessons.checking.running.meter import Meter
+from lessons.checking.running.observing import Experiment, Observation
 from lessons.checking.running.patience import patiently
+from lessons.checking.running.problem import Place, Problem
 from lessons.checking.running.source import is_started
-from lessons.checking.running.values import shown
+from lessons.checking.running.values import plain, shown
 from lessons.language import Message, _
 from lessons.session import session
+from lessons.widgets.cards import about_orphans
+
+Need = tuple[Callable[[Any], bool], Message]  # What the game can use, and the words for it.
 
 
 class BrokenRule(Exception):
     """The game cannot go on with one of the learner's functions."""
 
-    def __init__(self, story: Sequence[Message], line: str = "") -> None:
+    def __init__(self, story: Sequence[Message], places: Sequence[Place] = ()) -> None:
         super().__init__(*story)
-        self.story, self.line = story, line
+        self.story, self.places = story, places
 
     @classmethod
     def from_problem(cls, name: str, problem: Problem) -> "BrokenRule":
-        headline = _("Your `{name}` could not finish.", name=name)
-        return cls([headline, *problems.what_happened(problem)], problem.line)
+        headline, cause = _("Your `{name}` could not finish.", name=name), errors.cause_of(problem)
+        advice = [cause.message] if cause else []
+        return cls([headline, *errors.what_happened(problem), *advice], problem.stack[-1:])
 
     @classmethod
-    def from_result(cls, name: str, seen: Observation, needed: Message) -> "BrokenRule":
-        got = shown(seen.value, seen.type_name)
-        return cls([_("Your `{name}` returned `{got}`.", name=name, got=got), needed])
+    def from_verdict(cls, name: str, verdict: Verdict) -> "BrokenRule":
+        headline = _("Your `{name}` is not right yet.", name=name)
+        story = verdict.story if verdict.problem or not verdict.diagnoses else []
+        return cls([headline, *story, *verdict.diagnoses], verdict.places)
+
+
+def stopped_by(code: Code) -> BrokenRule | None:
+    """If the code on screen has an error, Python's older version must not stand in for it."""
+    for name in code.red:
+        if is_started(session.variables.get(name)):
+            said = _(
+                "The cell of `{name}` stopped with an error, so Python does not know this version "
+                "of your code. Mend the line, and run that cell again.",
+                name=name,
+            )
+            return BrokenRule([said])
+    return None
 
 
 class LiveRules:
-    def __init__(self, exercises: Sequence[Exercise]) -> None:
-        self._exercises = {exercise.name: exercise for exercise in exercises}
+    """With `share_data`, their functions may keep a tally in the notebook's own variables."""
+
+    def __init__(self, lesson: Lesson, share_data: bool = False) -> None:
+        self._lesson, self._share_data = lesson, share_data
+        self._exercises = {exercise.name: exercise for exercise in lesson.exercises}
+        self._code: Code | None = None
         self.reload()
 
-    def reload(self) -> None:
-        variables = session.variables
-        yours = {n: variables[n] for n in self._exercises if is_started(variables.get(n))}
-        # Our functions are rebuilt to look names up in the table, so that the built-in
-        # `press` calls the learner's `feed`.
-        table: dict[str, Any] = {}
-        for name, exercise in self._exercises.items():
-            table |= {n: v for n, v in exercise.model.__globals__.items() if n not in table}
-            table[name] = FunctionType(exercise.model.__code__, table)
-        table |= yours
-        self._table, self.yours = table, yours
+    def reload(self) -> bool:
+        """Whether the game's code has changed."""
+        before, self._code, variables = self._code, Code(self._exercises), session.variables
+        self.yours = {n: variables[n] for n in self._exercises if is_started(variables.get(n))}
+        self._table = self._built_with(self._code)
+        return not before or (before, before.orphans) != (self._code, self._code.orphans)
 
     @property
     def owners(self) -> dict[str, bool]:
         """For each rule, whether it is the learner's."""
         return {name: name in self.yours for name in self._exercises}
 
-    def observe(self, name: str, cases: Sequence[Case]) -> list[Observation]:
-        exercise, function = self._exercises[name], self._table[name]
-        helpers = {h.name: self.yours[h.name] for h in exercise.helpers if h.name in self.yours}
-        if name not in self.yours and not helpers:
-            return [Observation(exercise.result_of(function, case)) for case in cases]
-        return patiently(Experiment(function, cases, helpers=helpers, lines=exercise.lines))
+    @property
+    def warnings(self) -> list[Message]:
+        assert self._code
+        red, orphans = stopped_by(self._code), about_orphans(self._code)
+        return [*(red.story if red else ()), *filter(None, [orphans])]
 
-    def call(self, name: str, *args: Any) -> Observation:
-        [seen] = self.observe(name, [args])
-        if problem := seen.problem:
-            raise BrokenRule.from_problem(self.blamed(name, seen), problem)
-        return seen
+    def call(self, name: str, *args: Any, needs: Need) -> Observation:
+        assert self._code
+        exercise = self._exercises[name]
+        used = [each.__name__ for each in exercise.models]
+        if self._code.red and (red := stopped_by(Code(used))):
+            raise red
+        if not self.yours.keys() & used:
+            return Observation(self._table[name](*map(plain, args)))
+        # An endless rule is tried once, however many games are open.
+        stuck_code, stuck = session.kept.get((self._lesson, name), (None, None))
+        if stuck and stuck_code == self._code:
+            raise stuck
+        if self._code.world.data and not self._share_data:
+            self._table = self._built_with(self._code)
+        experiment = Experiment(Meter(self._table[name], exercise.lines), [args])
+        [seen] = patiently(experiment)
+        if not seen.problem and needs[0](seen.value):
+            return seen
+        broken = self._blame(name, seen, experiment.called, needs[1])
+        if (
+            experiment.meter.lines_left < 0
+            and seen.problem
+            and seen.problem.kind in ("endless", "slow")
+        ):
+            session.kept[self._lesson, name] = self._code, broken
+        raise broken
 
-    def blamed(self, name: str, seen: Observation) -> str:
-        """A built-in rule can only go wrong through one of the learner's that it called."""
-        if seen.problem and seen.problem.function in self.yours:
-            return seen.problem.function
-        if name in self.yours:
-            return name
-        helpers = [h.name for h in self._exercises[name].helpers if h.name in self.yours]
-        called = [helper for helper, _args, _result in seen.helper_calls]
-        return [name, *helpers, *called][-1]
+    def _built_with(self, code: Code) -> dict[str, Any]:
+        """Our functions look names up in this table, so that our `press` calls their `feed`."""
+        table: dict[str, Any] = {}
+        for name, exercise in self._exercises.items():
+            table |= {n: v for n, v in exercise.model.__globals__.items() if n not in table}
+            table[name] = FunctionType(exercise.model.__code__, table)
+        ours = {
+            n: table[n] for n in self._exercises if n not in self.yours and n in code.world.names
+        }
+        theirs = code.world.copies(list(self.yours.values()), ours, self._share_data)
+        table.update(zip(self.yours, theirs, strict=True))
+        return table
+
+    def _blame(
+        self, name: str, seen: Observation, called: list[set[str]], needed: Message
+    ) -> BrokenRule:
+        lesson, exercise = self._lesson, self._exercises[name]
+        helper = failing_helper(lesson, exercise, called, seen.problem)
+        if helper and (helper.at_fault in self.yours or helper.at_fault not in self._exercises):
+            while helper.attempt.culprit:
+                helper = examine(
+                    lesson, self._exercises[helper.attempt.through or helper.attempt.culprit]
+                )
+            return BrokenRule.from_verdict(helper.at_fault, helper.verdict)
+        if seen.problem:
+            return BrokenRule.from_problem(
+                name, in_their_own_code(lesson, exercise, seen.problem)[0]
+            )
+        got = _("Your `{name}` returned `{got}`.", name=name, got=shown(seen.value))
+        return BrokenRule([got, needed])

@@ -1,39 +1,52 @@
 """A game on the page: its widgets, and when it is refreshed and closed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import ipywidgets as widgets
 from IPython.display import display
 
-from lessons.language import Message
+from lessons.language import Message, _
 from lessons.rendering import render
 from lessons.session import session
+from lessons.widgets import screen
 from lessons.widgets.live import BrokenRule
 
 
 class _Root(widgets.VBox):  # type: ignore[misc]
     def __repr__(self) -> str:
-        return "(Run this cell to play.)"  # The same on every run, so nbval can compare it.
+        return ""  # The same on every run, so nbval can compare it.
 
 
 class Panel:
-    """Running a cell again closes the panels that it made before, so nothing piles up."""
+    """The session closes it when its cell is run again, so nothing piles up."""
 
     def __init__(self, children: Sequence[Any], stylesheet: str) -> None:
         page = widgets.HTML(render("widgets/page.html", stylesheet=stylesheet))
-        self.root = box(_Root, "lessons lessons-game", styled(page, "lessons-hidden"), *children)
+        classes = "lessons lessons-game lessons-live"
+        self.root = box(_Root, classes, styled(page, "lessons-hidden"), *children)
         self.hidden: list[Any] = []  # Widgets of ours that are not under the root.
-        self._cell, self._run = session.running_cell
+        self.cell = session.cell
 
-    def show(self) -> None:
-        for other in open_panels():
-            # Without cell ids, the best guess is that a game replaces one of its own kind.
-            same_cell = other._cell == self._cell and (self._cell or type(other) is type(self))
-            if same_cell and (other._run != self._run or self._run is None):
+    def show(self, is_a_game: bool = True) -> None:
+        # Without cell ids, the best guess is that a game replaces one of its own kind.
+        for other in open_panels() if self.cell is None else ():
+            if type(other) is type(self):
                 other.close()
         session.shown.append(self)
+        if is_a_game:
+            screen.show(render("widgets/gone.html"), str(_("(Run this cell to play.)")))
         display(self.root)
+
+    def when_taken_away(self, stop: Callable[[], None]) -> None:
+        """At any fall in its views, not only to 0: a reloaded page never reports those it lost."""
+
+        def on_views(change: Any) -> None:
+            if (change.new or 0) < (change.old or 0):
+                stop()
+
+        self.root._view_count = 0  # From now on the page counts them.
+        self.root.observe(on_views, "_view_count")
 
     def refresh(self) -> None:
         """The learner's code may have changed."""
@@ -49,6 +62,13 @@ class Panel:
 
 def open_panels() -> list[Panel]:
     return [shown for shown in session.shown if isinstance(shown, Panel)]
+
+
+def sign_of_life() -> Any:
+    """An unseen widget. Only a running kernel keeps it on the page, so a card beside it is live."""
+    if "sign of life" not in session.kept:
+        session.kept["sign of life"] = box(_Root, "lessons-live lessons-sign", widgets.HTML())
+    return session.kept["sign of life"]
 
 
 def _family(widget: Any) -> Iterator[Any]:
@@ -93,5 +113,6 @@ def news_line() -> Any:
 
 
 def news(*story: Message | None, broken: BrokenRule | None = None, printed: str = "") -> str:
-    sentences = [*(broken.story if broken else ()), *filter(None, story)]
-    return render("widgets/news.html", sentences=sentences, broken=broken, printed=printed)
+    return render(
+        "widgets/news.html", story=list(filter(None, story)), broken=broken, printed=printed
+    )

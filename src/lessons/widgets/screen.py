@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, ParamSpec
 
+from lessons.checking.running.streams import is_in_an_answer
 from lessons.language import Message, _
 from lessons.rendering import render
 from lessons.session import session
@@ -43,6 +44,8 @@ def command(function: Callable[Arguments, None]) -> Callable[Arguments, None]:
         if session.take_snapshot:  # Nobody is looking, and no grade depends on what is shown.
             if function.__name__ == "progress":
                 session.take_snapshot()
+            return
+        if is_in_an_answer():  # The line is indented too far, and the card says so.
             return
         try:
             _check_arguments(function, args, kwargs)

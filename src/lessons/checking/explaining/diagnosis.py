@@ -1,109 +1,243 @@
-"""Names the misconception behind a failure, or keeps quiet: a diagnosis must be true."""
+"""Picks the one main thing to say about a failure, or keeps quiet: a diagnosis must be true."""
 
-from collections.abc import Sequence
+import ast
+from collections.abc import Iterator, Sequence
 
 from lessons.checking.exercise import Exercise, Outcome
-from lessons.checking.explaining import problems
+from lessons.checking.explaining.errors import KINDS, cause_of
 from lessons.checking.explaining.mistakes import known_mistakes
-from lessons.checking.explaining.proofreading import slip_in
-from lessons.checking.running.attempt import Attempt
-from lessons.checking.running.observing import Observation
+from lessons.checking.explaining.muddles import muddles_in
+from lessons.checking.explaining.slips import SLIPS
+from lessons.checking.explaining.verdict import Finding
+from lessons.checking.running.attempt import Attempt, Step
+from lessons.checking.running.problem import Place
 from lessons.checking.running.source import first_line
-from lessons.checking.running.values import plain, same
-from lessons.language import Message, diagnosis
+from lessons.checking.running.values import same, shorten
+from lessons.language import Message, _, diagnosis
+
+# These are true, but a repair or a known mistake says more.
+VAGUE = {"past-the-end", "endless-loop", "none-used", "parameter-unused", "never-changed"}
+VAGUE |= {"unasked-change", "helper-unused"}
+CAME_FROM = _("The result came from the marked line. To see why, watch your function run.")
+SECOND_SLIP = _("That is one of two things to mend. The other is on a marked line too.")
 
 
 def diagnose(
     exercise: Exercise, attempt: Attempt, failure: Outcome, outcomes: Sequence[Outcome]
-) -> list[Message]:
-    if blame := _swapped_parameters(exercise, attempt) or _wrong_helper(exercise, failure):
-        return [blame]
-    if problem := failure.seen.problem:
-        return problems.advice(problem)
-    if slip := _wrong_kind_of_result(failure, outcomes):
-        return [slip]
-    # A pattern can be trusted only if every case gave a result.
+) -> tuple[list[Message], list[Place], Message | None]:
+    """What to say, the lines to mark, and what a mere slip does in the game's own words."""
+    problem = failure.seen.problem
+    proved = [place for repair in attempt.repairs for place in repair.places]
+    muddles = [
+        found
+        for source in attempt.sources
+        for found in muddles_in(source, exercise, failure, attempt.replay)
+    ]
+    cause = [found] if problem and not attempt.through and (found := cause_of(problem)) else []
+    # A repair proves that the lines which it leaves alone are harmless.
+    read = [found for found in [*cause, *muddles] if not proved or _touches(found.places, proved)]
+    # A pattern in the results can be trusted only if every case gave one.
     complete = len(outcomes) == len(exercise.cases) and not any(o.seen.problem for o in outcomes)
-    if complete and (mistakes := known_mistakes(exercise, outcomes)):
-        return mistakes
+
     pattern = exercise.diagnose(outcomes) if complete else None
-    shared = _shared_variable(failure.seen.shared) if failure.seen.shared else None
-    return [message for message in (pattern, shared or slip_in(attempt.code)) if message]
+    is_result = exercise.fault_in(failure) == "result"
+    kind = _kind_of_result(failure, outcomes, attempt) if is_result else None
+
+    def the_most_telling_first() -> Iterator[Finding | None]:
+        yield _about_the_definition(exercise, attempt)
+        yield from (found for found in muddles if found.message.id == "command-indented")
+        yield from cause if problem and problem.kind in ("NameError", "UnboundLocalError") else ()
+        if problem and attempt.through and len(attempt.repairs) != 1:
+            yield Finding(_passes_its_check(attempt.through), problem.stack[-1:])
+        yield from (found for found in read if found.message.id not in VAGUE)
+        if failure.seen.shared:
+            yield _shared_variable(failure.seen.shared, attempt)
+        if failure.seen.value is not None:
+            yield kind
+        if complete:
+            yield from map(Finding, known_mistakes(exercise, outcomes, attempt))
+        for repair in attempt.repairs:
+            slip, part = SLIPS[repair.kind], repair.places[0].part or repair.places[0].line.strip()
+            yield Finding(
+                Message(slip.text, {"part": shorten(part, 80)}, id=slip.id), repair.places
+            )
+        yield kind
+        yield Finding(pattern) if pattern else None
+        yield from read
+
+    main = next(filter(None, the_most_telling_first()), None)
+    if main is None:
+        places = _where_it_came_from(attempt, failure)
+        return [CAME_FROM] if places and not problem else [], places, None
+    if attempt.culprit:
+        return [main.message], [], None
+    places = [*main.places] or proved or _where_it_came_from(attempt, failure)
+    others = [place for place in proved if not _touches([place], places)]
+    effect = pattern if main.message.id in SLIPS and main.message != pattern else None
+    if main.message.id in SLIPS and len(attempt.repairs) > 1 and _touches(places, proved):
+        return [main.message, SECOND_SLIP], [*places, *others], effect
+    if not others or not _touches(places, proved):
+        return [main.message], places, effect
+    is_two = len({repair.kind for repair in attempt.repairs}) > 1
+    return [main.message, *[SECOND_SLIP] * is_two], [*places, *others], effect
 
 
-def _swapped_parameters(exercise: Exercise, attempt: Attempt) -> Message | None:
-    theirs, ours = attempt.parameters, exercise.parameters
-    if theirs == ours or sorted(theirs) != sorted(ours):
+def _touches(these: Sequence[Place], those: Sequence[Place]) -> bool:
+    return bool({place.key for place in these} & {place.key for place in those})
+
+
+def _about_the_definition(exercise: Exercise, attempt: Attempt) -> Finding | None:
+    name, theirs, ours = exercise.name, attempt.parameters, exercise.parameters
+    heading = [source.place(source.tree()) for source in attempt.sources[:1]]
+    if attempt.culprit == attempt.through != "":
+        said = diagnosis(
+            "wrong-helper",
+            "`{name}` calls your `{helper}` here, and `{helper}` does not pass its own check. "
+            "Mend `{helper}` first.",
+            name=name,
+            helper=attempt.culprit,
+        )
+    elif attempt.culprit:
+        said = diagnosis(
+            "wrong-helper",
+            "`{name}` calls your `{through}` here, and that fails because of `{helper}`. "
+            "Mend `{helper}` first.",
+            name=name,
+            through=attempt.through,
+            helper=attempt.culprit,
+        )
+    elif attempt.twice:
+        said = diagnosis(
+            "redefined-by-another",
+            "This `{name}` stands where `{other}` should be written, and it has replaced any "
+            "earlier `{name}`. Python keeps only the one that ran last.",
+            name=name,
+            other=attempt.twice,
+        )
+    elif theirs != ours and sorted(theirs) == sorted(ours):
+        said = diagnosis(
+            "swapped-parameters",
+            "Your parameters are in a different order. The game fills them in this order: `{line}`",
+            line=first_line(exercise.model),
+        )
+    else:
         return None
+    return Finding(said, heading)
+
+
+def _passes_its_check(helper: str) -> Message:
     return diagnosis(
-        "swapped-parameters",
-        "Your parameters are in a different order. The game fills them in this order: `{line}`",
-        line=first_line(exercise.model),
+        "wrong-argument",
+        "`{helper}` passes its own check, so look at what this line gives it. Is that the kind "
+        "of value that `{helper}` expects?",
+        helper=helper,
     )
 
 
-def _wrong_helper(exercise: Exercise, failure: Outcome) -> Message | None:
-    helpers = {helper.name: helper for helper in exercise.helpers}
-    # Innermost first: a helper may itself have been let down by one that it called.
-    for name, args, value in reversed(failure.seen.helper_calls):
-        helper = helpers[name]
-        case = next((case for case in helper.cases if same(plain(case), args)), None)
-        if case is not None and not helper.is_right(helper.outcome(case, Observation(value))):
-            return diagnosis(
-                "wrong-helper",
-                "`{name}` calls your `{helper}` here, and `{helper}` does not give the right "
-                "result. Mend `{helper}` first.",
-                name=exercise.name,
-                helper=name,
-            )
-    return None
-
-
-def _wrong_kind_of_result(failure: Outcome, outcomes: Sequence[Outcome]) -> Message | None:
-    value, expected = failure.seen.value, failure.expected
-    if value is None:
-        if any(outcome.seen.value is not None for outcome in outcomes):
-            return diagnosis(
-                "path-without-return",
-                "Your function returns something in some cases, but nothing in this one. "
-                "Every way through it needs a `return`.",
-            )
-        if failure.seen.printed:
-            return diagnosis(
-                "print-for-return",
-                "Your function prints, but returns nothing. `print` shows a value to you; "
-                "only `return` hands it to the game.",
-            )
-        return diagnosis(
-            "no-return", "Your function hands nothing back. Put `return` in front of its result."
-        )
-    if failure.seen.type_name == "function":
-        return diagnosis(
-            "function-not-called",
-            "That is a function, not its result. Call it, with brackets after its name.",
-        )
-    if type(value) is str and type(expected) in (bool, int):
-        return diagnosis(
-            "quoted-value",
-            "Quotes make a piece of text. Return the value itself, with no quotes round it.",
-        )
-    if type(value) is int and type(expected) is bool:
-        return diagnosis(
-            "number-for-boolean",
-            "That is a number. This rule answers with a boolean: `True` or `False`.",
-        )
-    if type(value) is float and type(expected) is int:
-        return diagnosis(
-            "decimal-for-whole",
-            "That is a decimal number. The game needs a whole number, with no dot in it.",
-        )
-    return None
-
-
-def _shared_variable(name: str) -> Message:
-    return diagnosis(
+def _shared_variable(name: str, attempt: Attempt) -> Finding:
+    said = diagnosis(
         "shared-variable",
         "Your function changes or returns `{name}`, which lives outside it and is shared by "
         "every call. Work only on your parameters, and on things made inside the function.",
         name=name,
     )
+    uses = [
+        source.place(node)
+        for source in attempt.sources[:1]
+        for node in ast.walk(source.tree())
+        if isinstance(node, ast.Name) and node.id == name
+    ]
+    return Finding(said, sorted(uses, key=lambda place: place.number)[:1])
+
+
+def _kind_of_result(
+    failure: Outcome, outcomes: Sequence[Outcome], attempt: Attempt
+) -> Finding | None:
+    value, expected = failure.seen.value, failure.expected
+    printing = [step for step in attempt.replay if step.printed][-1:]
+    places = []
+    if value is None and any(outcome.seen.value is not None for outcome in outcomes):
+        said = diagnosis(
+            "path-without-return",
+            "Your function returns something in some cases, but nothing in this one. "
+            "Every way through it needs a `return`.",
+        )
+        if failure.seen.printed:
+            said = diagnosis(
+                "print-on-one-path",
+                "In some cases your function returns its result, but in this one it only prints. "
+                "Every way through it needs a `return`.",
+            )
+        places = _lines_of(printing, attempt)
+    elif value is None and failure.seen.printed:
+        said = diagnosis(
+            "print-for-return",
+            "Your function prints, but returns nothing. `print` shows a value to you; "
+            "only `return` hands it to the game.",
+        )
+        places = _lines_of(printing, attempt)
+    elif value is None:
+        said = diagnosis(
+            "no-return",
+            "Your function hands nothing back. It needs a `return`, with its result after it.",
+        )
+    elif type(value) is str and type(expected) in (bool, int, tuple):
+        said = diagnosis(
+            "text-for-value",
+            "That is a piece of text. The game needs the value itself, with no quotes round it.",
+        )
+    elif type(value) is int and type(expected) is bool:
+        said = diagnosis(
+            "number-for-boolean",
+            "That is a number. This rule answers with a boolean: `True` or `False`.",
+        )
+    elif type(value) is float and type(expected) is int:
+        said = diagnosis(
+            "decimal-for-whole",
+            "That is a decimal number. The game needs a whole number, with no dot in it.",
+        )
+    elif (
+        type(value) is not type(expected)
+        and {type(value), type(expected)} != {list, tuple}
+        and expected is not None
+    ):
+        kinds = [KINDS.get(type(each).__name__) for each in (value, expected)]
+        if None in kinds:
+            return None
+        said = diagnosis(
+            "wrong-kind",
+            "Your function returns {kind}, and the game needs {other}.",
+            kind=kinds[0],
+            other=kinds[1],
+        )
+    else:
+        return None
+    return Finding(said, places)
+
+
+def _where_it_came_from(attempt: Attempt, failure: Outcome) -> list[Place]:
+    """The last line to change what is wrong in the result, or else the one to return it."""
+    if failure.seen.problem:
+        return failure.seen.problem.stack[-1:]
+    got, expected = failure.seen.value, failure.expected
+    steps = [step for step in attempt.replay if step.event not in ("call", "folded", "end")]
+    keys = (
+        [k for k in expected if not same(got.get(k), expected[k])]
+        if type(got) is type(expected) is dict
+        else []
+    )
+    changing = [s for s in steps if any(f'["{key}"]' in name for key in keys for name in s.changed)]
+    last = "".join(
+        place.line.strip().removeprefix("return ") for place in _lines_of(steps[-1:], attempt)
+    )
+    changing = changing or [step for step in steps if last in step.changed]
+    return _lines_of((changing or steps)[-1:], attempt)
+
+
+def _lines_of(steps: Sequence[Step], attempt: Attempt) -> list[Place]:
+    return [
+        Place(source.name, step.number, source.code.split("\n")[step.number - source.first])
+        for step in steps
+        for source in attempt.sources
+        if source.name == step.function
+    ]

@@ -1,13 +1,12 @@
 """The judge: a pure function from what an answer did to a verdict. It runs no learner's code."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from lessons.checking.exercise import Exercise, Outcome
-from lessons.checking.explaining import problems
-from lessons.checking.explaining.diagnosis import diagnose
-from lessons.checking.explaining.proofreading import style_tips
-from lessons.checking.explaining.verdict import Status, Verdict
+from lessons.checking.exercise import Exercise, Explanation, Outcome
+from lessons.checking.explaining.verdict import Explaining, Status, Verdict
 from lessons.checking.running.attempt import Attempt
+from lessons.checking.running.problem import Place, Problem
 from lessons.checking.running.source import first_line
 from lessons.checking.running.values import shorten, shown
 from lessons.language import Message, _, diagnosis, ngettext
@@ -18,21 +17,20 @@ BORROWED = diagnosis(
 
 
 def judge(exercise: Exercise, attempt: Attempt) -> Verdict:
+    # Not at the top: a set-up cell has no need of all that explains a failure.
+    from lessons.checking.explaining import muddles, style
+
     name = exercise.name
-    if problem := attempt.problem:
-        story, advice = problems.what_happened(problem), problems.advice(problem)
-        return Verdict(name, Status.ERROR, story, advice, problem=problem)
+    if attempt.problem:
+        return _not_tried(name, attempt, attempt.problem)
     if not attempt.started:
-        return Verdict(name, Status.NOT_STARTED, [_not_started(name, attempt)])
+        return _not_started(name, attempt)
     if not attempt.is_function or not attempt.fits:
-        start = _(
-            "The game cannot call this. Begin with: `{line}`", line=first_line(exercise.model)
-        )
-        return Verdict(name, Status.ERROR, [start], [_uncallable(exercise, attempt)])
+        return _uncallable(exercise, attempt)
     if any(seen.borrowed for seen in attempt.observations):
         return Verdict(name, Status.WRONG, [], [BORROWED])
 
-    outcomes = list(map(exercise.outcome, exercise.cases, attempt.observations))
+    outcomes = list(exercise.outcomes(attempt.observations))
     for outcome in outcomes:
         if not exercise.is_right(outcome):
             return _failed(exercise, attempt, outcome, outcomes)
@@ -43,65 +41,145 @@ def judge(exercise: Exercise, attempt: Attempt) -> Verdict:
         "Your function passed {count} tests out of {count}.",
         len(outcomes),
     )
-    return Verdict(name, Status.PASS, [passed], tips=style_tips(attempt.code))
+    indented = [found.message for each in attempt.sources for found in muddles.commands_in(each)]
+    return Verdict(
+        name, Status.PASS, [passed], tips=[*indented[:1], *style.style_tips(attempt.code)]
+    )
 
 
-def _not_started(name: str, attempt: Attempt) -> Message:
+def _not_tried(name: str, attempt: Attempt, problem: Problem) -> Verdict:
+    from lessons.checking.explaining import errors
+
+    story, cause = errors.what_happened(problem), errors.cause_of(problem)
+    if problem.stack and attempt.defined:
+        red = _(
+            "The cell of `{name}` stopped with an error, so Python does not know this version of "
+            "your code. Mend the line, and run that cell again.",
+            name=attempt.culprit or name,
+        )
+        story.insert(0, red)
+    said = [cause.message] if cause else []
+    return Verdict(
+        name,
+        Status.ERROR,
+        story,
+        said,
+        cause.places if cause else problem.stack[-1:],
+        problem=problem,
+    )
+
+
+def _not_started(name: str, attempt: Attempt) -> Verdict:
+    verdict = Verdict(name, Status.NOT_STARTED, [])
     if attempt.lookalike:
-        return _(
+        misnamed = diagnosis(
+            "misnamed",
             "I found a function called `{found}`. The game looks for `{name}`, spelt exactly so.",
             found=attempt.lookalike,
             name=name,
         )
+        return replace(
+            verdict, diagnoses=[misnamed], places=[s.place(s.tree()) for s in attempt.sources]
+        )
+    if attempt.twice:
+        taken = diagnosis(
+            "redefines-another",
+            "I found a second `{other}`, which has replaced the first. If it was meant to be "
+            "`{name}`, mend the name after `def`, and run both cells again.",
+            other=attempt.twice,
+            name=name,
+        )
+        return replace(
+            verdict, diagnoses=[taken], places=[s.place(s.tree()) for s in attempt.sources]
+        )
     if attempt.defined:
-        return _("Replace the `...` with your code, run that cell, and then run this check again.")
-    return _(
+        return replace(
+            verdict, story=[_("Replace the `...` with your code, and run its cell again.")]
+        )
+    unmet = _(
         "Python has not met `{name}` yet. Run the cell that defines it. If that cell shows an "
         "error, mend the error first.",
         name=name,
     )
+    return replace(verdict, story=[unmet], was_run=False)
 
 
-def _uncallable(exercise: Exercise, attempt: Attempt) -> Message:
-    if not attempt.is_function:
-        return _("`{name}` holds a value now, and is not a function.", name=exercise.name)
-    return ngettext(
-        "The game passes {count} value to this function, and your parameters do not match.",
-        "The game passes {count} values to this function, and your parameters do not match.",
-        len(exercise.parameters),
+def _uncallable(exercise: Exercise, attempt: Attempt) -> Verdict:
+    start = _("The game cannot call this. Begin with: `{line}`", line=first_line(exercise.model))
+    why = diagnosis(
+        "not-a-function", "`{name}` holds a value now, and is not a function.", name=exercise.name
     )
+    if attempt.is_function:
+        why = ngettext(
+            "The game passes {count} value to this function, and your parameters do not match.",
+            "The game passes {count} values to this function, and your parameters do not match.",
+            exercise.arguments,
+        )
+        why = replace(why, id="wrong-parameters")
+    places = [source.place(source.tree()) for source in attempt.sources[:1]]
+    return Verdict(exercise.name, Status.ERROR, [start], [why], places)
 
 
 def _failed(
     exercise: Exercise, attempt: Attempt, failure: Outcome, outcomes: Sequence[Outcome]
 ) -> Verdict:
+    from lessons.checking.explaining import errors
+    from lessons.checking.explaining.diagnosis import diagnose
+
     problem = failure.seen.problem
-    explanation = exercise.explain(failure, outcomes)
-    story = [explanation.situation or _("I tried `{call}`.", call=call_text(exercise, failure))]
-    if problem:
-        story += problems.what_happened(problem)
-    else:
-        story.append(explanation.results or results(failure))
+    explanation, effect = Explanation(), None
+    said: list[Message] = []
+    places: list[Place] = []
+    with Explaining():
+        explanation = exercise.explain(failure, outcomes)
+    with Explaining():
+        said, places, effect = diagnose(exercise, attempt, failure, outcomes)
+    call = f"{exercise.name}({', '.join(map(shown, failure.args))})"
+    story = [explanation.situation or _("I tried `{call}`.", call=call)]
+    story += (
+        errors.what_happened(problem)
+        if problem
+        else [explanation.results or _results(exercise, failure)]
+    )
+    story += [effect] if effect and effect != explanation.why else []
     return Verdict(
         exercise.name,
         Status.ERROR if problem else Status.WRONG,
         story,
-        diagnose(exercise, attempt, failure, outcomes),
-        why=None if problem else explanation.why,
+        said,
+        places,
+        why=None if problem or explanation.why in said else explanation.why,
         figure=None if problem else explanation.figure,
         failing_case=failure.args,
         problem=problem,
         printed=shorten(failure.seen.printed, 600),
+        sources=attempt.sources,
+        replay=attempt.replay,
     )
 
 
-def call_text(exercise: Exercise, outcome: Outcome) -> str:
-    return f"{exercise.name}({', '.join(map(shown, outcome.args))})"
-
-
-def results(outcome: Outcome, expected_type: str = "") -> Message:
+def _results(exercise: Exercise, outcome: Outcome) -> Message:
+    seen, model = outcome.seen, outcome.model
+    match exercise.fault_in(outcome):
+        case "printed":
+            return _(
+                "Your function printed `{got}`. It should print `{expected}`.",
+                got=shown(seen.printed.rstrip()),
+                expected=shown(model.printed.rstrip()),
+            )
+        case "arguments":
+            wanted = model.arguments if exercise.may_change_arguments else outcome.args
+            return _(
+                "Afterwards, what it was given is `{got}`. It should be `{expected}`.",
+                got=", ".join(
+                    map(
+                        shown, seen.arguments if type(seen.arguments) is tuple else [seen.arguments]
+                    )
+                ),
+                expected=", ".join(map(shown, wanted or ())),
+            )
     return _(
         "Your function returned `{got}`. It should return `{expected}`.",
-        got=shown(outcome.seen.value, outcome.seen.type_name),
-        expected=shown(outcome.expected, expected_type),
+        got=shown(seen.value),
+        expected=shown(outcome.expected),
     )

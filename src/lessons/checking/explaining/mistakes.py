@@ -1,4 +1,4 @@
-"""Recognises a declared mistake, by behaviour: the answer must match it in every single case."""
+"""Recognises a declared mistake: the answer must behave like it in every single case."""
 
 import re
 from collections.abc import Sequence
@@ -8,19 +8,37 @@ from itertools import combinations
 from types import CodeType
 
 from lessons.checking.exercise import Exercise, Mistake, Outcome
+from lessons.checking.running.attempt import Attempt
 from lessons.checking.running.source import body, first_line
 from lessons.language import Message
 
+SIGNS = re.compile(r"[<>=!]=|[<>]|\b(?:and|or|not|elif|while|for)\b")
 
-def known_mistakes(exercise: Exercise, outcomes: Sequence[Outcome]) -> list[Message]:
+
+def known_mistakes(
+    exercise: Exercise, outcomes: Sequence[Outcome], attempt: Attempt
+) -> list[Message]:
     """The diagnoses of the fewest mistakes that together explain the answer."""
     failures_first = sorted(outcomes, key=exercise.is_right)
+    likely = [mistake for mistake in exercise.mistakes if _is_borne_out(mistake, attempt)]
     for count in range(1, exercise.mistakes_at_once + 1):
-        for mistakes in combinations(exercise.mistakes, count):
+        for mistakes in combinations(likely, count):
             code = code_with(exercise, mistakes)
             if code and _behaves_like(code, exercise, failures_first):
                 return [_with_an_id(mistake.diagnosis) for mistake in mistakes]
     return []
+
+
+def _is_borne_out(mistake: Mistake, attempt: Attempt) -> bool:
+    """If its sentence names a sign that the mistake brings in, the code must have that sign."""
+    brought_in = {
+        sign
+        for old, new in mistake.edits.items()
+        for sign in set(SIGNS.findall(new)) - set(SIGNS.findall(old))
+    }
+    named = set(SIGNS.findall(" ".join(mistake.diagnosis.text.split("`")[1::2])))
+    theirs = SIGNS.findall(re.sub(r'(?s)""".*?"""', "", "".join(s.code for s in attempt.sources)))
+    return not attempt.sources or brought_in & named <= set(theirs)
 
 
 def _with_an_id(said: Message) -> Message:
@@ -48,12 +66,13 @@ def _behaves_like(code: str, exercise: Exercise, outcomes: Sequence[Outcome]) ->
     exec(_compiled(code), variables)
     mistaken = variables[exercise.name]
     try:
-        return all(
-            exercise.is_right(replace(outcome, expected=exercise.result_of(mistaken, outcome.args)))
-            for outcome in outcomes
-        )
-    except LookupError:  # Two mistakes together can fall off the end of a list.
+        for outcome in outcomes:
+            theirs = exercise.observe(mistaken, outcome.args)
+            if not exercise.is_right(replace(outcome, expected=theirs.value, model=theirs)):
+                return False
+    except Exception:  # Two mistakes together can fall off the end of a list.
         return False
+    return True
 
 
 @cache

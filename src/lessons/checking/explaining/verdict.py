@@ -1,12 +1,26 @@
 """What the judge decided, ready to be shown in any language."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import ClassVar
 
 from lessons.checking.exercise import Figure
-from lessons.checking.running.observing import Case, Problem
+from lessons.checking.running.attempt import Step
+from lessons.checking.running.observing import Case
+from lessons.checking.running.problem import Place, Problem
+from lessons.checking.running.source import Source
 from lessons.language import Message, _
+
+
+class Explaining(suppress):
+    """A fault in what only explains must cost no grade, and show the learner no traceback."""
+
+    faults: ClassVar[tuple[type[Exception], ...]] = (Exception,)  # The tests let them through.
+
+    def __init__(self) -> None:
+        super().__init__(*self.faults)
 
 
 class Status(StrEnum):
@@ -34,20 +48,36 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True)
+class Finding:
+    """Something true about the learner's code, and the lines that bear it out."""
+
+    message: Message
+    places: Sequence[Place] = ()
+
+
+@dataclass(frozen=True)
 class Verdict:
     exercise: str
     status: Status
     story: Sequence[Message]
     diagnoses: Sequence[Message] = ()
+    places: Sequence[Place] = ()  # The lines that the card points at.
     why: Message | None = None
     figure: Figure | None = None
     failing_case: Case | None = None
     problem: Problem | None = None
     printed: str = ""
     tips: Sequence[Message] = ()
+    sources: Sequence[Source] = ()
+    replay: Sequence[Step] = ()
+    was_run: bool = True
+
+    @property
+    def label(self) -> Message:
+        return self.status.label if self.was_run else _("Not run yet")
 
     def __str__(self) -> str:
-        line = f"    {self.problem.line}" if self.problem and self.problem.line else ""
-        headline = f"{self.status.sign} {self.exercise}: {self.status.label}"
-        parts = [headline, *self.story, line, self.why, *self.diagnoses, *self.tips]
+        lines = [f"    {place.line.strip()}" for place in self.places]
+        headline = f"{self.status.sign} {self.exercise}: {self.label}"
+        parts = [headline, *self.story, self.why, *lines, *self.diagnoses, *self.tips]
         return "\n".join(str(part) for part in parts if part)

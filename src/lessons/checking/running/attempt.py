@@ -1,16 +1,41 @@
-"""Everything that the judge needs to know about one answer, gathered in the learner's kernel."""
+"""Everything that the judge needs to know about one answer, gathered in the learner's process."""
 
 import difflib
 import inspect
-import random
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from lessons.checking.exercise import Exercise
-from lessons.checking.running.observing import Experiment, Function, Observation, Problem
+from lessons.checking.running.meter import Meter
+from lessons.checking.running.observing import Experiment, Function, Observation, seeded
 from lessons.checking.running.patience import patiently
-from lessons.checking.running.source import code_of, is_started
+from lessons.checking.running.problem import Place, Problem
+from lessons.checking.running.source import Source, is_started, source_of
+from lessons.checking.running.world import World
+
+
+@dataclass(frozen=True)
+class Repair:
+    """One small edit, of the one or two that together make every case pass."""
+
+    kind: str
+    places: list[Place]
+    mended: str  # The whole function after it. Only `hint` shows this.
+
+
+@dataclass(frozen=True)
+class Step:
+    """One line of a replay, once it has run."""
+
+    function: str
+    number: int
+    event: str  # call, line, true, false, round, return, end, error, or folded
+    value: str = ""  # What was returned, or how many steps were folded.
+    variables: dict[str, str] = field(default_factory=dict)
+    changed: list[str] = field(default_factory=list)
+    parts: list[tuple[str, str]] = field(default_factory=list)  # Of a condition, with their values.
+    printed: str = ""
 
 
 @dataclass(frozen=True)
@@ -21,52 +46,41 @@ class Attempt:
     is_function: bool = True
     fits: bool = True  # It can be called with the exercise's arguments.
     parameters: list[str] = field(default_factory=list)
-    code: str = ""
-    problem: Problem | None = None  # Set by the grader when the answer could not be tried at all.
-    overwritten: bool = False  # The grader saw it written, and now it is a stub or a value.
+    sources: list[Source] = field(default_factory=list)  # The answer, then helpers of their own.
     observations: list[Observation] = field(default_factory=list)
+    # The rest only helps to explain. No point depends on it.
+    problem: Problem | None = None  # Why it could not be tried at all.
+    culprit: str = ""  # Another function, which is the one at fault.
+    through: str = ""  # The exercise that it called on the way there.
+    twice: str = ""  # An exercise that its cell defines by mistake, or that it was taken for.
+    overwritten: bool = False  # The grader saw it written, and now it is a stub or a value.
+    repairs: list[Repair] = field(default_factory=list)
+    replay: list[Step] = field(default_factory=list)
 
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Attempt":
-        observations = [
-            Observation(**seen | {"problem": seen["problem"] and Problem(**seen["problem"])})
-            for seen in data["observations"]
-        ]
-        problem = data["problem"] and Problem(**data["problem"])
-        return replace(cls(**data), observations=observations, problem=problem)
+    @property
+    def code(self) -> str:
+        return self.sources[0].code if self.sources else ""
 
 
-def try_answer(exercise: Exercise, variables: Mapping[str, Any]) -> Attempt:
+def try_answer(exercise: Exercise, variables: Mapping[str, Any]) -> tuple[Attempt, list[set[str]]]:
+    """Also, for each case, the names of the learner's functions that ran."""
     answer = variables.get(exercise.name)
     if answer is None or not is_started(answer):
-        return Attempt(defined=answer is not None, lookalike=_lookalike(exercise, variables))
+        return Attempt(defined=answer is not None, lookalike=_lookalike(exercise, variables)), []
     if not callable(answer):
-        return Attempt(defined=True, started=True, is_function=False)
-    parameters, fits = _signature(answer, len(exercise.parameters))
+        return Attempt(defined=True, started=True, is_function=False), []
+    parameters, fits = _signature(answer, exercise.arguments)
     if getattr(answer, "__wrapped__", None) is exercise.model:  # A cache would hide the call.
         answer = exercise.model
-    experiment = Experiment(
-        answer,
-        exercise.cases if fits else [],
-        trial=exercise.trial,
-        models=exercise.models,
-        helpers={helper.name: variables.get(helper.name) for helper in exercise.helpers},
-        lines=exercise.lines,
-    )
-    learners_dice = random.getstate()
-    random.seed(0)  # The same answer always gets the same verdict.
-    try:
+    world = World(answer)
+    meter = Meter(world.copy(answer), exercise.lines, exercise.models)
+    cases = exercise.cases if fits else []
+    experiment = Experiment(meter, cases, exercise.trial, exercise.watches_arguments)
+    with seeded():
         observations = patiently(experiment)
-    finally:
-        random.setstate(learners_dice)
-    return Attempt(
-        defined=True,
-        started=True,
-        fits=fits,
-        parameters=parameters,
-        code=code_of(answer),
-        observations=observations,
-    )
+    own = [each for each in world.functions[1:] if each.__name__ not in exercise.neighbours]
+    sources = list(filter(None, map(source_of, [answer, *own]))) if source_of(answer) else []
+    return Attempt(True, True, "", True, fits, parameters, sources, observations), experiment.called
 
 
 def nearest_name(name: str, candidates: Iterable[str]) -> str:
@@ -77,15 +91,14 @@ def nearest_name(name: str, candidates: Iterable[str]) -> str:
 
 
 def _lookalike(exercise: Exercise, variables: Mapping[str, Any]) -> str:
-    exercises = exercise.model.__globals__
     own_functions = [
         name
         for name, value in list(variables.items())
         if inspect.isfunction(value) and value.__globals__.get("__name__") == "__main__"
-        if name not in exercises
+        if name not in exercise.neighbours
     ]
     found = nearest_name(exercise.name, own_functions)
-    return found if found and nearest_name(found, exercises) == exercise.name else ""
+    return found if found and nearest_name(found, exercise.neighbours) == exercise.name else ""
 
 
 def _signature(function: Function, arguments: int) -> tuple[list[str], bool]:

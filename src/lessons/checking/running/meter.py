@@ -1,17 +1,14 @@
 """Watches a learner's code line by line, and stops it when its budget of lines is spent."""
 
 import dis
-import inspect
 import sys
-from collections.abc import Callable, Iterable, Mapping
-from pathlib import Path
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from types import CodeType, FrameType
 from typing import Any
 
-from lessons.checking.running.values import plain
+from lessons.checking.running.problem import Problem, is_learners
 
-OUR_FILES = str(Path(__file__).parents[2] / "_")[:-1]
-MOST_HELPER_CALLS = 40
 JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 # The functions behind input() and exit() in a kernel. One would hang it, the other end it.
 KERNEL_TRAPS = {"raw_input": "input", "getpass": "input", "ask_exit": "exit"}
@@ -23,31 +20,27 @@ class Stopped(BaseException):
 
 class Meter:
     def __init__(
-        self,
-        function: Callable[..., Any],
-        lines: int,
-        models: Iterable[CodeType],
-        helpers: Mapping[CodeType, str],
+        self, function: Callable[..., Any], lines: int, models: Iterable[Callable[..., Any]] = ()
     ) -> None:
-        self._function = function
-        self._home = getattr(function, "__globals__", None)
-        self._models = set(map(id, models))  # Equal code objects need not be the same.
-        self._helpers = helpers
+        self.function = function
+        self._models = {id(model.__code__) for model in models}  # Equal code need not be the same.
         self._budget = self.lines_left = lines
+        self._theirs: dict[int, CodeType] = {}
         self.calls = 0
         self.stopped_because = ""
         self.borrowed = False
-        self.helper_calls: list[list[Any]] = []
+        self.called: set[str] = set()
 
     def call(self, *args: Any) -> Any:
         """Call the function with a full budget."""
         self.calls += 1
         self.lines_left = self._budget
+        before = sys.gettrace()
         sys.settrace(self._on_call)
         try:
-            result = self._function(*args)
+            result = self.function(*args)
         finally:
-            sys.settrace(None)
+            sys.settrace(before)
         if self.stopped_because:
             raise Stopped
         return result
@@ -55,45 +48,35 @@ class Meter:
     def stop(self, reason: str) -> None:
         """End the call at its next line. Any thread may ask."""
         self.stopped_because = self.stopped_because or reason
+        self._budget = self.lines_left = -1
 
-    def is_learners(self, frame: FrameType) -> bool:
-        home = frame.f_globals
-        at_home = home is self._home or home.get("__name__") == "__main__"
-        return at_home and not frame.f_code.co_filename.startswith(OUR_FILES)
+    def problem_with(self, error: BaseException) -> Problem:
+        problem = Problem.of(error)
+        if self.stopped_because or isinstance(error, SystemExit):
+            return replace(problem, kind=self.stopped_because or "exit", text="", names={})
+        return problem
 
     def _on_call(self, frame: FrameType, _event: str, _arg: object) -> Any:
         code = frame.f_code
-        if id(code) in self._models:
-            self.borrowed = True
-        if self.is_learners(frame):
+        if id(code) not in self._theirs:
+            self.borrowed |= id(code) in self._models
+            if not is_learners(frame):
+                if code.co_name in KERNEL_TRAPS:
+                    self.stop(KERNEL_TRAPS[code.co_name])
+                    self._interrupt(frame)
+                return None
             if sys.version_info < (3, 12) and JUMP_TO_ITSELF in code.co_code:
                 frame.f_trace_opcodes = True  # There, `while True: pass` reports no lines.
-            if code in self._helpers and len(self.helper_calls) < MOST_HELPER_CALLS:
-                return self._follow_helper(frame)
-            return self._on_line
-        if code.co_name in KERNEL_TRAPS:
-            self.stop(KERNEL_TRAPS[code.co_name])
-            self._interrupt(frame)
-        return None
+            else:
+                self._theirs[id(code)] = code
+        self.called.add(code.co_name)
+        return self._on_line
 
     def _on_line(self, frame: FrameType, event: str, _arg: object) -> None:
         self.lines_left -= 1
-        if (self.lines_left < 0 or self.stopped_because) and event in ("line", "opcode"):
+        if self.lines_left < 0 and event in ("line", "opcode"):
             self.stop("endless")
             self._interrupt(frame)
-
-    def _follow_helper(self, frame: FrameType) -> Any:
-        """Record the helper's name, arguments and result, so that blame can go where it is due."""
-        given = inspect.getargvalues(frame)
-        record = [self._helpers[frame.f_code], [plain(given.locals[a]) for a in given.args], None]
-        self.helper_calls.append(record)
-
-        def on_event(frame: FrameType, event: str, result: object) -> None:
-            if event == "return":
-                record[2] = plain(result)
-            self._on_line(frame, event, result)
-
-        return on_event
 
     def _interrupt(self, frame: FrameType) -> None:
         frame.f_trace = _Tripwire(frame, self._on_call, self._on_line)

@@ -11,9 +11,12 @@ from lessons.checking.running.observing import Experiment, Observation
 PATIENCE = 10.0  # Seconds for one call. All the calls together get five times as long.
 PROCESSOR_SECONDS = 20.0  # For all the calls together.
 BUSY_LINES = 5_000  # In one look at the worker, a twentieth of a second.
+HAS_THREADS = sys.platform != "emscripten"  # A browser has none.
 
 
 def patiently(experiment: Experiment, patience: float = PATIENCE) -> list[Observation]:
+    if not HAS_THREADS:
+        return experiment.run()
     meter = experiment.meter
     worker = threading.Thread(target=experiment.run, name="lessons-answer", daemon=True)
     worker.start()
@@ -32,6 +35,7 @@ def patiently(experiment: Experiment, patience: float = PATIENCE) -> list[Observ
             elif lines - meter.lines_left < BUSY_LINES:  # Busy code is left to its budget.
                 in_this_call += waited
         stuck_at = sys._current_frames().get(worker.ident or 0)
-        return experiment.so_far(reversed(list(traceback.walk_stack(stuck_at))) if stuck_at else ())
+        frames = [frame for frame, _line in traceback.walk_stack(stuck_at)] if stuck_at else []
+        return experiment.so_far((frame, frame.f_lasti) for frame in reversed(frames))
     finally:
         meter.stop("slow")

@@ -3,16 +3,22 @@
 import ast
 import dis
 import inspect
-import textwrap
-from functools import cache
+import linecache
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any
 
-from lessons.checking.running.observing import Function
+from lessons.checking.running.problem import Place
 from lessons.language import Message
+
+Function = Callable[..., Any]
 
 
 def task(model: Function) -> Message:
     """A model answer's docstring is the exercise's task."""
-    return Message(_parts(model)[1], {})
+    return Message(_parts(model)[1].replace("{", "{{").replace("}", "}}"), {})
 
 
 def first_line(model: Function) -> str:
@@ -20,7 +26,8 @@ def first_line(model: Function) -> str:
 
 
 def starter_code(model: Function) -> str:
-    return f'{first_line(model)}\n    """{task(model)}"""\n    ...'
+    text = str(task(model)).replace("\\", "\\\\").replace('"""', "'''").replace("\n", "\n    ")
+    return f'{first_line(model)}\n    """{text}{" " * text.endswith(chr(34))}"""\n    ...'
 
 
 def model_code(model: Function) -> str:
@@ -37,35 +44,83 @@ def _parts(model: Function) -> tuple[str, str, str]:
     source = inspect.getsource(model)
     definition = ast.parse(source).body[0]
     assert isinstance(definition, ast.FunctionDef)
-    docstring = ast.get_docstring(definition)
-    if not docstring:
-        raise ValueError(f"{model.__name__} needs a docstring: it is shown as the task.")
-    parameters = ", ".join(argument.arg for argument in definition.args.args)
-    lines = source.splitlines()[definition.body[0].end_lineno :]
-    return f"def {definition.name}({parameters}):", docstring, "\n".join(lines)
+    docstring = ast.get_docstring(definition) or ""
+    for parameter in ast.walk(definition.args):
+        if isinstance(parameter, ast.arg):
+            parameter.annotation = None
+    lines = source.splitlines()[
+        definition.body[0].end_lineno if docstring else definition.body[0].lineno - 1 :
+    ]
+    return f"def {definition.name}({ast.unparse(definition.args)}):", docstring, "\n".join(lines)
 
 
-def code_of(function: Function) -> str:
-    try:
-        return textwrap.dedent(inspect.getsource(function)).strip()
-    except Exception:  # Not every callable has a source, and inspect fails in many ways.
-        return ""
+@dataclass(frozen=True)
+class Source:
+    """One of the learner's functions, as it stands in its cell."""
+
+    name: str
+    first: int  # The number of its first line there.
+    code: str
+
+    def tree(self) -> ast.FunctionDef:
+        """A fresh one, whose lines have their numbers in the cell."""
+        indented = self.code[:1].isspace()
+        above = "\n" * (self.first - 2) + "if 1:\n" if indented else "\n" * (self.first - 1)
+        trees = ast.walk(parse(above + self.code))
+        return next(node for node in trees if isinstance(node, ast.FunctionDef))
+
+    def place(self, node: Any) -> Place:
+        lines = self.code.split("\n")
+        line = lines[min(node.lineno - self.first, len(lines) - 1)]
+        if node.end_lineno != node.lineno or isinstance(node, ast.stmt):
+            return Place(self.name, node.lineno, line)
+        start, end = (
+            len(line.encode()[:n].decode(errors="ignore"))
+            for n in (node.col_offset, node.end_col_offset)
+        )
+        return Place(self.name, node.lineno, line, start, end)
+
+
+def source_of(function: object) -> Source | None:
+    """None for anything but a plain `def` whose cell is on record."""
+    code = getattr(function, "__code__", None)
+    cell = "".join(linecache.getlines(code.co_filename)) if code else ""
+    return code and _definitions(cell).get((code.co_name, code.co_firstlineno))
+
+
+@lru_cache(maxsize=64)
+def _definitions(cell: str) -> dict[tuple[str, int], Source]:
+    lines = cell.split("\n")
+    return {
+        (node.name, node.lineno): Source(
+            node.name, node.lineno, "\n".join(lines[node.lineno - 1 : node.end_lineno])
+        )
+        for node in ast.walk(parse(cell))
+        if isinstance(node, ast.FunctionDef)
+    }
 
 
 def is_started(function: object) -> bool:
     """False for nothing at all, and for a body that is only a docstring, `...` or `pass`."""
     if not inspect.isfunction(function):
         return function is not None
-    busy = any(
-        step.opname not in ("RESUME", "NOP", "RETURN_VALUE") and step.argrepr != "None"
-        for step in dis.get_instructions(function)
-    )
-    # `return None` compiles to the same as `pass`, so only the text tells them apart.
-    return busy or any(isinstance(n, ast.Return | ast.Lambda) for n in nodes_of(code_of(function)))
+    steps = dis.get_instructions(function)
+    if any(
+        s.opname not in ("RESUME", "NOP", "RETURN_VALUE") and s.argrepr != "None" for s in steps
+    ):
+        return True
+    # `return None` and a bare `12` compile to the same as `pass`: only the text tells them apart.
+    if (source := source_of(function)) is None:
+        return function.__name__ == "<lambda>"
+    tree = source.tree()
+    lines = tree.body[ast.get_docstring(tree) is not None :]
+    return any(ast.unparse(line) not in ("...", "pass") for line in lines)
 
 
-def nodes_of(code: str) -> list[ast.AST]:
+def parse(code: str) -> ast.Module:
+    """Empty if it is not Python."""
     try:
-        return list(ast.walk(ast.parse(code)))
-    except (SyntaxError, ValueError):
-        return []
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(code)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return ast.Module([], [])

@@ -33,6 +33,10 @@ def use_console(console: io.TextIOBase) -> None:
     _this_thread.stdin = _this_thread.stdout = _this_thread.stderr = console
 
 
+def is_in_an_answer() -> bool:
+    return hasattr(_this_thread, "stdout")
+
+
 def type_in(text: str) -> None:
     """Give this thread something to read, in place of its console."""
     _this_thread.stdin = io.StringIO(text + "\n")
@@ -42,6 +46,7 @@ def type_in(text: str) -> None:
 def switched_streams() -> Iterator[None]:
     global _users
     names = ("stdin", "stdout", "stderr")
+    outer = dict(vars(_this_thread))
     with _lock:
         _users += 1
         for name in names:
@@ -51,6 +56,7 @@ def switched_streams() -> Iterator[None]:
         yield
     finally:
         vars(_this_thread).clear()
+        vars(_this_thread).update(outer)
         with _lock:
             _users -= 1
             for name in names:

@@ -1,62 +1,115 @@
 """Plain values: what is left of a learner's result once it can no longer run any code."""
 
+import math
 import re
 import reprlib
-from itertools import islice
+from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 
-FOREIGN = "<object>"
-MOST_ITEMS = 20_000
-MOST_CHARACTERS = 5_000
+MOST_ITEMS = 100_000
+MOST_CHARACTERS = 100_000
 CONTROLS = re.compile(
     r"[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
 
 
-def plain(value: Any, room: int = MOST_ITEMS) -> Any:
-    """A copy made of JSON's types alone, so an object that equals everything equals nothing."""
+@dataclass(frozen=True)
+class Foreign:
+    """Stands in for what is not plain: an object, a function, or something far too big."""
+
+    kind: str
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+class _TooBig(Exception):
+    pass
+
+
+def plain(value: Any) -> Any:
+    """A copy in Python's own types alone, so an object that equals everything equals nothing."""
+    if is_simple(value):
+        return value.copy() if type(value) is dict else value
+    try:
+        return _copy(value, [MOST_ITEMS], 0)
+    except _TooBig:
+        return Foreign(type(value).__name__, f"<{type(value).__name__} …>")
+
+
+def is_simple(value: Any) -> bool:
+    """A small scalar, or words with small numbers, like a pet: checks copy thousands of those."""
     kind = type(value)
-    if value is None or kind is bool or kind is float:
+    if kind is not dict:
+        return value is None or kind is bool or (kind is int and -(2**60) < value < 2**60)
+    for key, number in value.items():
+        if type(key) is not str or type(number) is not int or not -(2**60) < number < 2**60:
+            return False
+    return len(value) < 100
+
+
+def _copy(value: Any, room: list[int], depth: int) -> Any:
+    kind = type(value)
+    if value is None or kind is bool:
         return value
-    if issubclass(kind, int):
-        return int.__int__(value) if int.bit_length(value) < 1_000 else {FOREIGN: "int"}
-    if issubclass(kind, str):
-        return printable(str.__getitem__(value, slice(MOST_CHARACTERS)))
-    if issubclass(kind, dict | list | tuple):
-        return _plain_collection(value, room)
+    if issubclass(kind, str) and str.__len__(value) <= MOST_CHARACTERS:
+        return str.__getitem__(value, slice(None)) if kind is not str else value
+    if issubclass(kind, int) and int.bit_length(value) < 10_000:
+        return int.__int__(value)
+    if issubclass(kind, float):
+        return float.__float__(value)
+    if issubclass(kind, bytes) and bytes.__len__(value) <= MOST_CHARACTERS:
+        return bytes(memoryview(value))
+    for base in (list, dict, tuple, set, frozenset):
+        if issubclass(kind, base):
+            room[0] -= base.__len__(value) + 1
+            if room[0] < 0 or depth > 50:
+                raise _TooBig
+            items = value.items() if base is dict else base.__iter__(value)
+            return base(_copy(item, room, depth + 1) for item in items)
+    if issubclass(kind, str | int | bytes):
+        raise _TooBig
     if kind.__module__ == "numpy" and getattr(value, "shape", None) == ():
-        return plain(value.item(), room)
-    if kind is FunctionType:
-        return {FOREIGN: value.__name__}
-    return {FOREIGN: printable(reprlib.repr(value))}
+        return _copy(value.item(), room, depth)
+    text = value.__name__ if kind is FunctionType else reprlib.repr(value)
+    return Foreign(kind.__name__, printable(re.sub(r"\w* ?at 0x\w+|\.\.\.\w+>", "…", text)))
 
 
-def _plain_collection(collection: Any, room: int) -> Any:
-    # Each level shares out its room, so even a list that holds itself has a small copy.
-    if room < 1:
-        return {FOREIGN: "..."}
-    room_each = room // (len(collection) + 3)
-    if isinstance(collection, dict):
-        if type(collection) is dict and len(collection) <= room and _is_tally(collection):
-            return collection.copy()
-        items = islice(collection.items(), room)
-        return {_plain_key(key): plain(item, room_each) for key, item in items}
-    return [plain(item, room_each) for item in islice(collection, room)]
-
-
-def _is_tally(collection: dict[Any, Any]) -> bool:
-    """Short words and small numbers, like a pet: checks copy thousands of those."""
-    for key, number in collection.items():
-        if type(key) is not str or type(number) is not int or not key.isascii():
+def same(got: Any, expected: Any) -> bool:
+    """Equality in which 1 is not True, 7.0 is not 7, and decimals may be rounded differently."""
+    kind = type(expected)
+    if kind is float and type(got) in (int, float):
+        close = abs(got) < 1e308 and math.isclose(got, expected, abs_tol=1e-12)
+        return close or repr(got) == repr(expected)
+    if type(got) is not kind or kind is Foreign:
+        return False
+    if kind is dict:
+        if got.keys() != expected.keys():
             return False
-        if len(key) > 100 or not -(2**60) < number < 2**60:
-            return False
-    return True
+        theirs, ours = list(map(got.__getitem__, expected)), list(expected.values())
+        if theirs == ours and {*map(type, theirs), *map(type, ours)} <= {int, str}:
+            return True
+        return all(map(same, theirs, ours))
+    if kind in (list, tuple):
+        return len(got) == len(expected) and all(map(same, got, expected))
+    if kind in (set, frozenset):
+        return {(type(each), each) for each in got} == {(type(each), each) for each in expected}
+    return bool(got == expected)
 
 
-def _plain_key(key: object) -> str:
-    return str(plain(key)) if isinstance(key, str) else f"<{reprlib.repr(key)}>"
+def kind_of(value: Any) -> str:
+    return value.kind if isinstance(value, Foreign) else type(value).__name__
+
+
+def shown(value: Any, length: int = 200) -> str:
+    """The value as a learner would type it."""
+    return shorten(repr(value), length)
+
+
+def shorten(text: str, length: int = 200) -> str:
+    return text if len(text) <= length else text[:length] + "…"
 
 
 def printable(text: str) -> str:
@@ -67,23 +120,3 @@ def printable(text: str) -> str:
 def harmless(text: str) -> str:
     """With control and direction characters spelt out, so that they cannot act on a screen."""
     return CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
-
-
-def same(first: Any, second: Any) -> bool:
-    """Equality of plain values in which 1 is not True and 7.0 is not 7."""
-    if type(first) is not type(second) or first != second:
-        return False
-    if isinstance(first, dict):
-        return all(map(same, first.values(), map(second.get, first)))
-    return not isinstance(first, list) or all(map(same, first, second))
-
-
-def shown(value: Any, type_name: str = "") -> str:
-    """The value as a learner would type it."""
-    if isinstance(value, dict) and FOREIGN in value:
-        return shorten(str(value[FOREIGN]))
-    return shorten(repr(tuple(value) if type_name == "tuple" and type(value) is list else value))
-
-
-def shorten(text: str, length: int = 200) -> str:
-    return text if len(text) <= length else text[:length] + "…"

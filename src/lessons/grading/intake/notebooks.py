@@ -59,9 +59,8 @@ def read_notebook(content: bytes, name: str) -> Notebook:
 def language_of(content: bytes) -> str:
     """Of any file, even half of one. It is empty if nothing in the file says."""
     text = decoded(content[:200_000])
-    chosen = re.findall(r"set_language\(\W+([\w-]+)", text)
-    if chosen and chosen[0] in language.available():
-        return str(chosen[0])
+    if chosen := language.chosen_in(text):
+        return chosen
     signs = {code: len(re.findall(words, text)) for code, words in _commonest_words().items()}
     return max(signs, key=signs.__getitem__) if max(signs.values()) > 2 else ""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lessons.grading.runner.records import LeftAThread, Record, Step
+from lessons.grading.runner.records import LeftAThread, Record, Stage
 
 
 class Blame:
@@ -15,11 +15,11 @@ class Blame:
     def skip(self) -> dict[str, str]:
         return dict.fromkeys(self._threads, "thread") | self._culprits
 
-    def interrupted(self, step: Step) -> None:
+    def interrupted(self, step: Stage) -> None:
         self._culprits[step.id] = "time"
 
     def assign(self, mishap: str, records: Sequence[Record]) -> None:
-        last = [record for record in records if isinstance(record, Step)][-1]
+        last = [record for record in records if isinstance(record, Stage)][-1]
         threads = [record.step for record in records if isinstance(record, LeftAThread)]
         if threads and (mishap, last.kind) != ("time", "statement"):
             self._threads += threads  # A thread that runs wild strikes at an innocent step.

@@ -17,10 +17,10 @@ from typing import Any
 
 import psutil
 
-from lessons.checking.running.observing import error_text
+from lessons.checking.running.problem import error_text
 from lessons.checking.running.values import shorten
 from lessons.grading.intake.recognising import GOLF_CELL
-from lessons.grading.runner.records import END, Ended, Job, LeftAThread, Record, Remark, Step
+from lessons.grading.runner.records import END, Ended, Job, LeftAThread, Record, Remark, Stage
 from lessons.grading.runner.scratch import INTERRUPT, POINTED_AT_SCRATCH
 from lessons.grading.runner.shell import Shell
 from lessons.grading.runner.snapshots import Snapshots
@@ -53,12 +53,14 @@ class _Sink(io.StringIO):
 class Run:
     def __init__(self, job: Job, shell: Shell, tell: Callable[[Record], None]) -> None:
         self._job, self._shell, self._tell = job, shell, tell
-        self._step, self._began = Step("", "start"), float("inf")
+        self._step, self._began = Stage("", "start"), float("inf")
         self._snapshots, self._process = Snapshots(job, tell), psutil.Process()
         self._sink, self._loop = _Sink(), asyncio.new_event_loop()
         self._error: BaseException | None = None
         shell.forgiving, shell.around_statement = job.forgiving, self._statement
         shell.on_skipped = lambda command: self._remark("command", command)
+        shell.events.register("pre_run_cell", session.before_cell)
+        shell.events.register("post_run_cell", session.after_cell)
         shell.user_ns.update(exit=sys.exit, quit=sys.exit)
         session.take_snapshot, session.language = self._on_progress, job.language
 
@@ -69,7 +71,7 @@ class Run:
             self._shell.execution_count += bool(cell.strip())
             if not GOLF_CELL.match(cell.lstrip()) and self._begin(f"{number}", "statement", number):
                 self._run_cell(cell)
-        self._snapshots.take(Step("", "end", END), self._shell.could_differ)
+        self._snapshots.take(Stage("", "end", END), self._shell.could_differ)
         self._tell(Ended(""))
 
     def _run_cell(self, cell: str) -> None:
@@ -92,7 +94,7 @@ class Run:
         except Exception:  # IPython's tokenizer gives up on some damaged cells.
             python = code
         result = await self._shell.run_cell_async(code, transformed_cell=python)
-        session.after_cell(result)
+        self._shell.events.trigger("post_run_cell", result)
         if error := result.error_before_exec:
             self._shell.could_differ = True
             self._remark("SyntaxError", getattr(error, "msg", None) or error_text(error))
@@ -124,7 +126,7 @@ class Run:
         return failed
 
     def _begin(self, step: str, kind: str, cell: int) -> bool:
-        self._step, self._sink.written = Step(step, kind, cell), 0
+        self._step, self._sink.written = Stage(step, kind, cell), 0
         sys.stdout = sys.stderr = self._sink
         self._tell(self._step)
         if mishap := self._job.skip.get(step):

@@ -1,9 +1,14 @@
 """What the supervisor and the notebook's process tell each other, as lines of JSON."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from typing import Any
 
-from lessons.checking.running.attempt import Attempt
+from lessons.checking.running.attempt import Attempt, Repair, Step
+from lessons.checking.running.observing import Observation
+from lessons.checking.running.problem import Place, Problem
+from lessons.checking.running.source import Source
+from lessons.checking.running.values import Foreign, is_simple
 
 END = 0  # The cell of the snapshot at the notebook's end. Cells are counted from 1.
 
@@ -11,7 +16,7 @@ END = 0  # The cell of the snapshot at the notebook's end. Cells are counted fro
 class Record:
     def encode(self) -> bytes:
         # After a line break, in case a process was killed halfway through the line before.
-        return f"\n{json.dumps([type(self).__name__, self], default=vars)}\n".encode()
+        return f"\n{json.dumps(as_json(self))}\n".encode()
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,7 @@ class Started(Record):
 
 
 @dataclass(frozen=True)
-class Step(Record):
+class Stage(Record):
     """What runs next. If the process must be killed, this is the culprit."""
 
     id: str
@@ -78,14 +83,56 @@ class Gone(Record):
     with_the_server: bool
 
 
-KINDS = {kind.__name__: kind for kind in Record.__subclasses__()}
+RECORDS = [
+    *Record.__subclasses__(),
+    Attempt,
+    Repair,
+    Step,
+    Observation,
+    Place,
+    Problem,
+    Source,
+    Foreign,
+]
+KINDS: dict[str, Any] = {
+    kind.__name__: kind for kind in (*RECORDS, tuple, set, frozenset, dict, bytes)
+}
+DEFAULTS = {kind: {each.name: each.default for each in fields(kind)} for kind in RECORDS}
+TAG = "$"
+
+
+def as_json(value: Any) -> Any:
+    """What JSON has no word for becomes an object with a tag. Nothing in it can run code."""
+    kind = type(value)
+    if kind in (str, float, int) or (is_simple(value) and not (kind is dict and TAG in value)):
+        return value
+    if kind is list:
+        return list(map(as_json, value))
+    if kind in DEFAULTS:
+        defaults = DEFAULTS[kind]
+        own = {
+            name: as_json(each) for name, each in vars(value).items() if each is not defaults[name]
+        }
+        return {TAG: kind.__name__, **own}
+    return {
+        TAG: kind.__name__,
+        "items": list(map(as_json, value.items() if kind is dict else value)),
+    }
+
+
+def _from_json(data: dict[str, Any]) -> Any:
+    if TAG not in data:
+        return data
+    kind = KINDS[data.pop(TAG)]
+    return kind(**data) if kind in DEFAULTS else kind(data["items"])
+
+
+def from_json(text: bytes | str) -> Any:
+    return json.loads(text, object_hook=_from_json)
 
 
 def decode(line: bytes) -> Record | None:
     try:
-        kind, fields = json.loads(line)
-        if "attempt" in fields:
-            fields["attempt"] = Attempt.from_json(fields["attempt"])
-        return KINDS[kind](**fields)
+        return record if isinstance(record := from_json(line), Record) else None
     except (ValueError, TypeError, LookupError):
         return None

@@ -6,6 +6,7 @@ Where forking is missing or unsafe, it runs one notebook itself, and a new one i
 import gc
 import os
 import threading
+from importlib import import_module
 from typing import BinaryIO
 
 from lessons import catalogue
@@ -44,8 +45,12 @@ def serve(forks: bool) -> None:
 
 def _warm_up(lesson: str) -> None:
     for exercise in catalogue.load(lesson).exercises:
-        exercise.cases  # noqa: B018
-    import ipywidgets  # noqa: F401
+        exercise.watches_arguments  # noqa: B018
+    for module in (
+        "ipywidgets",
+        *(f"lessons.checking.explaining.{n}" for n in ("repair", "replay")),
+    ):
+        import_module(module)
 
     gc.freeze()  # Or each child's first collection would copy all of this memory.
 

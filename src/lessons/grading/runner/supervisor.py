@@ -19,7 +19,7 @@ import psutil
 from lessons.checking.running.patience import PATIENCE, PROCESSOR_SECONDS
 from lessons.grading.results import CannotGrade
 from lessons.grading.runner.blame import Blame
-from lessons.grading.runner.records import Ended, Gone, Job, Record, Started, Step, decode
+from lessons.grading.runner.records import Ended, Gone, Job, Record, Stage, Started, decode
 from lessons.grading.runner.scratch import OUT_OF_REACH, environment_for, scratch_folder, sweep
 
 FORKS = sys.platform == "linux"
@@ -55,7 +55,7 @@ class Runner(ExitStack):
                 records, mishap = self._run_once(job, blame)
             if not mishap or time.monotonic() > deadline:
                 return records
-            if not any(isinstance(record, Step) for record in records):
+            if not any(isinstance(record, Stage) for record in records):
                 raise CannotGrade(f"Python would not start in {self._root} ({mishap}).")
             blame.assign(mishap, records)
 
@@ -85,7 +85,7 @@ class Runner(ExitStack):
     def _watch(
         self, job: Job, blame: Blame, records: list[Record], family: list[psutil.Process]
     ) -> str:
-        step, interrupted, since, waited, polls = Step("", "start"), False, None, 0.0, 0
+        step, interrupted, since, waited, polls = Stage("", "start"), False, None, 0.0, 0
         looked = time.monotonic()
         while not self.stopped:
             with suppress(queue.Empty):
@@ -94,7 +94,7 @@ class Runner(ExitStack):
                     case Started(pid):
                         family.append(psutil.Process(pid))
                         self._send(job.encode())
-                    case Step():
+                    case Stage():
                         step, interrupted, since, waited = record, False, None, 0.0
                     case Ended(mishap):
                         return mishap

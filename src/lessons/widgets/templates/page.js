@@ -32,6 +32,21 @@ if (!window.lessonsListening) {
     relay.dispatchEvent(new MouseEvent("mouseleave"));
   }, true);
 
+  // A field sends what was typed when it loses the focus, and that must come before the click.
+  window.addEventListener("mousedown", (event) => {
+    const game = event.target.closest?.(".lessons-game svg")?.closest(".lessons-game");
+    if (document.activeElement.matches(".widget-text input") && game) document.activeElement.blur();
+  }, true);
+
+  // What a button opens is brought into view, once the kernel has sent it.
+  window.addEventListener("click", (event) => {
+    const opener = event.target.closest?.(".lessons-reveals > button")?.parentElement;
+    if (!opener) return;
+    const watcher = new ResizeObserver(() => opener.scrollIntoView({ block: "nearest" }));
+    watcher.observe(opener);
+    setTimeout(() => watcher.disconnect(), 4000);
+  }, true);
+
   // After a click on the picture, the next key must go to the game and not to the notebook.
   window.addEventListener("click", (event) => {
     if (event.target.closest?.("button, input, select, label") || `${getSelection()}`) return;

@@ -1,0 +1,161 @@
+"""What each kind of edit proves about a line. The likeliest kinds come first, and are tried first.
+
+No sentence gives the mended line away: `hint` does that.
+"""
+
+from lessons.language import Message, diagnosis
+
+_SLIPS = [
+    diagnosis(
+        "boundary",
+        "`{part}` goes wrong exactly at its threshold. Should that very number count, or not?",
+    ),
+    diagnosis(
+        "print-for-return",
+        "This line prints its result. `print` shows a value to you; only `return` hands it to the "
+        "game.",
+    ),
+    diagnosis(
+        "value-thrown-away",
+        "This line works something out and then throws it away. Nothing changes unless an `=`, "
+        "`+=` or `-=` keeps it.",
+    ),
+    diagnosis(
+        "no-return", "This line has your result, but does not hand it back. Put `return` in front."
+    ),
+    diagnosis(
+        "key-as-variable",
+        "`{part}` on its own is just a variable, and no part of the dictionary. Use the "
+        "dictionary's name, and square brackets.",
+    ),
+    diagnosis(
+        "quoted-value",
+        "Quotes make `{part}` a piece of text. Write the value itself, with no quotes round it.",
+    ),
+    diagnosis(
+        "inside-a-block",
+        "This line is indented too far. It belongs outside the `if` or the loop that it is in.",
+    ),
+    diagnosis(
+        "outside-its-block",
+        "This line is not indented far enough. It belongs inside the `if` or the loop above it.",
+    ),
+    diagnosis(
+        "before-its-if",
+        "This line runs before the `if` has asked its question, so it runs every time. It belongs "
+        "inside.",
+    ),
+    diagnosis(
+        "no-last-return",
+        "Your function can reach its end without a `return`, and then it hands nothing back. "
+        "Every way through it needs one.",
+    ),
+    diagnosis(
+        "elif-for-if",
+        "This is only asked when the condition above it was `False`. But both can happen, one "
+        "after the other.",
+    ),
+    diagnosis(
+        "under-an-else",
+        "This line is under an `else`, so it never runs when the `if` above it is `True`. But it "
+        "is needed in some of those cases too.",
+    ),
+    diagnosis(
+        "position-for-item",
+        "`{part}` gives the positions 0, 1, 2 and so on, but your loop uses them as if they were "
+        "the items.",
+    ),
+    diagnosis(
+        "asked-too-late",
+        "This question comes too late. An earlier branch takes the cases that were meant for it.",
+    ),
+    diagnosis(
+        "and-or",
+        "Look at how the conditions on this line are joined. `and` needs both of its sides to be "
+        "true. For `or`, one is enough.",
+    ),
+    diagnosis(
+        "not-too-many",
+        "`{part}` is the wrong way round. Does the rule need that `not`?",
+    ),
+    diagnosis("key", "`{part}` is the wrong key for this place."),
+    diagnosis(
+        "comparison",
+        "`{part}` compares the right things, with the wrong sign. Read it aloud beside the rule.",
+    ),
+    diagnosis(
+        "not-missing",
+        "`{part}` is the wrong way round here. The rule needs its opposite.",
+    ),
+    diagnosis("not-misplaced", "In `{part}`, the `not` stands in front of the wrong thing."),
+    diagnosis(
+        "assignment",
+        "Look at the sign that changes the value here. `=` replaces it, `+=` adds to it, and `-=` "
+        "takes from it.",
+    ),
+    diagnosis("operator", "One of the arithmetic signs in `{part}` is the wrong one."),
+    diagnosis("order", "Two things in `{part}` are in the wrong order."),
+    diagnosis("name", "`{part}` is the wrong name for this place. Which one do you need here?"),
+    diagnosis(
+        "brackets",
+        "Python does not group `{part}` in the way that the rule needs. Brackets decide what is "
+        "worked out first.",
+    ),
+    diagnosis("number", "`{part}` is not the number that the rule needs here."),
+    diagnosis("text", "`{part}` is not the text that the rule needs here. Every character counts."),
+    diagnosis("boolean", "`{part}` is the opposite of what the rule needs here."),
+    diagnosis(
+        "changed-too-soon",
+        "This line changes a variable whose old value the next line still needs.",
+    ),
+    diagnosis(
+        "none-kept",
+        "This method changes its list and returns `None`. So the `=` in front of it throws the "
+        "list away.",
+    ),
+    diagnosis(
+        "if-for-while", "This `if` runs its lines once at most, and they need to be repeated."
+    ),
+    diagnosis("while-for-if", "This `while` repeats its lines, and they should run once at most."),
+    diagnosis(
+        "if-for-elif",
+        "This `if` is asked even when the one above it was `True`. Only one of them should happen.",
+    ),
+    diagnosis(
+        "too-late",
+        "This step comes too late. Each line sees what the lines before it did, so their order "
+        "matters.",
+    ),
+    diagnosis(
+        "too-early",
+        "This step comes too early. Each line sees what the lines before it did, so their order "
+        "matters.",
+    ),
+    diagnosis(
+        "condition-too-many",
+        "`{part}` has a condition too many: one of its parts does not belong here.",
+    ),
+    diagnosis("line-too-many", "This line does something that the rule does not ask for here."),
+    diagnosis("part-too-many", "`{part}` does more to its value than the rule asks for."),
+    diagnosis(
+        "call-missing",
+        "`{part}` is used as it is. It must go through one of your other functions first.",
+    ),
+    diagnosis(
+        "change-missing",
+        "Something else has to change here too, and no line does it. Read the rule again.",
+    ),
+    diagnosis(
+        "condition-missing",
+        "`{part}` is not the whole condition. The rule asks one more question here.",
+    ),
+    diagnosis(
+        "other-way-missing", "`{part}` leaves out a situation in which the rule is true as well."
+    ),
+    diagnosis(
+        "part-missing",
+        "`{part}` is not quite the number that is needed here. One more step of arithmetic is "
+        "missing.",
+    ),
+]
+SLIPS: dict[str, Message] = {slip.id: slip for slip in _SLIPS}

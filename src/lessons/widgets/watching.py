@@ -1,0 +1,44 @@
+"""`watch`: the replay of any call."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from lessons.checking.examining import Code
+from lessons.checking.explaining import errors
+from lessons.checking.explaining.replay import LINES, Recorder
+from lessons.checking.running.meter import Meter
+from lessons.checking.running.observing import Experiment
+from lessons.checking.running.patience import patiently
+from lessons.checking.running.source import source_of
+from lessons.checking.running.values import plain, shown
+from lessons.checking.running.world import World
+from lessons.language import _
+from lessons.widgets.cards import Card
+from lessons.widgets.screen import BadInput
+
+
+def show_call(function: Any, values: Sequence[object]) -> None:
+    world = World(function)
+    if source_of(function) is None or function not in world.functions:
+        raise BadInput(
+            _(
+                "Give a function that you made with `def`, and then its values: `{call}`",
+                call="watch(feed, pet)",
+            )
+        )
+    sources = list(filter(None, map(source_of, world.functions)))
+    recorder = Recorder(world, function, sources)
+    copies = [World(value).copy(value) for value in values]
+    [seen] = patiently(Experiment(Meter(lambda: recorder.call(*copies), LINES), [()]))
+    call = f"{function.__name__}({', '.join(shown(plain(value)) for value in values)})"
+    story = [_("`{call}` returned `{got}`.", call=call, got=shown(seen.value))]
+    if seen.problem:
+        story = [_("I tried `{call}`.", call=call), errors.what_happened(seen.problem)[0]]
+    Card(
+        "widgets/watch.html",
+        "\n".join(map(str, story)),
+        lambda: (Code([function.__name__]), None),
+        story=story,
+        sources=sources,
+        steps=recorder.steps,
+    ).show()

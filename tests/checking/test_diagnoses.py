@@ -1,0 +1,150 @@
+"""The faulty line and its diagnosis: proved by a repair, or read from the code."""
+
+import json
+import random
+
+import pytest
+
+from lessons import check, hint
+from lessons.checking.explaining import repair
+from tests.benchmarks.diagnoses import WRONG_ANSWERS, points_at, tried
+from tests.support import EXERCISES, edited, examination_of, model, run_cell, verdict_on
+
+MEAL = '        pet["food"] -= 1\n        pet["hunger"] -= 9'
+BOTH_PLANS = """def can_free_prisoner(k, a, p, d):
+    free = d and not a
+    free = p and not k and not a
+    return free"""
+STALE_COPY = edited(
+    "tick",
+    '    pet["hunger"] += 1\n',
+    '    hunger = pet["hunger"]\n    pet["hunger"] += 1\n',
+    'if pet["hunger"] >= 80',
+    "if hunger >= 80",
+)
+SPENDTHRIFT = """def caretaker(pet):
+    if pet["hunger"] > 50 and pet["food"]:
+        return "f"
+    return "b"
+"""
+HABITS = """def caretaker(pet):
+    if pet["hunger"] > 100:
+        return "f"
+    if pet["sleep"] > 70:
+        return "s"
+    if pet["food"] < 2:
+        return "t"
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "diagnosis", "line"),
+    [
+        ("rest", edited("rest", "return pet", "return rest"), "returns-itself", "return rest"),
+        ("feed", edited("feed", 'if pet["hunger"]', "if hunger"), "key-as-variable", "if hunger"),
+        ("rest", edited("rest", "    return pet", ""), "no-last-return", '["sleep"] = 0'),
+        ("tick", edited("tick", '"] += 9', '"] + 9'), "value-thrown-away", "+ 9"),
+        ("describe", edited("describe", "Sleep: {pet['sleep", "Sleep: {pet['hunger"), "key", "Sleep"),
+        (
+            "buy_food",
+            edited("buy_food", "    if ", "    cost = 9\n    if ", '    pet["food"] +', 'pet["food"] +'),
+            "outside-its-block",
+            'pet["food"] += 1',
+        ),
+        ("can_free_prisoner", BOTH_PLANS, "result-overwritten", "free = p and"),
+        ("locate", edited("locate", "< 60", "< 59"), "boundary", "< 59"),
+        ("draw_board", edited("draw_board", '"\\n".join', '"/n".join'), "text", "/n"),
+        ("feed", edited("feed", "> 8", ">= 8"), "boundary", ">= 8"),
+        ("feed", edited("feed", " and ", " or "), "and-or", " or "),
+        ("tick", STALE_COPY, "stale-copy", "if hunger >= 80"),
+        ("tick", edited("tick", '-= 1\n', "-= 1\n        return pet\n"), "return-too-early", "return pet"),
+        ("rest", "def rest(pet):\n    return pet\n    pet['sleep'] = 0", "unreachable", "= 0"),
+        ("can_spy", edited("can_spy", "    return", "    knight_is_awake = True\n    return"), "parameter-overwritten", "= True"),
+        ("can_fast_attack", "def can_fast_attack(k):\n    if k:\n        return False\n    print(True)", "print-for-return", "print"),
+        ("locate", edited("locate", "row, col = quarter_turn", "return quarter_turn"), "return-in-loop", "return quarter"),
+        ("can_fast_attack", "def can_fast_attack(k):\n    True", "no-return", "True"),
+        ("stealth_attack_damage", "def stealth_attack_damage(seen):\n    12", "no-return", "12"),
+        ("rest", edited("rest", "    return pet", "    check('rest')"), "command-indented", "check"),
+        ("rest", edited("rest", "    return pet", "    progress()"), "command-indented", "progress"),
+    ],
+)  # fmt: skip
+def test_the_diagnosis_and_its_line(name, code, diagnosis, line):
+    verdict = verdict_on(name, "from lessons import check, progress", code)
+    assert verdict.diagnoses[0].id == diagnosis
+    assert any(line in place.line for place in verdict.places)
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        (HABITS, "starved with food in store"),
+        (SPENDTHRIFT, "for want of money"),
+    ],
+)
+def test_a_caretaker_is_told_how_its_pet_died(code, words):
+    told = str(verdict_on("caretaker", code))
+    assert words in told
+    assert "never pressed" not in told
+
+
+def test_blank_lines_are_not_called_spaces():
+    code = edited("draw_board", "(characters))", '(characters) + "\\n")')
+    assert "blank lines" in str(verdict_on("draw_board", code))
+
+
+def test_two_slips_are_both_marked():
+    verdict = verdict_on("feed", edited("feed", "> 8", ">= 8", "-= 9", "+= 9"))
+    assert len({place.number for place in verdict.places}) == 2
+    assert "one of two things" in str(verdict)
+
+
+def test_a_cell_that_redefines_another_exercise():
+    misnamed = edited("buy_food", "def buy_food", "def buy_potion") + '\n# check("buy_food")'
+    for name, diagnosis in {
+        "buy_food": "redefines-another",
+        "buy_potion": "redefined-by-another",
+    }.items():
+        assert verdict_on(name, model("buy_potion"), misnamed).diagnoses[0].id == diagnosis
+
+
+def test_only_hint_gives_the_mended_line(screen, variables):
+    run_cell(edited("feed", "> 8", ">= 8"))
+    check("feed"), hint("feed")
+    assert "&gt; 8" not in screen[0].html
+    assert "pet['hunger'] > 8" in screen[1].text
+
+
+@pytest.mark.parametrize("name", ["tick", "feed", "locate", "can_free_prisoner", "describe"])
+def test_the_model_answer_is_never_laid_over_theirs(name):
+    first = EXERCISES[name].parameters[0]
+    code = f"{model(name).splitlines()[0]}\n    return {first}"
+    assert examination_of(name, code).attempt.repairs == []
+
+
+def test_explaining_changes_no_variable_and_no_grade(screen, variables, monkeypatch):
+    run_cell(
+        "seen = []\n"
+        + edited("feed", "> 8", ">= 8", "    return", "    seen.append(1)\n    return")
+    )
+    dice = random.getstate()
+    check("feed"), check("feed")
+    assert (variables["seen"], random.getstate()) == ([], dice)
+    assert screen[0].text == screen[1].text
+    monkeypatch.setattr(repair, "MOST_WORK", -1)
+    examination = examination_of("feed", edited("feed", "> 8", ">= 8"))
+    assert (examination.verdict.status, examination.attempt.repairs) == ("wrong", [])
+
+
+def test_no_edit_is_tried_on_code_that_could_do_harm(tmp_path):
+    writes = f"    open({str(tmp_path / 'log')!r}, 'a').close()\n    return pet"
+    code = edited("feed", "> 8", ">= 8", "    return pet", writes)
+    assert examination_of("feed", code).attempt.repairs == []
+
+
+def test_most_wrong_answers_get_a_diagnosis_and_their_line():
+    answers = json.loads((WRONG_ANSWERS / "third.json").read_bytes())
+    verdicts = [tried(each["exercise"], each["code"])[0] for each in answers]
+    lined = [points_at(v, each) for v, each in zip(verdicts, answers, strict=True) if each["lines"]]
+    assert "pass" not in {verdict.status for verdict in verdicts}
+    assert sum(any(said.id for said in v.diagnoses) for v in verdicts) >= 0.9 * len(verdicts)
+    assert sum(lined) >= 0.8 * len(lined)
