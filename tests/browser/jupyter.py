@@ -14,7 +14,7 @@ from itertools import count
 import psutil
 from playwright.sync_api import expect
 
-from tests.support import write_notebook
+from tests.support import NOTEBOOKS, write_notebook
 
 TOKEN = "for-tests-only"
 SETUP = "from lessons import *\nfrom lessons import annalyn, sorry, virtual_pet"
@@ -25,7 +25,7 @@ SETTINGS = {
 NO_NEWS = {"@jupyterlab/apputils-extension/notification": {"fetchNews": "false"}}
 _numbers = count()
 
-expect.set_options(timeout=40_000)
+expect.set_options(timeout=int(os.environ.get("TT", 40_000)))
 
 
 def find_chromium():
@@ -66,6 +66,9 @@ class Server:
 
     def write(self, *cells):
         return write_notebook(self.folder / f"test-{next(_numbers)}.ipynb", *cells).name
+
+    def copy(self, handout):
+        return shutil.copy(NOTEBOOKS / handout, self.folder / f"test-{next(_numbers)}.ipynb").name
 
     def stop_kernels(self):
         for session in self.api("sessions"):
@@ -137,10 +140,16 @@ class Notebook:
     def select(self, number):
         self.js("panel.content.activeCellIndex = argument; panel.content.deselectAll();", number)
 
+    def find(self, text):
+        return next(number for number, source in enumerate(self.sources()) if text in source)
+
+    def write(self, number, code):
+        setting = "panel.model.cells.get(argument[0]).sharedModel.setSource(argument[1]);"
+        self.js(setting, [number, code])
+
     def run(self, number, code=None):
         if code is not None:
-            setting = "panel.model.cells.get(argument[0]).sharedModel.setSource(argument[1]);"
-            self.js(setting, [number, code])
+            self.write(number, code)
         self.select(number)
         self.command("notebook:run-cell")
         return self.output(number)
@@ -153,7 +162,7 @@ class Notebook:
         return self.js("return [...panel.model.cells].map((cell) => cell.sharedModel.source);")
 
     def output(self, number):
-        return self.cells.nth(number).locator(".jp-Cell-outputArea")
+        return self.page.locator(f"[data-windowed-list-index='{number}'] .jp-Cell-outputArea")
 
     def evaluate(self, expression):
         """The value of a Python expression in the kernel, without touching any cell."""

@@ -34,13 +34,15 @@ def test_a_failed_check_loads_its_row_and_an_edit_reaches_everything(notebook):
     card = notebook.run(2, WRONG_SIGNAL + "check('can_signal_prisoner')")
     expect(card.get_by_role("alert")).to_contain_text("Not right yet")
     card.get_by_role("button", name="Load the outlined row").click()
+    expect(card.locator(".camp-picture")).to_be_in_viewport()
+    expect(camp.get_by_label("Truth table of")).to_have_value("can_signal_prisoner")
     for shown in (camp, card):
         expect(shown.get_by_label("Prisoner awake", exact=True)).to_be_checked()
-        expect(shown.get_by_role("status").first).to_contain_text("False ✗ differs")
+        expect(shown.locator(".results")).to_contain_text("False ✗ differs")
     notebook.run(0, "def can_signal_prisoner(a, p): return p and not a")
-    expect(card).to_contain_text("Your function has changed since this check")
+    expect(card).to_contain_text("Your code has changed since this was made")
     for shown in (camp, card):
-        expect(shown.get_by_role("status").first).to_contain_text("True ✓")
+        expect(shown.locator(".results")).to_contain_text("True ✓")
 
 
 @pytest.mark.parametrize(
@@ -101,12 +103,36 @@ def test_clicking_sliding_and_numbering(notebook):
     expect(board.locator("svg text", has_text="80")).to_have_count(1)
 
 
+def test_a_click_after_unfinished_typing_keeps_both(notebook):
+    board = notebook.run(1, "sorry.explore([1])")
+    board.get_by_label("Pieces").press("End")
+    notebook.page.keyboard.type(" 3")
+    board.locator(".board-square").nth(7).click()
+    shows(board, [1, 3, 7])
+
+
+def test_a_refusal_is_in_sight_on_a_small_screen_and_can_be_corrected(notebook):
+    notebook.page.set_viewport_size({"width": 1366, "height": 650})
+    board = notebook.run(1, "sorry.explore([5, 9])")
+    expect(board.get_by_label("Pieces")).to_have_value("5 9")
+    board.get_by_label("Pieces").evaluate("field => field.scrollIntoView()")
+    expect(board.get_by_text("would meet on square 9")).to_be_in_viewport(ratio=1)
+
+
+def test_the_whole_truth_table_is_in_sight_with_its_checkboxes(notebook):
+    notebook.page.set_viewport_size({"width": 1280, "height": 800})
+    wrong = "def can_free_prisoner(k, a, p, d): return k\n"
+    camp = notebook.run(1, wrong + "annalyn.explore('can_free_prisoner')")
+    camp.get_by_label("Knight awake", exact=True).evaluate("box => box.scrollIntoView()")
+    expect(camp.locator(".truth tr").last).to_be_in_viewport(ratio=1)
+
+
 def test_the_learners_draw_board_draws_it_as_text(notebook):
     board = notebook.run(1, "sorry.explore([1])")
     notebook.run(2, "def draw_board(pieces): return f'<i>{pieces}</i> $x$'")
     expect(board.locator(".board-text pre")).to_have_text("<i>[1]</i> $x$")
     notebook.run(2, "def locate(square): return 99")
-    expect(board).to_contain_text("Your locate(1) returned 99.")
+    expect(board).to_contain_text("Your locate returned 99.")
 
 
 @pytest.mark.parametrize("theme", ["Light", "Dark"])
@@ -123,6 +149,7 @@ def test_accessible_in_a_600_px_pane(notebook, theme):
     cards = "check('can_signal_prisoner'); check('tick'); check('draw_board'); hint('tick'); progress()\n"
     games = "virtual_pet.simulate(); annalyn.explore(); sorry.explore([5]); virtual_pet.play(paused=True)"
     output = notebook.run(1, answers + cards + games)
+    output.get_by_text("Watch your function run").first.click()
     expect(output.get_by_label("Pet keys")).to_be_visible()
     expect(notebook.page.locator("#jupyterlab-splash")).to_have_count(0)
     assert notebook.page.locator(".jp-Notebook").bounding_box()["width"] <= 600

@@ -6,7 +6,7 @@ from tests.browser.jupyter import SETUP
 def test_run_all_on_the_pet_handout_leaves_one_pet_ticking(open_notebook):
     notebook = open_notebook("02_virtual_pet.ipynb")
     notebook.run_all()
-    expect(notebook.cells.get_by_text("Bytes are counted only")).to_be_attached()
+    expect(notebook.cells.get_by_text("When you are ready, write your program")).to_be_attached()
     assert notebook.page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
     assert notebook.clocks() == 1
 

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.jupyter import SETUP, wait_until
+from tests.browser.jupyter import wait_until
 
 PLAY = "virtual_pet.play(interval=0.5)"
 AFTER_SOME_TICKS = re.compile(r"Hunger: ([2-9]|\d\d)")
@@ -64,6 +64,7 @@ def test_death_ends_the_game_and_its_thread(notebook):
     pet = notebook.run(1, dying + PLAY)
     expect(pet.get_by_role("img", name="Your pet is gone.")).to_be_visible()
     wait_until(lambda: notebook.clocks() == 0)
+    expect(pet.get_by_role("button", name="Play again")).to_be_enabled()
     pet.get_by_label("Pet keys").press("p")
     notebook.evaluate("1")
     expect(pet).to_contain_text("Health: 0")
@@ -74,7 +75,7 @@ def test_the_game_follows_the_learners_code(notebook):
     notebook.run(2, "def rest(pet):\n    while True:\n        pass")
     expect(pet).to_contain_text("Your rules: rest")
     click(pet, "Rest (s)")
-    expect(pet.get_by_role("status")).to_contain_text("Your rest could not finish.")
+    expect(pet.get_by_role("status")).to_contain_text("Your rest is not right yet.")
     notebook.run(2, "def rest(pet): return pet | {'money': 5}\ndef caretaker(pet): return 's'")
     pet.get_by_label("Let the caretaker play").check()
     click(pet, "Resume")
@@ -82,7 +83,7 @@ def test_the_game_follows_the_learners_code(notebook):
     expect(pet).to_contain_text("Money: 6")
 
 
-def test_a_reload_keeps_it_playable_and_a_restart_does_not_look_alive(notebook):
+def test_a_reload_keeps_it_playable(notebook):
     pet = notebook.run(1, PLAY)
     expect(pet).to_contain_text(AFTER_SOME_TICKS)
     notebook.js("await panel.context.save();")
@@ -96,8 +97,16 @@ def test_a_reload_keeps_it_playable_and_a_restart_does_not_look_alive(notebook):
     notebook.command("notebook:clear-cell-output")
     wait_until(lambda: notebook.clocks() == 0)
 
-    silence = notebook.run(1).get_by_text("The timer has stopped answering")
-    expect(pet).to_contain_text(AFTER_SOME_TICKS)
-    notebook.js("await panel.sessionContext.restartKernel();")
-    expect(silence).to_be_visible()
-    notebook.run(0, SETUP)
+
+def test_their_own_timer_stops_and_its_errors_come_in_words(notebook):
+    ticking = "ticks = []\ndef on_tick(): ticks.append(1 / (3 - len(ticks)))\n"
+    for _ in range(2):
+        timer = notebook.run(1, ticking + "virtual_pet.timer(on_tick, 0.1)")
+        click(timer, "Start the timer")
+    expect(timer).to_contain_text("This divides by 0")
+    wait_until(lambda: notebook.clocks() == 0)
+    notebook.run(2, "def on_tick(): pass")
+    click(timer, "Start the timer")
+    wait_until(lambda: notebook.clocks() == 1)
+    click(timer, "Stop the timer")
+    wait_until(lambda: notebook.clocks() == 0)

@@ -10,6 +10,7 @@ from lessons.checking.explaining.muddles import muddles_in
 from lessons.checking.explaining.slips import SLIPS
 from lessons.checking.explaining.verdict import Finding
 from lessons.checking.running.attempt import Attempt, Step
+from lessons.checking.running.observing import call_once
 from lessons.checking.running.problem import Place
 from lessons.checking.running.source import first_line
 from lessons.checking.running.values import same, shorten
@@ -66,12 +67,13 @@ def diagnose(
         yield from read
 
     main = next(filter(None, the_most_telling_first()), None)
+    # A result that took many calls came from no one line.
+    origin = _where_it_came_from(attempt, failure) if problem or exercise.trial is call_once else []
     if main is None:
-        places = _where_it_came_from(attempt, failure)
-        return [CAME_FROM] if places and not problem else [], places, None
+        return [CAME_FROM] if origin and not problem else [], origin, None
     if attempt.culprit:
         return [main.message], [], None
-    places = [*main.places] or proved or _where_it_came_from(attempt, failure)
+    places = [*main.places] or proved or origin
     others = [place for place in proved if not _touches([place], places)]
     effect = pattern if main.message.id in SLIPS and main.message != pattern else None
     if main.message.id in SLIPS and len(attempt.repairs) > 1 and _touches(places, proved):

@@ -1,0 +1,79 @@
+"""Edited cells, red cells, restarts and reloads: nothing on the page may mislead."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.jupyter import SETUP
+from tests.support import edited, model
+
+REST = f'{model("rest")}\ncheck("rest")'
+
+
+def test_a_card_warns_at_the_first_keystroke(notebook):
+    card, score = notebook.run(1, REST), notebook.run(2, "progress()")
+    expect(card).to_contain_text("Right")
+    expect(notebook.cells.locator(".warning:visible")).to_have_count(0)
+    notebook.cells.nth(1).locator(".cm-content").press("x")
+    for shown in (card, score):
+        expect(shown.get_by_text("You have edited a cell")).to_be_visible()
+    notebook.run(1, REST)
+    expect(notebook.cells.locator(".warning:visible")).to_have_count(0)
+
+
+def test_a_deleted_red_cell_no_longer_counts(notebook):
+    notebook.run(1, REST)
+    expect(notebook.append("def rest(pet)\n    pass")).to_contain_text("needs a colon")
+    expect(notebook.output(1)).to_contain_text("Your code has changed")
+    notebook.command("notebook:delete-cell")
+    expect(notebook.run(2, "check(rest)")).to_contain_text("rest: Right")
+
+
+def test_the_replay_works_by_keyboard(notebook):
+    card = notebook.run(1, f"{edited('feed', '> 8', '>= 8')}\ncheck(feed)")
+    card.get_by_text("Watch your function run").press("Enter")
+    notebook.page.keyboard.press("Tab")
+    notebook.page.keyboard.press("ArrowRight")
+    expect(card.locator(".step:visible")).to_contain_text('pet["hunger"] >= 8 → True')
+    notebook.page.keyboard.press("ArrowRight")
+    expect(card.locator(".step:visible mark")).to_have_text('pet["food"] = 9')
+
+
+@pytest.mark.parametrize("handout", ["01_annalyn.ipynb", "it/01_annalyn.ipynb"])
+def test_run_all_goes_past_red_cells_to_the_score(open_notebook, server, handout):
+    notebook = open_notebook(server.copy(handout))
+    for old, new in {"True or True": "False or true", '= ""': "student_name = Ada Rossi"}.items():
+        notebook.write(notebook.find(old), new)
+    notebook.write(notebook.find("def can_spy"), model("can_spy"))
+    notebook.run_all()
+    score = notebook.output(notebook.sources().index("progress()"))
+    expect(score.locator(".advice code")).to_contain_text(["SyntaxError", "NameError"])
+    expect(score.locator(".headline")).to_contain_text(": 1 ")
+
+
+def test_coming_back(open_notebook, server):
+    games = ["virtual_pet.play(paused=True)", "annalyn.explore()"]
+    failing = f"{edited('rest', '= 0', '= 1')}\ncheck(rest)"
+    notebook = open_notebook(server.write(f"{SETUP}\nset_language('it')", failing, *games))
+    notebook.page.set_viewport_size({"width": 1200, "height": 2400})
+
+    def all_is_from_earlier():
+        expect(notebook.cells.locator(".earlier:visible")).to_have_count(4)
+        expect(notebook.output(2).locator(".earlier")).to_contain_text("Run All Cells")
+        expect(notebook.cells.locator(".jupyter-widgets:visible")).to_have_count(0)
+
+    notebook.run_all()
+    expect(notebook.cells.locator(".camp-picture")).to_be_visible()
+    expect(notebook.cells.locator(".earlier:visible")).to_have_count(0)
+    notebook.js("await panel.context.save(); await panel.sessionContext.restartKernel();")
+    all_is_from_earlier()
+    notebook.page.reload()
+    notebook.wait_for_kernel()
+    all_is_from_earlier()
+    notebook.output(1).locator("summary").click()
+    notebook.output(1).get_by_role("radio").last.check()
+    expect(notebook.output(1).locator(".step:visible")).to_contain_text("Restituisce")
+    expect(notebook.run(1).locator(".advice")).to_contain_text("Python ha dimenticato")
+    notebook.run_all()
+    expect(notebook.cells.locator(".camp-picture")).to_be_visible()
+    expect(notebook.cells.locator(".earlier:visible")).to_have_count(0)
+    expect(notebook.page.get_by_text("Jupyter news")).to_have_count(0)
