@@ -1,10 +1,11 @@
-# For conda users and Binder. A test keeps these bounds the same as pyproject.toml's.
+# For conda users and Binder, which reads a Python version only from `python=`.
+# A test keeps the other bounds the same as pyproject.toml's.
 name: lessons
 channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  - python=3.14
   - babel>=2.14
   - ipyevents>=2.0.4,<2.1
   - ipykernel>=7.4,<8
@@ -12,6 +13,7 @@ dependencies:
   - jinja2>=3.1
   - jupyterlab>=4.4,<5
   - nbval>=0.11,<0.12
+  - platformdirs>=3
   - psutil>=5.9
   - pytest>=8.3
   - pytest-xdist>=3.6

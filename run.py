@@ -2,6 +2,7 @@
 
 python run.py start [FOLDER] [options]
 python run.py grade HANDINS [options]
+python run.py site FOLDER, and then preview FOLDER
 python run.py test [pytest's options]
 """
 
@@ -26,7 +27,7 @@ def install(extras: str) -> None:
     print("Installing into .venv. This takes a few minutes, the first time only.", flush=True)
     try:
         if not PYTHON.exists() or not any(PYTHON.parent.glob("pip*")):
-            venv.create(ENVIRONMENT, with_pip=True)
+            venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")  # As -m venv does.
         subprocess.run(
             [PYTHON, "-m", "pip", "install", "-q", "-e", f".{extras}"], cwd=HERE, check=True
         )
@@ -54,7 +55,7 @@ def main(arguments: list) -> None:
         install("[test]")
         os.chdir(HERE)
         hand_over("pytest", "--nbval", "-n", "logical", "--maxprocesses=4", *arguments[1:])
-    elif arguments[:1] in (["start"], ["grade"]):
+    elif arguments[:1] in (["start"], ["grade"], ["site"], ["preview"]):
         install("")
         hand_over("lessons", *arguments)
     sys.exit(__doc__)

@@ -1,9 +1,10 @@
 """Installs the course as users do, outside the checkout, and tries it there.
 
-python -m tests.installs wheel|git|conda|binder
+python -m tests.installs wheel|git|conda|binder|nbgitpuller
 """
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -95,10 +96,32 @@ def binder(folder):
         python, "-m", "repo2docker", *options, folder / "clone", capture_output=True, text=True
     )
     assert "environment.yml" in recipe.stdout + recipe.stderr
+    pinned = re.search(r"python=([\d.]+)", (ROOT / "environment.yml").read_text("utf-8"))[1]
+    assert f"version {pinned}" in recipe.stderr or f"py-{pinned}" in recipe.stdout, recipe.stderr
+
+
+def nbgitpuller(folder):
+    """The documented link, as a hub hands it on to the learner's own server."""
+    run("git", "clone", "-q", ROOT, teachers := folder / "our-course")
+    run("git", "checkout", "-qB", "main", cwd=teachers)
+    python = environment_with(str(teachers), folder)
+    run(python, "-m", "pip", "install", "-q", "nbgitpuller")
+    page = (ROOT / "docs/installing.md").read_text("utf-8")
+    link = re.search(r"HUB/hub/user-redirect/(\S+)", page)[1].replace("FOLDER", teachers.name)
+    link = link.replace("REPOSITORY", teachers.as_uri())
+    hub = serve(folder, stock=True, prefix="/user/ada/", python=str(python))
+    with hub as server, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET_CHROMIUM)
+        notebook = Notebook(browser.new_page(), f"{server.url}{link}&token={TOKEN}")
+        expect(notebook.page.get_by_role("heading", name="Start here")).to_be_visible()
+        notebook.run(notebook.find("2 + 3"), "'my own work'")
+        notebook.js("await panel.context.save();")
+        again = Notebook(browser.new_page(), f"{server.url}{link}&token={TOKEN}")
+        assert "'my own work'" in again.sources()
 
 
 if __name__ == "__main__":
-    routes = {route.__name__: route for route in (wheel, git, conda, binder)}
+    routes = {route.__name__: route for route in (wheel, git, conda, binder, nbgitpuller)}
     if not sys.argv[1:] or sys.argv[1] not in routes:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch:

@@ -95,7 +95,7 @@ def notebook_of(*cells):
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     return {
         "cells": [blank | {"id": f"cell-{n}", "source": code} for n, code in enumerate(cells)],
-        "metadata": {"kernelspec": kernel},
+        "metadata": {"kernelspec": kernel, "language_info": {"name": "python"}},
         "nbformat": 4,
         "nbformat_minor": 5,
     }

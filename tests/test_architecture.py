@@ -12,7 +12,7 @@ from tests.support import LESSONS, ROOT, answers, run_module
 PACKAGE = ROOT / "src" / "lessons"
 # The parts of one line may not import each other. A part takes the layer of its longest prefix.
 LAYERS = [
-    "session",
+    "session refusal",
     "language",
     "rendering",
     "checking.running.values checking.running.streams checking.running.world",
@@ -28,7 +28,7 @@ LAYERS = [
     "catalogue",
     "commands jupyter launching grading.intake grading.options",
     "grading.results",
-    "grading.runner grading.output",
+    "grading.runner grading.output publishing",
     "grading",
     "grading.command grading.pytest_plugin",
     "cli __init__",
@@ -83,6 +83,6 @@ print(*{{name.split(".")[1] for name in sys.modules if name.startswith("lessons.
 def test_conda_and_pip_install_the_same():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_bytes())["dependencies"]
-    expected = [f"python{project['requires-python']}", *project["dependencies"], "pip"]
+    expected = ["python=3.14", *project["dependencies"], "pip"]
     assert conda == expected
     assert pip == {"pip": ["-e ."]}

@@ -1,10 +1,11 @@
+import os
 import urllib.error
 import urllib.request
 
 import pytest
 
 from lessons import cli, launching
-from tests.browser.jupyter import serve
+from tests.browser.jupyter import serve, wait_until
 from tests.support import NOTEBOOKS
 
 HANDOUTS = ["00_start_here.ipynb", "01_annalyn.ipynb", "02_virtual_pet.ipynb", "03_sorry.ipynb"]
@@ -81,3 +82,17 @@ def test_it_serves_on_loopback_and_asks_for_the_token(tmp_path):
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with pytest.raises(urllib.error.HTTPError, match="403"):
             direct.open(f"{server.url}api/contents")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="its stand-in for a browser is a shell script")
+def test_the_browser_and_the_printed_address_lead_to_the_lesson(tmp_path, monkeypatch):
+    browser, opened = tmp_path / "browser", tmp_path / "opened"
+    browser.write_text(f'#!/bin/sh\necho "$1" > "{opened}"', "utf-8")
+    browser.chmod(0o755)
+    monkeypatch.setenv("BROWSER", str(browser))
+    with serve(tmp_path, opens_a_browser=True) as server:
+        lesson = f"{server.url}lab/tree/{HANDOUTS[0]}?token="
+        assert wait_until(lambda: opened.exists() and opened.read_text("utf-8")).startswith(lesson)
+        printed = (tmp_path / "server.log").read_text("utf-8")
+    assert lesson in printed
+    assert "file:" not in printed

@@ -5,6 +5,7 @@ from importlib import import_module as _import_module
 from lessons import catalogue as _catalogue
 from lessons import commands as _commands
 from lessons.commands import check, hint, progress, set_language, solution, starter, watch
+from lessons.session import IN_A_BROWSER as _IN_A_BROWSER
 from lessons.session import session as _session
 from lessons.widgets import cards as _cards
 
@@ -23,3 +24,5 @@ if _shell := _session.shell:
     _shell.events.register("pre_run_cell", _session.before_cell)
     _shell.events.register("post_run_cell", _session.after_cell)
     _shell.events.register("post_run_cell", _cards.explain_cell)
+    if _IN_A_BROWSER:
+        _import_module("lessons.jupyter.browser").adapt(_shell)

@@ -9,6 +9,7 @@ from pathlib import Path
 from lessons import language
 from lessons.grading.options import OPTIONS
 from lessons.language import _
+from lessons.refusal import Refusal
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -22,11 +23,31 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 return _start(options.language, others)
         if others:
             parser.error(f"unrecognized arguments: {' '.join(others)}")
-        from lessons.grading.command import grade
-
-        return grade(options)
+        return _run(options) or 0
     except KeyboardInterrupt:
         return 130
+    except (Refusal, OSError) as problem:
+        print(problem, file=sys.stderr)
+        return 2
+
+
+def _run(options: argparse.Namespace) -> int | None:
+    """Each command loads only what it needs."""
+    match options.command:
+        case "grade":
+            from lessons.grading.command import grade
+
+            return grade(options)
+        case "site":
+            from lessons.publishing import site
+
+            site.build(options.folder, options.solutions)
+            print(f"The site is in {options.folder}. To try it: lessons preview {options.folder}")
+        case "preview":
+            from lessons.publishing.preview import preview
+
+            preview(options.folder, options.port)
+    return None
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -56,6 +77,13 @@ def _parser() -> argparse.ArgumentParser:
     grade.add_argument(
         "-n", dest="workers", metavar="N", type=int, help="default: one for each core"
     )
+
+    site = commands.add_parser("site", help="build the course as a static site")
+    site.add_argument("folder", type=Path, help="a new folder, or an earlier site's")
+    site.add_argument("--solutions", action="store_true", help="add the solved notebooks")
+    preview = commands.add_parser("preview", help="serve a built site on this computer")
+    preview.add_argument("folder", type=Path)
+    preview.add_argument("--port", type=int, default=8000)
     return parser
 
 

@@ -20,7 +20,7 @@ _speaking: ContextVar[str] = ContextVar("language")
 
 
 def available() -> list[str]:
-    return [ENGLISH, *sorted(path.stem for path in CATALOGUES.glob("*.po"))]
+    return [ENGLISH, *sorted(path.stem for path in CATALOGUES.glob("*.[pm]o"))]
 
 
 def current() -> str:
@@ -48,13 +48,17 @@ def translations(language: str) -> gettext.NullTranslations:
     """Compiled on first use, so that no binary catalogue can go stale."""
     if language == ENGLISH:
         return gettext.NullTranslations()
+    path = next(CATALOGUES.glob(f"{language}.[pm]o"))  # The browser site has them compiled.
+    content = compiled(path) if path.suffix == ".po" else path.read_bytes()
+    return gettext.GNUTranslations(io.BytesIO(content))
+
+
+def compiled(catalogue: Path) -> bytes:
     from babel.messages import mofile, pofile
 
-    compiled = io.BytesIO()
-    with (CATALOGUES / f"{language}.po").open("rb") as source:
-        mofile.write_mo(compiled, pofile.read_po(source))
-    compiled.seek(0)
-    return gettext.GNUTranslations(compiled)
+    with catalogue.open("rb") as source:
+        mofile.write_mo(written := io.BytesIO(), pofile.read_po(source))
+    return written.getvalue()
 
 
 @dataclass(frozen=True)

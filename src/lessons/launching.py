@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from jupyter_core.paths import jupyter_data_dir
+from jupyter_server.serverapp import ServerApp
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyterlab.labapp import LabApp
 
@@ -79,6 +80,9 @@ def jupyter_options(folder: Path, given: Sequence[str]) -> list[str]:
         "ServerApp.ip": "127.0.0.1",
         "ServerApp.allow_root": True,
         "ServerApp.kernel_websocket_connection_class": f"{__name__}.NoDelayConnection",
+        # A browser on WSL or from snap cannot open the file that Jupyter would send it to.
+        "ServerApp.use_redirect_file": False,
+        "ServerApp.default_url": f"/lab/tree/{FIRST_NOTEBOOK}",
         "LabApp.default_url": f"/lab/tree/{FIRST_NOTEBOOK}",
         "LabApp.app_settings_dir": SETTINGS,
         # These three would go to the network.
@@ -93,4 +97,6 @@ def jupyter_options(folder: Path, given: Sequence[str]) -> list[str]:
 
 def open_jupyterlab(folder: Path, given: Sequence[str]) -> None:
     os.environ.setdefault("PYTHONSTARTUP", str(SETTINGS / "startup.py"))
+    # This is no option. It keeps the file's address out of what Jupyter prints.
+    ServerApp.no_browser_open_file = property(lambda app: not app.use_redirect_file)  # type: ignore[assignment]
     LabApp.launch_instance(jupyter_options(folder, given))  # type: ignore[no-untyped-call]

@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 # At the margin, or anywhere if the cell cannot be read. A method has a `self`.
 DEFINITION = r"(?im)^{indent}def[ \t]+(\w+)\b(?! *\( *self\b)"
+IN_A_BROWSER = sys.platform == "emscripten"  # There, Python has no threads.
 
 
 class Shown(Protocol):
@@ -48,6 +49,7 @@ class Session:
         self.cell: object = None  # The id of the one that is running.
         self.moment = 0  # It moves on whenever the learner's code may have run.
         self._depth = 0
+        self._request: object = None
         self._orphans: dict[str, object] = {}
         self._before: dict[str, object] = {}
         self._earlier = CellRun("")
@@ -74,10 +76,13 @@ class Session:
 
     def before_cell(self, info: Any) -> None:
         """IPython calls this, and the next. A magic may run a cell within the cell."""
-        self._depth += 1
+        kernel = getattr(self.shell, "kernel", None)
+        request = kernel.get_parent() if kernel else {}
+        # JupyterLite never reports the end of a cell that has an `await`.
+        self._depth = self._depth + 1 if request.get("header") == self._request else 1
         if self._depth > 1:
             return
-        sent = (getattr(self.shell, "parent_header", None) or {}).get("metadata", {})
+        self._request, sent = request.get("header"), request.get("metadata", {})
         self.cell, self._before = info.cell_id or sent.get("cellId"), dict(self.variables)
         self.moment += 1
         self._earlier = self.cells.get(self.cell, CellRun(""))

@@ -24,42 +24,43 @@ ROUNDS, PRESSES = 4, 50
 FULL_PET = "\n".join([*answers("virtual_pet"), "virtual_pet.play()"]).replace(
     '"money": 100}', '"money": 10**6}'
 )
+# A key changes the potions, and with two keys in turn it changes the line of news as well.
+KEYS = "bp"
 LISTENING = """
 import ipyevents, ipywidgets
 from IPython.display import clear_output
-target, food = ipywidgets.HTML("Hover here"), [10]
+target, potions = ipywidgets.HTML("Hover here"), [0]
 listener = ipyevents.Event(source=target, watched_events=["keydown"])
 """
 ECHO = f"""{LISTENING}
 def on_key(event):
-    food[0] += 1
-    target.value = f"Hover here. Food: {{food[0]}}"
+    potions[0] = 1 - potions[0]
+    target.value = f"Hover here. Potions: {{potions[0]}}"
 listener.on_dom_event(on_key)
 target
 """
 PRINTING_PET = f"""{LISTENING}
 screen = ipywidgets.Output()
 def on_key(event):
-    food[0] += 1
+    potions[0] = 1 - potions[0]
     with screen:
         clear_output(wait=True)
-        print(f"Health: 100, Hunger: 0, Sleep: 0, Food: {{food[0]}}, Potions: 0, Money: 100")
+        print(f"Health: 100, Hunger: 0, Sleep: 0, Food: 10, Potions: {{potions[0]}}, Money: 100")
 listener.on_dom_event(on_key)
 display(target, screen)
 """
 STOPWATCH = """(output) => {
-    const watch = window.watch = { times: [], blanks: 0, food: 10 };
+    const watch = window.watch = { times: [], blanks: 0 };
     window.addEventListener("keydown", (event) => { if (event.isTrusted) watch.pressed = performance.now(); }, true);
     const shown = output.querySelector(".pet-stats") ?? output;
     new MutationObserver(() => {
-        if (shown.textContent.includes(`Food: ${watch.food + 1}`)) {
-            watch.food += 1;
+        if (shown.textContent.includes(`Potions: ${1 - watch.times.length % 2}`)) {
             watch.times.push(performance.now() - watch.pressed);
             watch.changed?.();
         }
     }).observe(shown, { childList: true, subtree: true, characterData: true });
     const frame = () => {
-        watch.blanks += watch.food > 10 && !shown.textContent.includes("Food");
+        watch.blanks += watch.times.length && !shown.textContent.includes("Potions");
         if (window.watch === watch) requestAnimationFrame(frame);
     };
     frame();
@@ -83,7 +84,7 @@ def press_keys(notebook, code, pace):
     output.evaluate(STOPWATCH)
     dice = random.Random(0)
     for count in range(1, PRESSES + 1):
-        notebook.page.keyboard.press("t")
+        notebook.page.keyboard.press(KEYS[(count - 1) % 2])
         notebook.page.evaluate(NEXT_CHANGE, [count, dice.uniform(*pace)])
     watch = notebook.page.evaluate("({times: watch.times, blanks: watch.blanks})")
     notebook.page.mouse.move(0, 0)

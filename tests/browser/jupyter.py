@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 import time
 import urllib.request
 from contextlib import contextmanager, suppress
@@ -14,6 +15,7 @@ from itertools import count
 import psutil
 from playwright.sync_api import expect
 
+from lessons.publishing.preview import server_for
 from tests.support import NOTEBOOKS, write_notebook
 
 TOKEN = "for-tests-only"
@@ -25,7 +27,7 @@ SETTINGS = {
 NO_NEWS = {"@jupyterlab/apputils-extension/notification": {"fetchNews": "false"}}
 _numbers = count()
 
-expect.set_options(timeout=int(os.environ.get("TT", 40_000)))
+expect.set_options(timeout=40_000)
 
 
 def find_chromium():
@@ -76,7 +78,7 @@ class Server:
 
 
 @contextmanager
-def serve(home, stock=False, prefix="/", python=sys.executable):
+def serve(home, stock=False, prefix="/", python=sys.executable, opens_a_browser=False):
     """`lessons start`, or with `stock` the plain `jupyter lab` that Binder and hubs run."""
     folder, port = home / "course", free_port()
     folder.mkdir(exist_ok=True)
@@ -88,7 +90,8 @@ def serve(home, stock=False, prefix="/", python=sys.executable):
     environment = os.environ | {name: str(home / place) for name, place in folders.items()}
     stock_server = ["jupyterlab", "--allow-root", "--ip=127.0.0.1", "--LabApp.news_url=None"]
     command = [python, "-m", *(stock_server if stock else ["lessons", "start"]), str(folder)]
-    command += ["--no-browser", "--port", str(port), f"--ServerApp.base_url={prefix}"]
+    command += [] if opens_a_browser else ["--no-browser"]
+    command += ["--port", str(port), f"--ServerApp.base_url={prefix}"]
     command += [f"--{app}.expose_app_in_browser=True" for app in ("LabApp", "JupyterNotebookApp")]
     with (home / "server.log").open("wb") as log:
         process = psutil.Popen(
@@ -111,6 +114,15 @@ def serve(home, stock=False, prefix="/", python=sys.executable):
                 with suppress(psutil.Error):
                     each.kill()
         process.wait()
+
+
+@contextmanager
+def hosting(folder):
+    """The address of a plain static host for this folder."""
+    with server_for(folder, 0) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
 
 
 class Notebook:

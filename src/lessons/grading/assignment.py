@@ -17,8 +17,9 @@ from lessons.grading.intake.notebooks import Unreadable
 from lessons.grading.output import gradebook, sheets
 from lessons.grading.output.saving import FOLDERS, check_places, earlier_results, save
 from lessons.grading.output.upload import Roster
-from lessons.grading.results import CannotGrade, Result, Row, people_in
+from lessons.grading.results import Result, Row, people_in
 from lessons.grading.runner.scratch import stopping_tidily
+from lessons.refusal import Refusal
 
 TABLES = {
     "--gradebook": gradebook.as_csv,
@@ -38,7 +39,7 @@ def assigned(only: str | None) -> dict[str, Lesson]:
         if name not in known:
             near = nearest_name(name, known)
             advice = f"Did you mean {near}?" if near else f"Choose from: {', '.join(known)}."
-            raise CannotGrade(f"--only: no exercise is called {name!r}. {advice}")
+            raise Refusal(f"--only: no exercise is called {name!r}. {advice}")
     return {
         name: replace(lesson, exercises=exercises)
         for name, lesson in lessons.items()
@@ -59,19 +60,19 @@ class Assignment:
         roots = list(dict.fromkeys(Path(os.path.normpath(here / path)) for path in paths))
         roster = self._places.get("--roster")
         if options.upload and not roster:
-            raise CannotGrade("--upload needs --roster, with the platform's own worksheet.")
+            raise Refusal("--upload needs --roster, with the platform's own worksheet.")
         try:
             for missing in (path for path in (*roots, roster) if path and not path.exists()):
-                raise CannotGrade(f"There is no file or folder {missing}.")
+                raise Refusal(f"There is no file or folder {missing}.")
             check_places(self._places, roots)
             not_hand_ins = [*self._places.values(), *earlier_results(roots)]
             encoding = options.zip_encoding and codecs.lookup(options.zip_encoding).name
             self.handins = gather(roots, catalogue.graded(), encoding, not_hand_ins)
             if not self.handins:
-                raise CannotGrade(f"There is nothing to grade in {', '.join(paths)}.")
+                raise Refusal(f"There is nothing to grade in {', '.join(paths)}.")
             self._roster = roster and Roster(roster, options.column, self.handins)
         except (Unreadable, LookupError, OSError) as problem:
-            raise CannotGrade(str(problem)) from problem
+            raise Refusal(str(problem)) from problem
         if self._roster and options.upload:
             self._roster.check_for_upload()
             self._marked = self.lessons if options.only else self._the_classs_lesson()
@@ -82,7 +83,7 @@ class Assignment:
         most = [lesson for lesson, count in times.items() if 2 * count > students]
         if times and len(most) != 1:
             choices = " or ".join(f"--only {lesson}" for lesson in sorted(times))
-            raise CannotGrade(f"The hand-ins are of several lessons. Choose with {choices}.")
+            raise Refusal(f"The hand-ins are of several lessons. Choose with {choices}.")
         return {name: self.lessons[name] for name in most} or self.lessons
 
     def rows(self, results: Sequence[Result]) -> list[Row]:

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import sys
 from collections.abc import Sequence
 from contextlib import closing
 from itertools import chain
@@ -15,7 +14,7 @@ from rich.table import Table
 from lessons.grading.assignment import Assignment
 from lessons.grading.grade import grade_class
 from lessons.grading.output.sheets import tallies
-from lessons.grading.results import CannotGrade, Row, people_in
+from lessons.grading.results import Row, people_in
 from lessons.grading.runner.scratch import stopping_tidily
 
 
@@ -32,9 +31,6 @@ def grade(options: argparse.Namespace) -> int:
     except KeyboardInterrupt:
         console.print("Grading was stopped, so nothing was written.")
         return 130
-    except (CannotGrade, OSError) as problem:
-        print(problem, file=sys.stderr)
-        return 2
     _summarise(rows, assignment, console)
     console.print("\n".join(told), soft_wrap=True)
     return 0

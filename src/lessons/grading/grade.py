@@ -14,11 +14,12 @@ from lessons.checking.running.attempt import Attempt
 from lessons.checking.running.values import harmless, shorten
 from lessons.grading import notes
 from lessons.grading.intake.handins import HandIn
-from lessons.grading.results import CannotGrade, Grade, Mark, Result, as_html, in_english
+from lessons.grading.results import Grade, Mark, Result, as_html, in_english
 from lessons.grading.runner.blame import Blame
 from lessons.grading.runner.records import END, Job, Record, Remark, Snapshot, Tried
 from lessons.grading.runner.supervisor import MOST_SECONDS, Runner
 from lessons.language import _
+from lessons.refusal import Refusal
 from lessons.rendering import render
 
 PROGRESS_CELLS = 3  # The last ones that call `progress()` count.
@@ -75,8 +76,8 @@ def grade_one(
     try:
         return Result([_grade(handin, lesson, runner) for lesson in here])
     except OSError as error:
-        raise CannotGrade(f"Cannot run a notebook: {error}.") from error
-    except CannotGrade:
+        raise Refusal(f"Cannot run a notebook: {error}.") from error
+    except Refusal:
         raise
     except Exception as error:  # One notebook never spoils another, even by a fault of ours.
         return Result.ungraded(

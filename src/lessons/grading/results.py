@@ -12,10 +12,6 @@ from lessons.grading.intake.students import Student
 from lessons.language import ENGLISH, Message, speaking
 
 
-class CannotGrade(Exception):
-    """The whole run must stop, through no student's fault. The message is for the teacher."""
-
-
 @dataclass(frozen=True)
 class Mark:
     status: str

@@ -13,11 +13,15 @@ from lessons.checking.running.problem import Problem
 from lessons.checking.running.source import Source, model_code, parse
 from lessons.language import Message, _
 from lessons.rendering import render
-from lessons.session import CellRun, session
+from lessons.session import IN_A_BROWSER, CellRun, session
 from lessons.widgets import screen
 
 MOST_CARDS = 200  # For front ends that do not say when a cell is run again.
 CHANGED = _("Your code has changed since this was made. Run this cell again.")
+KEPT_HERE = _(
+    "Your work is kept in this browser, on this device, and nowhere else. A private window forgets "
+    "it. To keep a copy or hand it in, choose File > Download."
+)
 
 
 class Card:
@@ -73,6 +77,8 @@ def set_up() -> None:
         kernel._abort_queues = lambda *_args, **_options: None
         screen.show(render("widgets/gone.html", whole_notebook=True), "")
         _show_sign_of_life()
+    if IN_A_BROWSER:
+        screen.say(KEPT_HERE)
 
 
 def _show_sign_of_life() -> None:

@@ -12,6 +12,7 @@ from lessons.checking.running.problem import Problem, is_learners
 JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 # The functions behind input() and exit() in a kernel. One would hang it, the other end it.
 KERNEL_TRAPS = {"raw_input": "input", "getpass": "input", "ask_exit": "exit"}
+KERNEL_TRAPS |= {"Interpreter.input.<locals>.<lambda>": "input", "ExitAutocall.__call__": "exit"}
 
 
 class Stopped(BaseException):
@@ -61,8 +62,8 @@ class Meter:
         if id(code) not in self._theirs:
             self.borrowed |= id(code) in self._models
             if not is_learners(frame):
-                if code.co_name in KERNEL_TRAPS:
-                    self.stop(KERNEL_TRAPS[code.co_name])
+                if trap := KERNEL_TRAPS.get(code.co_name) or KERNEL_TRAPS.get(code.co_qualname):
+                    self.stop(trap)
                     self._interrupt(frame)
                 return None
             if sys.version_info < (3, 12) and JUMP_TO_ITSELF in code.co_code:

@@ -4,19 +4,43 @@ import sys
 import threading
 import time
 import traceback
+from collections import defaultdict
+from collections.abc import Callable
 
 from lessons.checking.running.observing import Experiment, Observation
+from lessons.session import IN_A_BROWSER
 
 # The notebook and the grader share these. The budget of lines stops what they do not.
 PATIENCE = 10.0  # Seconds for one call. All the calls together get five times as long.
 PROCESSOR_SECONDS = 20.0  # For all the calls together.
 BUSY_LINES = 5_000  # In one look at the worker, a twentieth of a second.
-HAS_THREADS = sys.platform != "emscripten"  # A browser has none.
+
+_sleepers: list[Callable[[float], None]] = [time.sleep]
+
+
+def sleep(seconds: float) -> None:
+    """A browser's `time.sleep`. Nobody can walk away there, so an answer's waits are counted."""
+    _sleepers[-1](seconds)
+
+
+def _without_a_thread(experiment: Experiment, patience: float) -> list[Observation]:
+    meter, waited = experiment.meter, defaultdict[int, float](float)
+
+    def count(seconds: float) -> None:
+        waited[meter.calls] += seconds
+        if waited[meter.calls] >= patience or sum(waited.values()) >= 5 * patience:
+            meter.stop("slow")
+
+    _sleepers.append(count)
+    try:
+        return experiment.run()
+    finally:
+        _sleepers.pop()
 
 
 def patiently(experiment: Experiment, patience: float = PATIENCE) -> list[Observation]:
-    if not HAS_THREADS:
-        return experiment.run()
+    if IN_A_BROWSER:
+        return _without_a_thread(experiment, patience)
     meter = experiment.meter
     worker = threading.Thread(target=experiment.run, name="lessons-answer", daemon=True)
     worker.start()

@@ -10,7 +10,8 @@ from collections.abc import Iterator, Mapping
 from lessons import language
 from lessons.checking.exercise import Lesson
 from lessons.grading.output.roster import Entry, Table, number_in, plain, squared
-from lessons.grading.results import CannotGrade, Person, Row
+from lessons.grading.results import Person, Row
+from lessons.refusal import Refusal
 from lessons.rendering import render
 
 ASSIGNMENT = re.compile(r"(?s)\s*(?P<title>.*\S)\s*\((?P<id>\d+)\)\s*")
@@ -38,7 +39,7 @@ class Canvas:
         header, *rows = self.table = squared(table)
         points = next((row for row in rows if "points possible" in plain(row[0])), None)
         if points is None:
-            raise CannotGrade("The export has lost its Points Possible row.")
+            raise Refusal("The export has lost its Points Possible row.")
         choices = {
             place: found
             for place, found in enumerate(map(ASSIGNMENT.fullmatch, header))
@@ -51,7 +52,7 @@ class Canvas:
         ]
         if len(chosen) != 1:
             listed = "".join(f"\n  {found[0].strip()}" for found in choices.values())
-            raise CannotGrade(
+            raise Refusal(
                 f"Name one of the export's assignments with --column:{listed}"
                 if choices
                 else "The export has no assignment's column."

@@ -8,8 +8,9 @@ from lessons import language
 from lessons.checking.exercise import Lesson
 from lessons.grading.output.roster import Entry, Table, number_in, plain, squared
 from lessons.grading.output.sheets import sheet
-from lessons.grading.results import CannotGrade, Person
+from lessons.grading.results import Person
 from lessons.language import _
+from lessons.refusal import Refusal
 
 IDENTIFIER = re.compile(r"\s*[^\W\d]\D*(\d+)\s*")  # A translated word, and the download's id.
 HEADERS = {
@@ -56,12 +57,12 @@ class Moodle:
         if column and plain(column) in map(plain, header):
             at["grade"] = list(map(plain, header)).index(plain(column))
         if "grade" not in at:
-            raise CannotGrade(f"Name the worksheet's grade column with --column: {header}.")
+            raise Refusal(f"Name the worksheet's grade column with --column: {header}.")
         at.setdefault("maximum", at["grade"] + 1)
         if "identifier" in at and "modified" not in at:
-            raise CannotGrade("The worksheet has lost Last modified (grade), which Moodle needs.")
+            raise Refusal("The worksheet has lost Last modified (grade), which Moodle needs.")
         if "group" in at:
-            raise CannotGrade(
+            raise Refusal(
                 "This worksheet is of a group assignment. Its download has the groups' ids, not "
                 "the students', so marks cannot be matched safely."
             )
@@ -78,7 +79,7 @@ class Moodle:
     def _entry(self, row: list[str]) -> Entry:
         identifier = row[self._columns.get("identifier", 0)]
         if not (found := IDENTIFIER.fullmatch(identifier)):
-            raise CannotGrade(f"The worksheet's identifier {identifier!r} has no number in it.")
+            raise Refusal(f"The worksheet's identifier {identifier!r} has no number in it.")
         return Entry(
             self._cell(row, "name") or identifier,
             found[1],

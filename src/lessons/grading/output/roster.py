@@ -10,7 +10,7 @@ from pathlib import Path
 from lessons.grading.intake.handins import one_line
 from lessons.grading.intake.notebooks import decoded
 from lessons.grading.intake.students import Student, words
-from lessons.grading.results import CannotGrade
+from lessons.refusal import Refusal
 
 Table = list[list[str]]
 NAME_HEADER = re.compile(
@@ -35,7 +35,7 @@ def tables_in(path: Path) -> list[Table]:
     """The file as each separator would split it, the likeliest first."""
     content = path.read_bytes()
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")):
-        raise CannotGrade(f"{path} is not a text file. Save the roster as CSV.")
+        raise Refusal(f"{path} is not a text file. Save the roster as CSV.")
     text = re.sub(r"\A\"?sep=.\"?\r?\n", "", decoded(content).strip("\ufeff\0\x1a"))
     csv.field_size_limit(2**30)  # A worksheet holds each student's online text.
     tables = [
@@ -43,7 +43,7 @@ def tables_in(path: Path) -> list[Table]:
         for sign in ",;\t"
     ]
     if not tables[0]:
-        raise CannotGrade(f"The roster {path} is empty.")
+        raise Refusal(f"The roster {path} is empty.")
     return sorted(tables, key=lambda table: -sum(len(row) > 1 for row in table))
 
 
@@ -56,9 +56,7 @@ def squared(table: Table) -> Table:
     width = max(place for place, cell in enumerate(table[0], 1) if cell.strip())
     for row in table:
         if "".join(row[width:]).strip():
-            raise CannotGrade(
-                f"The roster's row `{one_line(row[0])}` has more cells than its header."
-            )
+            raise Refusal(f"The roster's row `{one_line(row[0])}` has more cells than its header.")
     return [(row + [""] * width)[:width] for row in table]
 
 

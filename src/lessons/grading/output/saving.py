@@ -8,7 +8,7 @@ from itertools import permutations
 from pathlib import Path
 
 from lessons.grading.intake.downloads import files_under
-from lessons.grading.results import CannotGrade
+from lessons.refusal import Refusal
 
 FOLDERS = {"--reports": ["index.html"], "--upload": ["grades.csv", "feedback.zip"]}
 OUR_ZIP = b"Feedback from lessons grade"
@@ -31,19 +31,19 @@ def check_places(places: Mapping[str, Path], roots: Sequence[Path]) -> None:
             files += [(option, folder / name) for name in names]
             inside = {_key(path) for path in files_under(folder, set()) if not _is_ours(path)}
             if inside & handed_in or any(_holds(folder, root) for root in roots):
-                raise CannotGrade(f"{option} needs a folder of its own, but {folder} has hand-ins.")
+                raise Refusal(f"{option} needs a folder of its own, but {folder} has hand-ins.")
     for (option, file), (other, its_file) in permutations(files, 2):
         if _holds(file, its_file) and not _is_device(file):
-            raise CannotGrade(f"{option} and {other} cannot both be {file}.")
+            raise Refusal(f"{option} and {other} cannot both be {file}.")
     for option, file in files:
         if file is roster:
             continue
         is_work = _key(file) in handed_in or NO_RESULT.match(_start(file))
         if file.is_dir() or (is_work and not _is_ours(file)):
-            raise CannotGrade(f"{option} would overwrite {file}. Give it another name.")
+            raise Refusal(f"{option} would overwrite {file}. Give it another name.")
         nearest = next(folder for folder in _real(file).parents if folder.exists())
         if not _is_device(file) and not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-            raise CannotGrade(f"{option} cannot write in {nearest}.")
+            raise Refusal(f"{option} cannot write in {nearest}.")
 
 
 def earlier_results(roots: Sequence[Path]) -> list[Path]:
@@ -73,7 +73,7 @@ def save(files: Iterable[tuple[Path, bytes]]) -> list[str]:
             except PermissionError:
                 told.append(f"{path} is locked, perhaps by Excel. See {drafts.pop(path)} instead.")
     except OSError as error:
-        raise CannotGrade(f"Cannot write {path}: {error.strerror}.") from error
+        raise Refusal(f"Cannot write {path}: {error.strerror}.") from error
     finally:
         for draft in filter(os.path.exists, drafts.values()):
             draft.unlink()

@@ -13,7 +13,8 @@ from lessons.grading.output.canvas import Canvas, zipped
 from lessons.grading.output.moodle import Moodle
 from lessons.grading.output.roster import Entry, could_be, names_in, number_in, tables_in
 from lessons.grading.output.saving import OUR_ZIP
-from lessons.grading.results import CannotGrade, Person
+from lessons.grading.results import Person
+from lessons.refusal import Refusal
 
 
 class Roster:
@@ -40,13 +41,13 @@ class Roster:
             if student.platform == sheet.name and student.id:
                 with_id[student.id.lstrip("0")].append(key)
         if not with_id:
-            raise CannotGrade(
+            raise Refusal(
                 f"{path} is from {sheet.name}, but the hand-ins are not a {sheet.name} download, "
                 "so they have no ids to match."
             )
         for number, times in Counter(entry.id for entry in self._entries if entry.id).items():
             if times > 1:
-                raise CannotGrade(f"{path} has {times} rows with the id {one_line(number)}.")
+                raise Refusal(f"{path} has {times} rows with the id {one_line(number)}.")
         for entry in self._entries:
             if len(keys := with_id[entry.id.lstrip("0")]) == 1:
                 self._entry_of[keys[0]] = entry
@@ -57,12 +58,12 @@ class Roster:
 
     def check_for_upload(self) -> None:
         if self.worksheet is None:
-            raise CannotGrade(
+            raise Refusal(
                 "--upload needs Moodle's grading worksheet or Canvas's gradebook export as "
                 "--roster. A list of names has no ids, and only shows who is missing."
             )
         if not all(entry.maximum > 0 for entry in self._entries):
-            raise CannotGrade("The roster gives this assignment no maximum in points to scale to.")
+            raise Refusal("The roster gives this assignment no maximum in points to scale to.")
 
     def attendance(self, people: Sequence[Person]) -> Iterator[str]:
         present = {id(entry) for entry in self._entry_of.values()}

@@ -15,10 +15,11 @@ from lessons.grading.assignment import assigned
 from lessons.grading.grade import grade_one
 from lessons.grading.intake.handins import HandIn
 from lessons.grading.output.gradebook import failure
-from lessons.grading.results import CannotGrade, Result
+from lessons.grading.results import Result
 from lessons.grading.runner.scratch import scratch_folder
 from lessons.grading.runner.supervisor import Runner
 from lessons.language import Message
+from lessons.refusal import Refusal
 
 
 class Scoring:
@@ -27,7 +28,7 @@ class Scoring:
     def __init__(self, config: pytest.Config) -> None:
         try:
             self.config, self.lessons = config, assigned(config.option.only)
-        except CannotGrade as problem:
+        except Refusal as problem:
             raise pytest.UsageError(str(problem)) from problem
         self.from_controller: dict[str, Any] = getattr(config, "workerinput", {})
         self.results: dict[str, Result] = {}
@@ -100,7 +101,7 @@ class HandInFile(pytest.File):
     def result(self) -> Result:
         try:
             result = grade_one(self.handin, self._scoring.lessons, self._scoring.runner)
-        except (CannotGrade, OSError) as problem:
+        except (Refusal, OSError) as problem:
             result = Result.ungraded(self.handin, Message("{why}", {"why": problem}))
             self.news = {"trouble": str(problem)}
         self.news |= {"file": self.handin.file, **asdict(result)}

@@ -13,9 +13,10 @@ import pytest
 from lessons.grading.assignment import Assignment
 from lessons.grading.intake.handins import HandIn
 from lessons.grading.pytest_plugin.items import Scoring
-from lessons.grading.results import CannotGrade, Result
+from lessons.grading.results import Result
 from lessons.grading.runner.scratch import stopping_tidily
 from lessons.language import _
+from lessons.refusal import Refusal
 
 
 class WholeClass(Scoring):
@@ -33,7 +34,7 @@ class WholeClass(Scoring):
         options.junitxml, options.xmlpath = getattr(options, "xmlpath", None), None
         try:
             self._assignment = Assignment(config.args, options, config.invocation_params.dir)
-        except CannotGrade as problem:
+        except Refusal as problem:
             raise pytest.UsageError(str(problem)) from problem
         self._handins = self._assignment.handins
 
@@ -81,9 +82,9 @@ class WholeClass(Scoring):
         results = [self.results.get(h.file) or Result.ungraded(h, died) for h in self._handins]
         try:
             if self.trouble:
-                raise CannotGrade(self.trouble)
+                raise Refusal(self.trouble)
             self._outcome = self._assignment.save(self._assignment.rows(results))
-        except CannotGrade as problem:
+        except Refusal as problem:
             self._outcome, session.exitstatus = [str(problem)], 2
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:

@@ -49,6 +49,7 @@ if (!window.lessonsListening) {
 
   // After a click on the picture, the next key must go to the game and not to the notebook.
   window.addEventListener("click", (event) => {
+    if (event.pointerType === "touch") return;  // It would bring up a keyboard.
     if (event.target.closest?.("button, input, select, label") || `${getSelection()}`) return;
     const field = event.target.closest?.(".lessons-game")?.querySelector(".lessons-keys input");
     field?.focus({ preventScroll: true });

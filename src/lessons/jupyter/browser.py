@@ -1,0 +1,44 @@
+"""What differs in JupyterLite, where Python runs in the browser and has no threads."""
+
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+from lessons.checking.running import patience
+from lessons.language import _, available
+from lessons.session import session
+from lessons.widgets import screen
+
+
+def adapt(shell: Any) -> None:
+    shell.events.register("pre_run_cell", _speak_as_the_folder_does)
+    shell.Completer.use_jedi = False
+    shell._showtraceback = _show_traceback
+    threading.Thread.start = _run_at_once  # type: ignore[method-assign, assignment]
+    time.sleep = patience.sleep  # type: ignore[assignment]
+
+
+def _speak_as_the_folder_does(_info: object) -> None:
+    """Until the set-up cell has run. Each edition has a folder of its own."""
+    session.shell.events.unregister("pre_run_cell", _speak_as_the_folder_does)
+    if (folder := Path.cwd().name) in available():
+        session.language = folder
+
+
+def _show_traceback(_kind: type, _error: BaseException, lines: list[str]) -> None:
+    """As an ordinary output: JupyterLite ends Run All at an error, whatever the cell's tags."""
+    from IPython.display import display
+
+    text = "\n".join(lines)
+    display({"application/vnd.jupyter.stderr": text, "text/plain": text}, raw=True)
+
+
+def _run_at_once(thread: threading.Thread) -> None:
+    screen.say(
+        _(
+            "In a browser, Python has no threads. So here the function runs to its end first, and "
+            "only then does the next line run."
+        )
+    )
+    thread.run()

@@ -1,0 +1,73 @@
+"""Building the site. tests/browser/test_site.py plays it."""
+
+import json
+import shutil
+import urllib.request
+
+import pytest
+
+from lessons import cli
+from lessons.publishing import fetching, site
+from lessons.refusal import Refusal
+from tests.browser.jupyter import hosting
+
+
+@pytest.fixture
+def build(monkeypatch, tmp_path):
+    """`lessons site`, with the notebooks laid out but no JupyterLite round them."""
+
+    def lay_out(scratch, notebooks, _python):
+        for name, content in notebooks.items():
+            (path := scratch / "files" / name).parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        return scratch
+
+    monkeypatch.setattr(site, "assemble", lay_out)
+    return lambda *options: cli.main(["site", str(tmp_path), *options])
+
+
+def test_a_folder_of_other_files_is_refused(build, tmp_path, capsys):
+    (tmp_path / "index.html").write_text("mine", "utf-8")
+    assert build() == 2
+    assert "holds other files" in capsys.readouterr().err
+    assert (tmp_path / "index.html").read_text("utf-8") == "mine"
+
+
+def test_a_rebuild_drops_the_solutions_and_keeps_what_the_teacher_added(build, tmp_path):
+    assert build("--solutions") == 0
+    solved = json.loads((tmp_path / "files/it/solutions/01_annalyn.ipynb").read_bytes())
+    assert "return not knight_is_awake" in str(solved)
+    (tmp_path / "CNAME").touch()
+    assert build() == 0
+    assert (tmp_path / "CNAME").exists()
+    assert not list(tmp_path.rglob("solutions"))
+
+
+def test_without_npm_pyodide_comes_from_its_makers(monkeypatch, tmp_path):
+    for folder in ("host", "got"):
+        (tmp_path / folder).mkdir()
+    monkeypatch.setattr(shutil, "which", lambda _program: None)
+    monkeypatch.setattr(
+        urllib.request, "_opener", urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    )
+    with hosting(tmp_path / "host") as host:
+        with pytest.raises(Refusal, match=r"(?s)404.*install Node\.js"):
+            fetching._fetch_core(tmp_path / "got", "1", host)
+        for name in [*fetching.CORE, fetching.LOCK]:
+            (tmp_path / "host" / name).write_text(name, "utf-8")
+        fetching._fetch_core(tmp_path / "got", "1", host)
+    assert (tmp_path / "got/pyodide.mjs").read_text("utf-8") == "pyodide.mjs"
+
+
+def test_a_failed_download_is_named_and_leaves_nothing(monkeypatch, tmp_path):
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setattr(fetching, "find_spec", lambda _name: None)
+    monkeypatch.setattr(fetching, "user_cache_path", lambda _name: tmp_path)
+    with pytest.raises(Refusal, match="Could not fetch JupyterLite with pip"):
+        fetching.tools.__wrapped__()
+    assert not list(tmp_path.glob("*/*"))
+
+
+def test_a_preview_needs_a_site(tmp_path, capsys):
+    assert cli.main(["preview", str(tmp_path)]) == 2
+    assert "Build it first" in capsys.readouterr().err
