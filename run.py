@@ -2,6 +2,7 @@
 
 python run.py start [FOLDER] [options]
 python run.py grade HANDINS [options]
+python run.py new NAME, and then build NAME
 python run.py site FOLDER, and then preview FOLDER
 python run.py test [pytest's options]
 """
@@ -55,7 +56,7 @@ def main(arguments: list) -> None:
         install("[test]")
         os.chdir(HERE)
         hand_over("pytest", "--nbval", "-n", "logical", "--maxprocesses=4", *arguments[1:])
-    elif arguments[:1] in (["start"], ["grade"], ["site"], ["preview"]):
+    elif arguments[:1] and arguments[0] in ("start", "grade", "new", "build", "site", "preview"):
         install("")
         hand_over("lessons", *arguments)
     sys.exit(__doc__)

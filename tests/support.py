@@ -18,6 +18,7 @@ from lessons.sorry import EMPTY_BOARD
 
 LESSONS = catalogue.graded()
 EXERCISES = {e.name: e for name in catalogue.CHECKABLE for e in catalogue.load(name).exercises}
+DRILLS = {e.name: e for name in catalogue.CHECKABLE for e in catalogue.load(name).drills}
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = ROOT / "notebooks"
 _cell_numbers = count()

@@ -9,6 +9,7 @@ def test_the_public_names():
     assert lessons.__all__ == [
         "check",
         "hint",
+        "predict",
         "progress",
         "set_language",
         "solution",

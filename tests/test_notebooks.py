@@ -9,7 +9,7 @@ import pytest
 from lessons import language
 from lessons.grading.runner.statements import as_python
 from lessons.widgets.panel import open_panels
-from tests.support import EXERCISES, NOTEBOOKS, code_of, empty_notebook, model, run_cell
+from tests.support import DRILLS, EXERCISES, NOTEBOOKS, code_of, empty_notebook, model, run_cell
 from tools import build
 
 EVERY_NOTEBOOK = sorted(NOTEBOOKS.glob("**/0*.ipynb"))
@@ -38,12 +38,12 @@ def test_only_its_own_cell_binds_an_exercises_name(path):
         nodes = list(ast.walk(ast.parse(as_python(cell))))
         bound = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.alias)}
         bound |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-        assert bound & EXERCISES.keys() == set(re.findall(r'\ncheck\("(\w+)"\)$', cell))
+        assert bound & (EXERCISES | DRILLS).keys() == set(re.findall(r'\ncheck\("(\w+)"\)$', cell))
 
 
 def test_every_exercise_is_in_a_handout_once():
     code = "\n".join(cell for path in NOTEBOOKS.glob("*.ipynb") for cell in code_of(path))
-    assert sorted(re.findall(r'(?m)^check\("(\w+)"\)$', code)) == sorted(EXERCISES)
+    assert sorted(re.findall(r'(?m)^check\("(\w+)"\)$', code)) == sorted(EXERCISES | DRILLS)
 
 
 def test_a_kernel_without_the_package_is_told_what_to_do(monkeypatch, capsys):
@@ -67,7 +67,7 @@ def test_no_given_cell_raises_on_a_partly_solved_handout(screen, monkeypatch, ha
     monkeypatch.setattr(time, "sleep", lambda _seconds: None)
     cells = [cell for cell in code_of(handout) if not cell.startswith("%%")]
     names = ["".join(re.findall(r'\ncheck\("(\w+)"\)$', cell)) for cell in cells]
-    for written in careless_versions(list(filter(None, names))):
+    for written in careless_versions([name for name in names if name in EXERCISES]):
         with empty_notebook() as variables:
             variables["display"] = lambda _widget: None
             for name, cell in zip(names, cells, strict=True):

@@ -2,13 +2,11 @@
 
 import json
 import re
-import runpy
-import sys
 from pathlib import Path
 
 import pytest
 
-from lessons import cli
+from lessons import cli, folders
 from lessons.checking.explaining.judging import judge
 from lessons.checking.running.attempt import try_answer
 from tests.grading.downloads import fill, read_gradebook
@@ -63,12 +61,8 @@ def test_its_handouts_run_in_a_real_kernel(tmp_path, handout):
     assert len(re.findall(r"</span> \w+: Right</p>", run.stdout)) == checks > 0
 
 
-def test_its_documented_way_to_declare_a_lesson(monkeypatch):
-    rules = runpy.run_path(str(RELEASE_1 / "dice/rules.py"))
-    module = type(runpy)("rules")
-    vars(module).update(rules)
-    monkeypatch.setitem(sys.modules, "lessons.dice.rules", module)
-    [exercise] = runpy.run_path(str(RELEASE_1 / "dice/__init__.py"))["LESSON"].exercises
+def test_its_documented_way_to_declare_a_lesson():
+    [exercise] = folders.load_folder(RELEASE_1 / "dice").exercises
     answer = {"is_double": lambda first, second: first != second}
     [said] = judge(exercise, try_answer(exercise, answer)[0]).diagnoses
     assert (str(said), said.id) == ("`!=` asks whether they differ.", "asks-whether-they-differ")

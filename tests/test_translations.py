@@ -41,7 +41,7 @@ def test_placeholders_agree(code):
 
 def test_the_prose_names_the_same_exercises_and_links(code):
     names = re.compile(rf"`(?:{'|'.join(EXERCISES)})`|\]\(.*?\)|^#+ |^@", re.MULTILINE)
-    for message in catalogues.read(catalogues.course.COURSE / f"{code}.po"):
+    for message in catalogues.read(catalogues.notebooks.CATALOGUES / f"{code}.po"):
         if message.id:
             assert sorted(names.findall(message.string)) == sorted(names.findall(message.id))
 

@@ -8,25 +8,20 @@ import nbformat
 from nbclient import NotebookClient
 
 from lessons import catalogue, language
-from lessons.grading.intake.recognising import lessons_in
-from tools import catalogues, course
+from lessons.publishing.notebooks import course
+from tools import catalogues
 
-NOTEBOOKS = course.ROOT / "notebooks"
+ROOT = Path(__file__).parents[1]
+NOTEBOOKS = ROOT / "notebooks"
 
 
 def notebooks(code: str) -> Iterator[tuple[Path, nbformat.NotebookNode]]:
     """Every notebook of one edition, not yet executed, with the place where it belongs."""
     folder = NOTEBOOKS if code == language.ENGLISH else NOTEBOOKS / code
-    translate = catalogues.course_translator(code)
-    for source in course.sources():
-        handout = course.build(source, code, False, translate)
-        yield folder / f"{source.stem}.ipynb", handout
-        cells = [(0, cell.source) for cell in handout.cells if cell.cell_type == "code"]
-        if lessons_in(cells, catalogue.graded(), needs_import=True):
-            yield (
-                folder / "solutions" / f"{source.stem}.ipynb",
-                course.build(source, code, True, translate),
-            )
+    for name, source in course().items():
+        yield folder / f"{name}.ipynb", source.notebook(code, solved=False)
+        if source.lesson.name in catalogue.NAMES:
+            yield folder / "solutions" / f"{name}.ipynb", source.notebook(code, solved=True)
 
 
 def execute(notebook: nbformat.NotebookNode) -> None:
@@ -37,7 +32,7 @@ def execute(notebook: nbformat.NotebookNode) -> None:
     notebook.metadata = metadata
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
-            # What changes from one run, or one matplotlib, to the next is not stored.
+            # What changes from one run to the next is not stored.
             output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
             if cell.metadata.get("tags"):
                 output.get("data", {}).pop("text/html", None)
@@ -52,7 +47,7 @@ def main(new_languages: list[str]) -> None:
                 execute(notebook)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
-            print(path.relative_to(course.ROOT))
+            print(path.relative_to(ROOT))
 
 
 if __name__ == "__main__":

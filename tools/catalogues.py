@@ -6,7 +6,7 @@ from babel.messages import Catalog, extract, pofile
 
 from lessons import language
 from lessons.checking.running.source import task
-from tools import course
+from lessons.publishing import notebooks
 
 METHODS = [("**.py", "python"), ("**/templates/*.html", "jinja2"), ("**/templates/*.svg", "jinja2")]
 
@@ -18,20 +18,21 @@ def package_messages() -> Catalog:
         package, METHODS, keywords={"_": None, "diagnosis": (2,), "ngettext": (1, 2)}
     ):
         found.add(message, locations=[(Path(file).as_posix(), None)])
-    for exercise in course.EXERCISES.values():
+    lessons = [source.lesson for source in notebooks.course().values()]
+    for exercise in (each for lesson in lessons for each in [*lesson.exercises, *lesson.drills]):
         found.add(task(exercise.model).text, auto_comments=[f"The docstring of {exercise.name}."])
     return found
 
 
 def course_messages() -> Catalog:
     found = Catalog()
-    for source in course.sources():
+    for stem, source in notebooks.course().items():
         for solved in (False, True):
 
-            def collect(text: str, name: str = source.name) -> str:
+            def collect(text: str, name: str = stem) -> str:
                 return str(found.add(text, locations=[(name, None)]).id)
 
-            course.build(source, language.ENGLISH, solved, collect)
+            source.notebook(language.ENGLISH, solved, collect)
     return found
 
 
@@ -39,7 +40,7 @@ def catalogues(code: str) -> dict[Path, Catalog]:
     """A language's two files, each with the messages that it should hold."""
     return {
         language.CATALOGUES / f"{code}.po": package_messages(),
-        course.COURSE / f"{code}.po": course_messages(),
+        notebooks.CATALOGUES / f"{code}.po": course_messages(),
     }
 
 
@@ -61,9 +62,4 @@ def update(code: str) -> None:
         with path.open("wb") as file:
             pofile.write_po(file, catalogue, width=100, ignore_obsolete=True, include_lineno=False)
     language.translations.cache_clear()
-
-
-def course_translator(code: str) -> course.Translate:
-    catalogue = Catalog() if code == language.ENGLISH else read(course.COURSE / f"{code}.po")
-    known = {message.id: message.string for message in catalogue if not message.fuzzy}
-    return lambda text: known.get(text) or text
+    notebooks.translator.cache_clear()

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lessons import language
-from lessons.grading.options import OPTIONS
+from lessons.grading.options import declare
 from lessons.language import _
 from lessons.refusal import Refusal
 
@@ -38,10 +38,18 @@ def _run(options: argparse.Namespace) -> int | None:
             from lessons.grading.command import grade
 
             return grade(options)
+        case "new":
+            from lessons.publishing.building import new
+
+            print(new(options.folder))
+        case "build":
+            from lessons.publishing.building import build
+
+            print(*build(options.folder, options.private, options.language), sep="\n")
         case "site":
             from lessons.publishing import site
 
-            site.build(options.folder, options.solutions)
+            site.build(options.folder, options.lesson, options.solutions)
             print(f"The site is in {options.folder}. To try it: lessons preview {options.folder}")
         case "preview":
             from lessons.publishing.preview import preview
@@ -70,16 +78,30 @@ def _parser() -> argparse.ArgumentParser:
         description="Grade a zip, folder or notebook. It runs students' code with your rights.",
     )
     grade.add_argument("handins", nargs="+", help="a zip, folder or notebook")
-    for option, (value, help) in OPTIONS.items():
-        grade.add_argument(option, metavar=value, help=help)
+    declare(grade.add_argument)
     grade.set_defaults(gradebook="grades.csv")
     grade.add_argument("--junitxml", metavar="FILE", help="results for a CI system")
     grade.add_argument(
         "-n", dest="workers", metavar="N", type=int, help="default: one for each core"
     )
 
+    new = commands.add_parser("new", help="begin a lesson of your own")
+    new.add_argument("folder", metavar="NAME", type=Path, help="its name, and so its folder")
+    build = commands.add_parser("build", help="write the handout and solution of your own lesson")
+    build.add_argument("folder", type=Path)
+    build.add_argument("--private", action="store_true", help="give students no model answers")
+    build.add_argument("--language", choices=language.available(), default=language.ENGLISH)
+
     site = commands.add_parser("site", help="build the course as a static site")
     site.add_argument("folder", type=Path, help="a new folder, or an earlier site's")
+    site.add_argument(
+        "--lesson",
+        metavar="FOLDER",
+        type=Path,
+        action="append",
+        default=[],
+        help="add a built lesson of your own",
+    )
     site.add_argument("--solutions", action="store_true", help="add the solved notebooks")
     preview = commands.add_parser("preview", help="serve a built site on this computer")
     preview.add_argument("folder", type=Path)

@@ -1,16 +1,19 @@
 """What a learner types: check, hint, solution, starter, progress, set_language and %%golf."""
 
+import ast
 import inspect
 import os
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from lessons import catalogue, language
 from lessons.checking.examining import examine
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.running.attempt import nearest_name
-from lessons.checking.running.source import model_code, starter_code
-from lessons.language import _
+from lessons.checking.running.source import model_code, parse, source_of
+from lessons.checking.running.values import plain, same, shown
+from lessons.language import _, as_message
 from lessons.session import session
 from lessons.widgets import cards, screen
 from lessons.widgets.screen import BadInput, command
@@ -20,6 +23,9 @@ from lessons.widgets.screen import BadInput, command
 def check(exercise: object = None) -> None:
     """Try your function on every test. Give the function, or its name in quotes."""
     lesson, found = _find(exercise, "check")
+    if found.start and _is_untouched(found):
+        screen.say(_("Your turn. Change the code above, and run its cell again."))
+        return
     examination = examine(lesson, found, exercise if callable(exercise) else None)
     cards.show_verdict(examination)
     if lesson.after_failure and examination.verdict.figure and examination.verdict.failing_case:
@@ -33,7 +39,7 @@ def hint(exercise: object = None) -> None:
     session.hints_asked[found] += 1
     hints, total = found.hints[: session.hints_asked[found]], len(found.hints)
     told = [
-        _("Hint {number} of {total}: {hint}", number=number, total=total, hint=text)
+        _("Hint {number} of {total}: {hint}", number=number, total=total, hint=as_message(text))
         for number, text in enumerate(hints, 1)
     ]
     call = f'solution("{found.name}")'
@@ -51,6 +57,18 @@ def hint(exercise: object = None) -> None:
 
 
 @command
+def predict(value: object, guess: object = ...) -> None:
+    """Compare your guess with the value that Python has worked out."""
+    got, said = shown(plain(value)), shown(plain(guess))
+    if guess is ...:
+        screen.say(_("Your turn. Put your guess in place of the `...`, and run the cell again."))
+    elif same(plain(guess), plain(value)):
+        screen.say(_("✓ Yes, it is `{got}`.", got=got), tone="right")
+    else:
+        screen.say(_("✗ You said `{said}`, and it is `{got}`.", said=said, got=got), tone="wrong")
+
+
+@command
 def watch(function: object = None, *values: object) -> None:
     """Step through one call of a function of yours: `watch(feed, pet)`."""
     from lessons.widgets.watching import show_call
@@ -61,15 +79,18 @@ def watch(function: object = None, *values: object) -> None:
 @command
 def solution(exercise: object = None) -> None:
     """Show a model answer."""
+    lesson, found = _find(exercise, "solution")
+    if not lesson.is_open:
+        raise BadInput(_("In this lesson, only your teacher has the model answers."))
     introduction = _("Here is one way to write it. Read it, then try it again from memory.")
-    screen.say(introduction, code=model_code(_find(exercise, "solution")[1].model))
+    screen.say(introduction, code=model_code(found.model))
 
 
 @command
 def starter(exercise: object = None) -> None:
     """Show an exercise's starter code, in case its cell was damaged or deleted."""
     introduction = _("Copy this into the exercise's cell to start afresh.")
-    screen.say(introduction, code=starter_code(_find(exercise, "starter")[1].model))
+    screen.say(introduction, code=_find(exercise, "starter")[1].starter)
 
 
 @command
@@ -106,7 +127,8 @@ def golf_cell(line: str, cell: str) -> None:
     from lessons.widgets import golf
 
     asked = line.split()[:1] or [lesson.name for lesson in _lessons_here()]
-    course = len(asked) == 1 and asked[0] in catalogue.NAMES and catalogue.load(asked[0]).golf
+    is_known = len(asked) == 1 and asked[0] in [*catalogue.NAMES, *session.own_lessons]
+    course = is_known and catalogue.load(asked[0]).golf
     if not course:
         lines = [f"%%golf {name}" for name, lesson in catalogue.graded().items() if lesson.golf]
         raise BadInput(_("Begin the cell with one of these lines: {lines}.", lines=lines))
@@ -115,14 +137,24 @@ def golf_cell(line: str, cell: str) -> None:
 
 def _lessons_here() -> list[Lesson]:
     variables = session.variables
-    defined = [
-        name
-        for name in catalogue.CHECKABLE
-        if any(
-            callable(variables.get(r)) or session.red_cell_of(r) for r in catalogue.rules_of(name)
-        )
+    written = (
+        rule
+        for rule in catalogue.homes()
+        if callable(variables.get(rule)) or session.red_cell_of(rule)
+    )
+    defined = [*session.own_lessons] or [
+        *dict.fromkeys(map(catalogue.homes().__getitem__, written))
     ]
     return list(map(catalogue.load, defined or [n for n in catalogue.NAMES if n in variables]))
+
+
+def _is_untouched(exercise: Exercise) -> bool:
+    source = source_of(session.variables.get(exercise.name))
+    lines = source.tree().body[1:] if source else []
+    start = parse(f"def start():\n{exercise.start}").body[0]
+    return ast.unparse(ast.Module(lines, [])) == ast.unparse(
+        ast.Module(getattr(start, "body", []), [])
+    )
 
 
 def _find(given: object, asking: str) -> tuple[Lesson, Exercise]:
@@ -135,10 +167,14 @@ def _find(given: object, asking: str) -> tuple[Lesson, Exercise]:
         here = [each.name for lesson in _lessons_here() for each in lesson.exercises]
         example = f'{asking}("{[*here, "berries_left"][0]}")'
         raise BadInput(_("Give the exercise's name in quotes, like this: `{call}`", call=example))
-    homes = {rule: name for name in catalogue.CHECKABLE for rule in catalogue.rules_of(name)}
+    homes = catalogue.homes("drills.py") | catalogue.homes()
     for name in filter(homes.__contains__, names):
         lesson = catalogue.load(homes[name])
-        return lesson, next(each for each in lesson.exercises if each.name == name)
+        for found in (each for each in lesson.exercises if each.name == name):
+            return lesson, found
+        for found in (each for each in lesson.drills if each.name == name):
+            return replace(lesson, exercises=[found], after_failure=None), found
+        del homes[name]  # It only helps the model answers.
     if nearest := nearest_name(names[0], homes):
         raise BadInput(
             _("No exercise is called `{name}`. Did you mean `{near}`?", name=names[0], near=nearest)

@@ -99,6 +99,13 @@ def _(text: str, /, **values: object) -> Message:
     return Message(text, values)
 
 
+def as_message(text: "str | Message") -> Message:
+    """Plain text has no placeholders, whatever brackets are in it."""
+    if isinstance(text, Message):
+        return text
+    return Message(text.replace("{", "{{").replace("}", "}}"), {})
+
+
 def diagnosis(id: str, text: str, /, **values: object) -> Message:
     return Message(text, values, id=id)
 

@@ -9,6 +9,18 @@ from lessons import language
 if TYPE_CHECKING:
     import jinja2
 
+_folders: dict[str, Path] = {}
+
+
+def add_templates(lesson: str, folder: Path) -> None:
+    _folders[lesson] = folder
+
+
+def _read(template: str) -> str:
+    owner, _slash, name = template.partition("/")
+    folder = _folders.get(owner) or Path(__file__).parent / owner / "templates"
+    return (folder / name).read_text("utf-8")
+
 
 def render(template: str, /, **data: object) -> str:
     """The template "sorry/board.svg" is the file sorry/templates/board.svg."""
@@ -19,9 +31,8 @@ def render(template: str, /, **data: object) -> str:
 def _environment() -> "jinja2.Environment":
     import jinja2  # Not at the top: `import lessons` stays quick.
 
-    folders = Path(__file__).parent.glob("*/templates")
     environment = jinja2.Environment(
-        loader=jinja2.PrefixLoader({f.parent.name: jinja2.FileSystemLoader(f) for f in folders}),
+        loader=jinja2.FunctionLoader(_read),
         autoescape=True,
         auto_reload=False,
         trim_blocks=True,

@@ -40,6 +40,7 @@ class CellRun:
 class Session:
     def __init__(self) -> None:
         self.language = "en"
+        self.own_lessons: dict[str, Any] = {}  # A teacher's, which the set-up cell unpacked.
         self.hints_asked: Counter[object] = Counter()
         self.shown: list[Shown] = []
         self.cells: dict[object, CellRun] = {}  # By their ids, the latest last.

@@ -130,7 +130,8 @@ class Notebook:
 
     def __init__(self, page, address):
         self.page = page
-        self.cells = page.locator(".jp-Notebook .jp-Cell")
+        self.panel = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
+        self.cells = self.panel.locator(".jp-Cell")
         page.goto(address)
         self.wait_for_kernel()
 
@@ -174,7 +175,7 @@ class Notebook:
         return self.js("return [...panel.model.cells].map((cell) => cell.sharedModel.source);")
 
     def output(self, number):
-        return self.page.locator(f"[data-windowed-list-index='{number}'] .jp-Cell-outputArea")
+        return self.panel.locator(f"[data-windowed-list-index='{number}'] .jp-Cell-outputArea")
 
     def evaluate(self, expression):
         """The value of a Python expression in the kernel, without touching any cell."""

@@ -3,7 +3,7 @@
 import inspect
 import io
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -15,9 +15,12 @@ from lessons.checking.running.observing import (
     call_once,
     seeded,
 )
+from lessons.checking.running.source import starter_code
 from lessons.checking.running.streams import switched_streams, use_console
 from lessons.checking.running.values import plain, same
 from lessons.language import Message
+
+Cases = Iterable[Case] | Callable[[], Iterable[Case]]
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ class Mistake:
 
     model: Function
     edits: Mapping[str, str]
-    diagnosis: Message
+    diagnosis: Message | str
 
 
 def is_expected(outcome: Outcome) -> bool:
@@ -62,8 +65,8 @@ def is_expected(outcome: Outcome) -> bool:
 @dataclass(frozen=True, eq=False)
 class Exercise:
     model: Function
-    make_cases: Callable[[], Iterable[Case]]  # The simplest first: the first failure is shown.
-    hints: Sequence[Message] = ()
+    make_cases: Cases  # The simplest first: the first failure is shown.
+    hints: Sequence[Message | str] = ()
     explain: Callable[[Outcome, Sequence[Outcome]], Explanation] = lambda *_: Explanation()
     mistakes: Sequence[Mistake] = ()
     mistakes_at_once: int = 1
@@ -74,6 +77,10 @@ class Exercise:
     lines: int = LINE_BUDGET
     compare: Callable[[Any, Any], bool] | None = None  # Given their result, and then the model's.
     may_change_arguments: bool = True
+    hidden: Cases = field(default=(), repr=False)  # More cases, which only the grader tries.
+    start: str = ""  # The starter's lines, in place of `...`.
+    # In place of a model: what it returned, printed, and left of its arguments.
+    recorded: Sequence[tuple[Any, str, Case]] = field(default=(), repr=False)
     neighbours: set[str] = field(default_factory=set, init=False, repr=False)  # Its lesson's.
 
     @property
@@ -85,6 +92,15 @@ class Exercise:
         """The model answers that would do this exercise's work, or a part of it."""
         return [each.model for each in (*self.helpers, self)]
 
+    @property
+    def starter(self) -> str:
+        code = starter_code(self.model)
+        return code.removesuffix("    ...") + self.start if self.start else code
+
+    @property
+    def is_one_call(self) -> bool:
+        return self.trial is call_once
+
     @cached_property
     def parameters(self) -> list[str]:
         return list(inspect.signature(self.model).parameters)
@@ -92,14 +108,24 @@ class Exercise:
     @property
     def arguments(self) -> int:
         """How many the answer is given."""
-        return len(self.cases[0] if self.trial is call_once else self.parameters)
+        return len(self.cases[0] if self.is_one_call else self.parameters)
 
     @cached_property
     def cases(self) -> Sequence[Case]:
-        return [tuple(case) for case in self.make_cases()]
+        return _listed(self.make_cases)
+
+    @cached_property
+    def with_hidden_cases(self) -> "Exercise":
+        if not self.hidden:
+            return self
+        whole = replace(self, make_cases=[*self.cases, *_listed(self.hidden)], hidden=())
+        whole.neighbours.update(self.neighbours)
+        return whole
 
     @cached_property
     def expected(self) -> list[Observation]:
+        if self.recorded:
+            return [Observation(value, text, arguments=left) for value, text, left in self.recorded]
         with seeded(), switched_streams():
             return [self.observe(self.model, case) for case in self.cases]
 
@@ -155,6 +181,11 @@ class Exercise:
             return False
 
 
+def _listed(cases: Cases) -> list[Case]:
+    with seeded():  # Random cases are the same for everyone.
+        return [tuple(case) for case in (cases() if callable(cases) else cases)]
+
+
 def _lines(printed: str) -> list[str]:
     return [line.rstrip() for line in printed[:5_000].rstrip().split("\n")]
 
@@ -172,11 +203,12 @@ class Golf:
 @dataclass(frozen=True, eq=False)
 class Lesson:
     name: str
-    title: Message
+    title: Message | str
     exercises: Sequence[Exercise]
     golf: Golf | None = None
     after_failure: Callable[[Exercise, Case], None] | None = None
     is_open: bool = True  # Learners have its model answers.
+    drills: Sequence[Exercise] = ()
 
     def __post_init__(self) -> None:
         for exercise in self.exercises:

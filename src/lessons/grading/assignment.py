@@ -9,7 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from lessons import catalogue
 from lessons.checking.exercise import Lesson
 from lessons.checking.running.attempt import nearest_name
 from lessons.grading.intake.handins import gather
@@ -28,9 +27,8 @@ TABLES = {
 }
 
 
-def assigned(only: str | None) -> dict[str, Lesson]:
+def assigned(lessons: dict[str, Lesson], only: str | None) -> dict[str, Lesson]:
     """The lessons, each with just those of its exercises that --only names."""
-    lessons = catalogue.graded()
     if only is None:
         return lessons
     wanted = re.findall(r"[^\s,;]+", only) or [""]
@@ -50,8 +48,10 @@ def assigned(only: str | None) -> dict[str, Lesson]:
 class Assignment:
     """Making one reads the hand-ins and the roster, and refuses what cannot work."""
 
-    def __init__(self, paths: Sequence[str], options: Any, here: Path) -> None:
-        self.lessons = assigned(options.only)
+    def __init__(
+        self, paths: Sequence[str], options: Any, here: Path, known: dict[str, Lesson]
+    ) -> None:
+        self.lessons = assigned(known, options.only)
         self._places = {
             option: here / given
             for option in (*TABLES, *FOLDERS, "--roster")
@@ -65,9 +65,11 @@ class Assignment:
             for missing in (path for path in (*roots, roster) if path and not path.exists()):
                 raise Refusal(f"There is no file or folder {missing}.")
             check_places(self._places, roots)
+            own = [here / folder for folder in options.lesson or ()]
             not_hand_ins = [*self._places.values(), *earlier_results(roots)]
+            not_hand_ins += [folder for folder in own if not any(map(folder.samefile, roots))]
             encoding = options.zip_encoding and codecs.lookup(options.zip_encoding).name
-            self.handins = gather(roots, catalogue.graded(), encoding, not_hand_ins)
+            self.handins = gather(roots, known, encoding, not_hand_ins)
             if not self.handins:
                 raise Refusal(f"There is nothing to grade in {', '.join(paths)}.")
             self._roster = roster and Roster(roster, options.column, self.handins)

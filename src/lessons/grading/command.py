@@ -14,6 +14,7 @@ from rich.table import Table
 from lessons.grading.assignment import Assignment
 from lessons.grading.grade import grade_class
 from lessons.grading.output.sheets import tallies
+from lessons.grading.own_lessons import known_lessons
 from lessons.grading.results import Row, people_in
 from lessons.grading.runner.scratch import stopping_tidily
 
@@ -23,7 +24,8 @@ def grade(options: argparse.Namespace) -> int:
     workers = _cores() if options.workers is None else max(1, options.workers)
     try:
         with stopping_tidily():
-            assignment = Assignment(options.handins, options, Path.cwd())
+            known = known_lessons(options.lesson, Path.cwd())
+            assignment = Assignment(options.handins, options, Path.cwd(), known)
             with closing(grade_class(assignment.handins, assignment.lessons, workers)) as results:
                 total = len(assignment.handins)
                 rows = assignment.rows(list(track(results, "Grading", total, console=console)))

@@ -14,6 +14,7 @@ from lessons.checking.running.attempt import Attempt
 from lessons.checking.running.values import harmless, shorten
 from lessons.grading import notes
 from lessons.grading.intake.handins import HandIn
+from lessons.grading.own_lessons import OwnLesson
 from lessons.grading.results import Grade, Mark, Result, as_html, in_english
 from lessons.grading.runner.blame import Blame
 from lessons.grading.runner.records import END, Job, Record, Remark, Snapshot, Tried
@@ -23,6 +24,11 @@ from lessons.refusal import Refusal
 from lessons.rendering import render
 
 PROGRESS_CELLS = 3  # The last ones that call `progress()` count.
+PASSED_HIDDEN = _("Your function passed every test, the hidden ones too.")
+FAILED_HIDDEN = _(
+    "Your function passed the tests that you can see, but not all of the hidden ones. Read the "
+    "task again: which cases have you not thought of?"
+)
 
 
 @dataclass(frozen=True)
@@ -41,7 +47,7 @@ def grade_class(
     """In the hand-ins' order. Each worker is a thread here, with a server of its own."""
     for name in {name for handin in handins for name in handin.lessons} & lessons.keys():
         for exercise in lessons[name].exercises:
-            exercise.expected  # noqa: B018  Before any thread can share the dice.
+            exercise.expected, exercise.with_hidden_cases.expected  # noqa: B018  Before any thread can share the dice.
     idle: queue.LifoQueue[Runner] = queue.LifoQueue()
 
     def work(handin: HandIn) -> Result:
@@ -74,7 +80,7 @@ def grade_one(
         with Runner() as runner:
             return grade_one(handin, lessons, runner)
     try:
-        return Result([_grade(handin, lesson, runner) for lesson in here])
+        return Result([_with_any_hidden_cases(handin, lesson, runner) for lesson in here])
     except OSError as error:
         raise Refusal(f"Cannot run a notebook: {error}.") from error
     except Refusal:
@@ -85,9 +91,38 @@ def grade_one(
         )
 
 
-def _grade(handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
-    blame, full_marks = Blame(), len(lesson.exercises)
+def _with_any_hidden_cases(handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
+    """All that the student reads comes from a run that never met a hidden case."""
     job = Job(handin.cells, lesson.name, [each.name for each in lesson.exercises], handin.language)
+    if not isinstance(lesson, OwnLesson):
+        return _grade(job, handin, lesson, runner)
+    public = _grade(replace(job, packed=lesson.public), handin, lesson, runner)
+    if not lesson.with_hidden_inputs or not public.score:
+        return public
+    job = replace(job, packed=lesson.with_hidden_inputs, is_hidden=True)
+    exercises = [each.with_hidden_cases for each in lesson.exercises]
+    whole = _grade(job, handin, replace(lesson, exercises=exercises), runner)
+    marks = {
+        name: _with_its_hidden_part(name, public.marks[name], mark, public.language)
+        for name, mark in whole.marks.items()
+    }
+    notes_html = whole.notes_html if whole.cause else public.notes_html
+    return replace(whole, marks=marks, notes_html=notes_html, language=public.language)
+
+
+def _with_its_hidden_part(name: str, public: Mark, whole: Mark, spoken: str) -> Mark:
+    if Status.PASS not in (public.status, whole.status):
+        return public
+    story = PASSED_HIDDEN if whole.status == Status.PASS else FAILED_HIDDEN
+    with language.speaking(spoken):
+        card = render("widgets/verdict.html", verdict=Verdict(name, Status(whole.status), [story]))
+    told = " ".join(whole.message.splitlines()[1:])
+    topic = "" if whole.status == Status.PASS else f"On a hidden test: {told}"
+    return replace(whole, card=card, code=public.code, topic=topic)
+
+
+def _grade(job: Job, handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
+    blame, full_marks = Blame(), len(lesson.exercises)
     records = runner.run(job, blame)
     moments = _moments(records, lesson)
     if not moments:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from lessons import catalogue
 from lessons.checking.exercise import Lesson
 from lessons.checking.explaining import errors
 from lessons.checking.explaining.judging import BORROWED
@@ -49,7 +50,8 @@ def about_answers(
     ]
     if not told and not begun:
         return [_("The handout looks untouched. Perhaps it was handed in before it was saved.")]
-    if all(answers[each.name][0].code == model_code(each.model) for each in lesson.exercises):
+    is_copied = all(answers[e.name][0].code == model_code(e.model) for e in lesson.exercises)
+    if is_copied and lesson.name in catalogue.NAMES:  # Ours are public, and a teacher's may not be.
         told.append(_("Every answer is the published solution, unchanged."))
     return told
 

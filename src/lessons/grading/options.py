@@ -1,9 +1,12 @@
 """The options that `lessons grade` and `pytest --nbval` share, each with its value and its help."""
 
+from collections.abc import Callable
+
 OPTIONS = {
     "--gradebook": ("FILE", "write a CSV row for every hand-in"),
     "--reports": ("FOLDER", "write feedback sheets and a class page"),
     "--json": ("FILE", "write the gradebook's rows as JSON, with each exercise's card"),
+    "--lesson": ("FOLDER", "a lesson of your own; give the option once for each"),
     "--only": ("NAMES", "grade just these exercises or lessons, e.g. feed,rest,tick"),
     "--roster": (
         "FILE",
@@ -13,3 +16,8 @@ OPTIONS = {
     "--column": ("NAME", "the roster's column for the marks, where it has several assignments"),
     "--zip-encoding": ("NAME", "the code page of names in a Windows zip, e.g. cp852"),
 }
+
+
+def declare(add: Callable[..., object]) -> None:
+    for option, (value, help) in OPTIONS.items():
+        add(option, metavar=value, help=help, action="append" if option == "--lesson" else "store")

@@ -10,19 +10,22 @@ import tempfile
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from importlib import metadata
+from itertools import product
 from pathlib import Path
 from typing import Any
 
+import nbformat
 from jupyter_core.paths import jupyter_path
 
 from lessons import language
-from lessons.launching import handouts
 from lessons.publishing import fetching
+from lessons.publishing.notebooks import course
+from lessons.publishing.vetting import vetted
 from lessons.refusal import Refusal
 from lessons.rendering import render
 
 PACKAGE = Path(__file__).parents[1]
-NOT_FOR_A_BROWSER = {"grading", "publishing", "notebooks", "__pycache__"}
+NOT_FOR_A_BROWSER = {"grading", "publishing", "notebooks", "lesson.md", "__pycache__"}
 LIBRARIES = ["comm", "ipyevents", "ipywidgets", "jinja2", "markupsafe"]
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 FRONT_ENDS = [KERNEL, "@jupyter-widgets/jupyterlab-manager", "ipyevents"]
@@ -32,24 +35,18 @@ SETTINGS = {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2}}
 Files = Mapping[str, bytes]
 
 
-def build(folder: Path, solutions: bool = False) -> None:
+def build(folder: Path, own_lessons: Sequence[Path] = (), solutions: bool = False) -> None:
     front_page = folder / "index.html"
     is_ours = front_page.is_file() and OUR_MARK in front_page.read_text("utf-8", "replace")
     if folder.exists() and not is_ours and any(p.name[0] != "." for p in folder.iterdir()):
         raise Refusal(f"{folder} holds other files. Name a new folder, or an earlier site's.")
-    notebooks = {
-        Path("" if code == language.ENGLISH else code, path.name): path.read_bytes()
-        for code in language.available()
-        for path in handouts(code)
-    }
-    solved = {
-        name.parent / "solutions" / name.name: path.read_bytes()
-        for name in notebooks
-        for path in handouts(language.ENGLISH)[0].parent.glob(
-            f"{name.parent}/solutions/{name.name}"
-        )
-        if solutions
-    }
+    notebooks, solved = {}, {}
+    for name, handout, solution in _notebooks(own_lessons):
+        code = language.chosen_in(handout.decode())
+        edition = Path("" if code == language.ENGLISH else code)
+        notebooks[edition / name] = handout
+        if solutions:
+            solved[edition / "solutions" / name] = solution
     with tempfile.TemporaryDirectory() as scratch:
         site = assemble(Path(scratch), notebooks | solved, python_packages())
         (site / "index.html").write_text(_front_page(notebooks), "utf-8")
@@ -58,6 +55,22 @@ def build(folder: Path, solutions: bool = False) -> None:
             shutil.rmtree(folder / new.name, ignore_errors=True)
             shutil.move(new, folder / new.name)
     (folder / ".nojekyll").touch()  # Or GitHub Pages would drop names that begin with _.
+
+
+def built_notebooks(folder: Path, lesson: str) -> tuple[Path, Path]:
+    """Where `lessons build` puts a lesson's handout and its solution."""
+    return folder / f"{lesson}.ipynb", folder / "solutions" / f"{lesson}.ipynb"
+
+
+def _notebooks(own_lessons: Sequence[Path]) -> Iterator[tuple[str, bytes, bytes]]:
+    for code, (name, source) in product(language.available(), course().items()):
+        handout, solution = (nbformat.writes(source.notebook(code, each)) for each in (False, True))
+        yield f"{name}.ipynb", handout.encode(), solution.encode()
+    for folder in own_lessons:  # As they were built, so that a private one stays private.
+        built = built_notebooks(folder, vetted(folder).name)
+        if not all(path.is_file() for path in built):
+            raise Refusal(f"{folder} has no handout yet. First: lessons build {folder}")
+        yield built[0].name, built[0].read_bytes(), built[1].read_bytes()
 
 
 def assemble(scratch: Path, notebooks: Mapping[Path, bytes], python: Mapping[str, Files]) -> Path:
@@ -158,12 +171,15 @@ def _front_page(notebooks: Mapping[Path, bytes]) -> str:
     editions = []
     for code in language.available():
         here = Path("" if code == language.ENGLISH else code)
-        titles = {p.as_posix(): _title(notebooks[p]) for p in notebooks if p.parent == here}
+        titles = {
+            p.as_posix(): _title(notebooks[p]) or p.stem for p in notebooks if p.parent == here
+        }
         with language.speaking(code):
             editions.append(render("publishing/edition.html", titles=titles))
     return render("publishing/front.html", editions=editions, mark=OUR_MARK)
 
 
 def _title(notebook: bytes) -> str:
-    first_cell: Sequence[str] = json.loads(notebook)["cells"][0]["source"]
-    return "".join(first_cell).split("\n")[0].lstrip("# ")
+    cell = json.loads(notebook)["cells"][0]
+    first_line = "".join(cell["source"]).split("\n")[0]
+    return first_line.lstrip("# ") if cell["cell_type"] == "markdown" else ""

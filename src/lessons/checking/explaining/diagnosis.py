@@ -10,7 +10,6 @@ from lessons.checking.explaining.muddles import muddles_in
 from lessons.checking.explaining.slips import SLIPS
 from lessons.checking.explaining.verdict import Finding
 from lessons.checking.running.attempt import Attempt, Step
-from lessons.checking.running.observing import call_once
 from lessons.checking.running.problem import Place
 from lessons.checking.running.source import first_line
 from lessons.checking.running.values import same, shorten
@@ -68,7 +67,7 @@ def diagnose(
 
     main = next(filter(None, the_most_telling_first()), None)
     # A result that took many calls came from no one line.
-    origin = _where_it_came_from(attempt, failure) if problem or exercise.trial is call_once else []
+    origin = _where_it_came_from(attempt, failure) if problem or exercise.is_one_call else []
     if main is None:
         return [CAME_FROM] if origin and not problem else [], origin, None
     if attempt.culprit:

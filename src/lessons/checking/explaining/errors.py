@@ -10,7 +10,7 @@ from lessons.checking.running.attempt import nearest_name
 from lessons.checking.running.problem import Place, Problem
 from lessons.language import Message, _, diagnosis
 
-COMMANDS = {"check", "hint", "progress", "solution", "starter", "watch"}
+COMMANDS = {"check", "hint", "predict", "progress", "set_language", "solution", "starter", "watch"}
 STOPS = {
     "endless": _(
         "Your code was still running after a very large number of steps, so I stopped it."

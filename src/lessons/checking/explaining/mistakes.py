@@ -10,7 +10,7 @@ from types import CodeType
 from lessons.checking.exercise import Exercise, Mistake, Outcome
 from lessons.checking.running.attempt import Attempt
 from lessons.checking.running.source import body, first_line
-from lessons.language import Message
+from lessons.language import Message, as_message
 
 SIGNS = re.compile(r"[<>=!]=|[<>]|\b(?:and|or|not|elif|while|for)\b")
 
@@ -25,7 +25,7 @@ def known_mistakes(
         for mistakes in combinations(likely, count):
             code = code_with(exercise, mistakes)
             if code and _behaves_like(code, exercise, failures_first):
-                return [_with_an_id(mistake.diagnosis) for mistake in mistakes]
+                return [_with_an_id(as_message(mistake.diagnosis)) for mistake in mistakes]
     return []
 
 
@@ -36,7 +36,7 @@ def _is_borne_out(mistake: Mistake, attempt: Attempt) -> bool:
         for old, new in mistake.edits.items()
         for sign in set(SIGNS.findall(new)) - set(SIGNS.findall(old))
     }
-    named = set(SIGNS.findall(" ".join(mistake.diagnosis.text.split("`")[1::2])))
+    named = set(SIGNS.findall(" ".join(as_message(mistake.diagnosis).text.split("`")[1::2])))
     theirs = SIGNS.findall(re.sub(r'(?s)""".*?"""', "", "".join(s.code for s in attempt.sources)))
     return not attempt.sources or brought_in & named <= set(theirs)
 

@@ -70,8 +70,8 @@ def try_answer(exercise: Exercise, variables: Mapping[str, Any]) -> tuple[Attemp
     if not callable(answer):
         return Attempt(defined=True, started=True, is_function=False), []
     parameters, fits = _signature(answer, exercise.arguments)
-    if getattr(answer, "__wrapped__", None) is exercise.model:  # A cache would hide the call.
-        answer = exercise.model
+    if getattr(answer, "__module__", None) == exercise.model.__module__:
+        answer = inspect.unwrap(answer)  # A cache would hide that it is the model.
     world = World(answer)
     meter = Meter(world.copy(answer), exercise.lines, exercise.models)
     cases = exercise.cases if fits else []

@@ -24,7 +24,8 @@ class Meter:
         self, function: Callable[..., Any], lines: int, models: Iterable[Callable[..., Any]] = ()
     ) -> None:
         self.function = function
-        self._models = {id(model.__code__) for model in models}  # Equal code need not be the same.
+        # By name, because a notebook and its grader each have a copy of a teacher's lesson.
+        self._models = {(model.__module__, model.__name__) for model in models}
         self._budget = self.lines_left = lines
         self._theirs: dict[int, CodeType] = {}
         self.calls = 0
@@ -60,7 +61,7 @@ class Meter:
     def _on_call(self, frame: FrameType, _event: str, _arg: object) -> Any:
         code = frame.f_code
         if id(code) not in self._theirs:
-            self.borrowed |= id(code) in self._models
+            self.borrowed |= (frame.f_globals.get("__name__"), code.co_name) in self._models
             if not is_learners(frame):
                 if trap := KERNEL_TRAPS.get(code.co_name) or KERNEL_TRAPS.get(code.co_qualname):
                     self.stop(trap)

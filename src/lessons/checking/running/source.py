@@ -11,14 +11,14 @@ from functools import cache, lru_cache
 from typing import Any
 
 from lessons.checking.running.problem import Place
-from lessons.language import Message
+from lessons.language import Message, as_message
 
 Function = Callable[..., Any]
 
 
 def task(model: Function) -> Message:
     """A model answer's docstring is the exercise's task."""
-    return Message(_parts(model)[1].replace("{", "{{").replace("}", "}}"), {})
+    return as_message(_parts(model)[1])
 
 
 def first_line(model: Function) -> str:

@@ -95,7 +95,7 @@ class World:
 
     def _mark_function(self, function: FunctionType) -> object:
         self.functions.append(function)
-        names, imports = _names_in(function.__code__)
+        names, imports = names_in(function.__code__)
         self.names.update(names)
         self.modules.update(imports)
         home = function.__globals__
@@ -115,7 +115,7 @@ class _Itself:
 
 
 @lru_cache(maxsize=256)
-def _names_in(code: CodeType) -> tuple[list[str], list[str]]:
+def names_in(code: CodeType) -> tuple[list[str], list[str]]:
     """Those that it looks up, and those that it imports."""
 
     def steps(code: CodeType) -> Iterator[dis.Instruction]:

@@ -14,7 +14,7 @@ from lessons.grading.intake import folders
 from lessons.grading.intake.downloads import Found, read_download
 from lessons.grading.intake.notebooks import Cell, Unreadable
 from lessons.grading.intake.platforms import READERS
-from lessons.grading.intake.recognising import is_untouched, lessons_in
+from lessons.grading.intake.recognising import is_untouched, lessons_in, unpacked_in
 from lessons.grading.intake.students import NAME_LINE, Student, shared_start, typed_name
 from lessons.language import ENGLISH, Message, _
 
@@ -92,6 +92,8 @@ def _handin(found: Found, known: Mapping[str, Lesson]) -> HandIn:
     lessons = lessons or lessons_in(notebook.text_cells, known, needs_import=False)
     handin = HandIn(found.path, notebook.cells, lessons, notebook.text_cells)
     handin.cause, handin.language = found.cause or (None if lessons else NO_LESSON), found.language
+    if not lessons and (names := unpacked_in(notebook.cells)):
+        handin.cause = _("This is the lesson `{name}`, which needs `--lesson`.", name=names[0])
     if len(lessons) > 1:
         handin.notes.append(f"The notebook holds {len(lessons)} lessons, and has a row for each.")
     if found.guessed_encoding:

@@ -5,19 +5,26 @@ import io
 import json
 import re
 import xml.etree.ElementTree as ET
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from lessons.checking.exercise import Lesson
 from lessons.checking.explaining.verdict import Status
 from lessons.grading.results import Grade, Row
 
+OWN_COLUMNS = ["student", "file", "lesson", "score", "out_of", "notes", "platform_id", "late"]
+OWN_COLUMNS += ["exercises"]  # In the JSON.
 # Also after a semicolon or a line break, which start a new cell in some countries' Excel.
 FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")  # noqa: RUF001
 
 
 def columns(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> list[dict[str, object]]:
     present = {row.grade.lesson for row in rows}
-    exercises = [e.name for name in lessons if name in present for e in lessons[name].exercises]
+    exercises = [
+        (name, e.name) for name in lessons if name in present for e in lessons[name].exercises
+    ]
+    uses = Counter([*OWN_COLUMNS, *(name for _lesson, name in exercises)])
+    titles = {each: ".".join(each) if uses[each[1]] > 1 else each[1] for each in exercises}
     return [
         {
             "student": row.handin.student.name,
@@ -25,8 +32,11 @@ def columns(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> list[dict[str
             "lesson": row.grade.lesson,
             "score": row.grade.score,
             "out_of": row.grade.out_of,
-            **dict.fromkeys(exercises, ""),
-            **{name: mark.status for name, mark in row.grade.marks.items()},
+            **dict.fromkeys(titles.values(), ""),
+            **{
+                titles[row.grade.lesson, name]: mark.status
+                for name, mark in row.grade.marks.items()
+            },
             "notes": " | ".join(row.notes),
             "platform_id": row.handin.student.id,
             "late": "yes" if row.handin.student.late else "",

@@ -2,13 +2,12 @@
 
 import pytest
 
-from lessons.grading.options import OPTIONS
+from lessons.grading.options import declare
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("lessons", "grading lesson notebooks, with --nbval")
-    for option, (value, help) in OPTIONS.items():
-        group.addoption(option, metavar=value, help=help)
+    declare(group.addoption)
 
 
 def _grades_a_class(options: object) -> bool:

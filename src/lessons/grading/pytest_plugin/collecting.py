@@ -13,7 +13,6 @@ from typing import Any
 import pytest
 from nbval.plugin import IPyNbFile
 
-from lessons import catalogue
 from lessons.grading.intake.downloads import is_clutter
 from lessons.grading.intake.handins import HandIn, one_line
 from lessons.grading.intake.notebooks import Unreadable, read_notebook
@@ -34,7 +33,7 @@ class LooseNotebooks(Scoring):
             notebook = read_notebook(file_path.read_bytes(), name)
         except (Unreadable, OSError):
             return others
-        if not (lessons := lessons_in(notebook.cells, catalogue.graded(), needs_import=True)):
+        if not (lessons := lessons_in(notebook.cells, self.known, needs_import=True)):
             return others
         role = _role(file_path.resolve())
         for other in others:

@@ -10,11 +10,13 @@ from typing import Any
 
 import pytest
 
+from lessons import folders
 from lessons.checking.explaining.verdict import Status
 from lessons.grading.assignment import assigned
 from lessons.grading.grade import grade_one
 from lessons.grading.intake.handins import HandIn
 from lessons.grading.output.gradebook import failure
+from lessons.grading.own_lessons import known_lessons
 from lessons.grading.results import Result
 from lessons.grading.runner.scratch import scratch_folder
 from lessons.grading.runner.supervisor import Runner
@@ -26,11 +28,15 @@ class Scoring:
     """The hooks that carry each result from the worker that made it to whoever keeps score."""
 
     def __init__(self, config: pytest.Config) -> None:
+        self.from_controller: dict[str, Any] = getattr(config, "workerinput", {})
+        own = config.option.lesson
+        if "own_lessons" in self.from_controller:
+            own = [str(folders.written_out(*each)) for each in self.from_controller["own_lessons"]]
         try:
-            self.config, self.lessons = config, assigned(config.option.only)
+            self.known = known_lessons(own, config.invocation_params.dir)
+            self.config, self.lessons = config, assigned(self.known, config.option.only)
         except Refusal as problem:
             raise pytest.UsageError(str(problem)) from problem
-        self.from_controller: dict[str, Any] = getattr(config, "workerinput", {})
         self.results: dict[str, Result] = {}
         self.trouble = ""  # Why the whole run cannot be trusted.
         self.cleanup = ExitStack()
@@ -85,6 +91,10 @@ class Scoring:
         """Local workers keep their scratch inside ours, so even a killed one leaves nothing."""
         if node.gateway.spec.popen:
             node.workerinput["lessons_scratch"] = str(self.cleanup.enter_context(scratch_folder()))
+        else:  # One on another machine has none of the teacher's folders.
+            own = [self.config.invocation_params.dir / f for f in self.config.option.lesson or ()]
+            packed = [(each.resolve().name, folders.pack(folders.code_in(each))) for each in own]
+            node.workerinput["own_lessons"] = packed
 
 
 class HandInFile(pytest.File):

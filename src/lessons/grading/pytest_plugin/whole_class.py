@@ -33,7 +33,9 @@ class WholeClass(Scoring):
         options = config.option
         options.junitxml, options.xmlpath = getattr(options, "xmlpath", None), None
         try:
-            self._assignment = Assignment(config.args, options, config.invocation_params.dir)
+            self._assignment = Assignment(
+                config.args, options, config.invocation_params.dir, self.known
+            )
         except Refusal as problem:
             raise pytest.UsageError(str(problem)) from problem
         self._handins = self._assignment.handins

@@ -52,6 +52,7 @@ class _Sink(io.StringIO):
 
 class Run:
     def __init__(self, job: Job, shell: Shell, tell: Callable[[Record], None]) -> None:
+        _move_into(Path(job.folder))
         self._job, self._shell, self._tell = job, shell, tell
         self._step, self._began = Stage("", "start"), float("inf")
         self._snapshots, self._process = Snapshots(job, tell), psutil.Process()
@@ -65,7 +66,6 @@ class Run:
         session.take_snapshot, session.language = self._on_progress, job.language
 
     def run(self) -> None:
-        _move_into(Path(self._job.folder))
         signal.signal(INTERRUPT, self._on_interrupt)
         for number, cell in self._job.cells:
             self._shell.execution_count += bool(cell.strip())

@@ -25,6 +25,8 @@ class Job(Record):
     lesson: str
     exercises: list[str]
     language: str  # Until the notebook sets one.
+    packed: str = ""  # A teacher's own lesson, without its model answers.
+    is_hidden: bool = False  # It has cases whose results only the supervisor knows.
     forgiving: bool = False  # Statement by statement, past any error.
     folder: str = ""
     skip: dict[str, str] = field(default_factory=dict)  # Steps, each with what it caused.

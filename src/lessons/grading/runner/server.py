@@ -44,7 +44,7 @@ def serve(forks: bool) -> None:
 
 
 def _warm_up(lesson: str) -> None:
-    for exercise in catalogue.load(lesson).exercises:
+    for exercise in catalogue.load(lesson).exercises if lesson in catalogue.NAMES else ():
         exercise.watches_arguments  # noqa: B018
     for module in (
         "ipywidgets",

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from lessons import catalogue
+from lessons import catalogue, folders
 from lessons.checking.examining import Examination, examine
 from lessons.checking.running.attempt import Attempt
 from lessons.checking.running.problem import Problem
@@ -14,8 +14,9 @@ from lessons.session import session
 
 class Snapshots:
     def __init__(self, job: Job, tell: Callable[[Record], None]) -> None:
-        self._skip, self._tell = job.skip, tell
-        self._lesson = catalogue.load(job.lesson)
+        self._skip, self._is_hidden, self._tell = job.skip, job.is_hidden, tell
+        own = job.packed and folders.load_folder(folders.written_out(job.lesson, job.packed))
+        self._lesson = own or catalogue.load(job.lesson)
         self._exercises = [each for each in self._lesson.exercises if each.name in job.exercises]
         self._last_step: Stage | None = None
         self._told: dict[str, Examination] = {}
@@ -43,6 +44,7 @@ class Snapshots:
                 problem = Problem(mishap.replace("time", "slow"))
                 examination.tried = Attempt(True, True, problem=problem), []
             overwritten = name in self._written and not examination.is_started
-            self._tell(Tried(name, replace(examination.attempt, overwritten=overwritten)))
+            attempt = examination.tried[0] if self._is_hidden else examination.attempt
+            self._tell(Tried(name, replace(attempt, overwritten=overwritten)))
         self._tell(Snapshot(during.cell, session.language, bool(self._written), could_differ))
         return True

@@ -7,22 +7,13 @@ import urllib.request
 import pytest
 
 from lessons import cli
-from lessons.publishing import fetching, site
+from lessons.publishing import fetching
 from lessons.refusal import Refusal
 from tests.browser.jupyter import hosting
 
 
 @pytest.fixture
-def build(monkeypatch, tmp_path):
-    """`lessons site`, with the notebooks laid out but no JupyterLite round them."""
-
-    def lay_out(scratch, notebooks, _python):
-        for name, content in notebooks.items():
-            (path := scratch / "files" / name).parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-        return scratch
-
-    monkeypatch.setattr(site, "assemble", lay_out)
+def build(without_jupyterlite, tmp_path):
     return lambda *options: cli.main(["site", str(tmp_path), *options])
 
 

@@ -1,0 +1,38 @@
+"""A teacher's own lessons, made ready for a process that must not learn their answers."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from lessons import catalogue, folders
+from lessons.checking.exercise import Lesson
+from lessons.publishing.private import public_files
+from lessons.publishing.vetting import vetted
+from lessons.refusal import Refusal
+
+
+@dataclass(frozen=True, eq=False)
+class OwnLesson(Lesson):
+    public: str = ""  # Packed, for the student's process.
+    with_hidden_inputs: str = ""
+
+
+def known_lessons(own: Iterable[str] | None, here: Path) -> dict[str, Lesson]:
+    lessons = catalogue.graded()
+    for folder in dict.fromkeys((here / each).resolve() for each in own or ()):
+        lesson = vetted(folder)
+        if lesson.name in lessons and lessons[lesson.name] is not lesson:
+            raise Refusal(f"Two lessons are called {lesson.name}. Rename the one in {folder}.")
+        lessons.setdefault(lesson.name, for_grading(lesson, folder))
+    return lessons
+
+
+def for_grading(lesson: Lesson, folder: Path) -> OwnLesson:
+    if any(exercise.hidden for exercise in lesson.exercises):
+        packs = [folders.pack(public_files(lesson, (), hidden)) for hidden in (False, True)]
+        return OwnLesson(**vars(lesson), public=packs[0], with_hidden_inputs=packs[1])
+    try:
+        files = public_files(lesson)
+    except Refusal:  # So it cannot have been built as private, and students have these already.
+        files = folders.code_in(folder)
+    return OwnLesson(**vars(lesson), public=folders.pack(files))

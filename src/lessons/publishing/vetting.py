@@ -1,0 +1,154 @@
+"""Loads a teacher's lesson, and tells its author of any mistake, with the file and the line."""
+
+import inspect
+import keyword
+import random
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+
+from lessons import catalogue, folders
+from lessons.checking.exercise import Exercise, Lesson
+from lessons.checking.explaining import errors
+from lessons.checking.explaining.mistakes import code_with
+from lessons.checking.running.meter import Meter
+from lessons.checking.running.observing import Experiment, Observation, seeded
+from lessons.checking.running.patience import patiently
+from lessons.checking.running.source import source_of
+from lessons.checking.running.values import plain, shown
+from lessons.refusal import Refusal
+
+OWN_VALUES = "numbers, text, booleans, None, lists, tuples, sets and dictionaries"
+
+
+def vetted(folder: Path) -> Lesson:
+    folder = folder.resolve()
+    if folder in map(catalogue.folder_of, catalogue.CHECKABLE):
+        return catalogue.load(folder.name)
+    if not (declaration := folder / "__init__.py").is_file():
+        raise Refusal(f"{folder} has no __init__.py, so it is no lesson. See: lessons new --help")
+    try:
+        lesson = folders.load_folder(folder)
+        for mistake in _mistakes_in(lesson, declaration):
+            raise Refusal(mistake)
+    except Refusal:
+        raise
+    except (Exception, SystemExit) as error:
+        raise Refusal(_about(error, declaration)) from error
+    return lesson
+
+
+def why_not_a_name(name: str) -> str:
+    if not name.isidentifier() or not name.isascii() or keyword.iskeyword(name):
+        return f"`{name}` cannot be a lesson's name. Use letters, digits and _, like `dice_2`."
+    return "" if folders.is_free(name) else f"the course uses the name `{name}`. Choose another."
+
+
+def _about(error: BaseException, declaration: Path) -> str:
+    if isinstance(error, SyntaxError):
+        return f"{error.filename}, line {error.lineno}: {type(error).__name__}: {error.msg}"
+    frames = traceback.extract_tb(error.__traceback__)
+    for frame in [f for f in frames if Path(f.filename).is_relative_to(declaration.parent)][-1:]:
+        return f"{frame.filename}, line {frame.lineno}: {type(error).__name__}: {error}"
+    return f"{declaration}: it must set `LESSON = Lesson(name, title, exercises)`. ({error})"
+
+
+def _mistakes_in(lesson: Lesson, declaration: Path) -> Iterator[str]:
+    declared = f"{declaration}, line {_line_with('LESSON', declaration)}"
+    if why := why_not_a_name(lesson.name):
+        yield f"{declared}: {why}"
+    if not lesson.exercises:
+        yield f"{declared}: the lesson has no exercises."
+    names = [*errors.COMMANDS, "student_name", "unpack"]
+    for exercise in [*lesson.exercises, *lesson.drills]:
+        source, name = source_of(exercise.model), exercise.name
+        if not source or source.code[0].isspace():
+            yield f"{declared}: `{name}` is not a plain `def`, as a model answer must be."
+            return
+        file = inspect.getfile(exercise.model)
+        if name in names:
+            yield f"{file}, line {source.first}: a notebook already has a `{name}`."
+        if not exercise.model.__doc__:
+            yield f"{file}, line {source.first}: `{name}` needs a docstring, which is its task."
+        names.append(name)
+        for mistake in _about_the_declaration(exercise):
+            yield f"{declaration}, line {_line_with(name, declaration)}: {mistake}"
+        for line, mistake in _about_the_model(exercise.with_hidden_cases):
+            yield f"{file}, line {line or source.first}: {mistake}"
+
+
+def _about_the_declaration(exercise: Exercise) -> Iterator[str]:
+    name, signature = exercise.name, inspect.signature(exercise.model)
+    try:
+        cases = exercise.with_hidden_cases.cases
+        for case in cases if exercise.is_one_call else ():
+            signature.bind(*case)
+    except TypeError as error:
+        if _is_theirs(error):
+            raise
+        example = f"({', '.join(exercise.parameters)}{',' * (len(exercise.parameters) == 1)})"
+        yield f"each case of `{name}` must be a tuple of its arguments: {example}."
+        return
+    if not exercise.cases:
+        yield f"`{name}` has no cases."
+    if not all(map(_is_plain, cases)):
+        yield f"the cases of `{name}` may hold only {OWN_VALUES}."
+    for mistake in exercise.mistakes:
+        if mistake.model not in exercise.models or not code_with(exercise, [mistake]):
+            yield f"the mistake {dict(mistake.edits)} does not fit the text of `{name}`."
+
+
+def _is_theirs(error: BaseException) -> bool:
+    *_outer, (frame, _line) = traceback.walk_tb(error.__traceback__)
+    return Path(frame.f_code.co_filename).name in ("__init__.py", "rules.py")
+
+
+def _about_the_model(exercise: Exercise) -> Iterator[tuple[int, str]]:
+    def observations(seed: int) -> list[Observation]:
+        meter = Meter(exercise.model, exercise.lines)
+        with seeded():
+            random.seed(seed)
+            return patiently(Experiment(meter, exercise.cases, exercise.trial, True))
+
+    def call(case: tuple[object, ...]) -> str:
+        return f"`{exercise.name}({', '.join(map(shown, case))})`"
+
+    for case, seen in zip(exercise.cases, observations(1), strict=False):
+        if problem := seen.problem:
+            line = problem.stack[0].number if problem.stack else 0
+            yield line, f"{call(case)} gave no result. {errors.what_happened(problem)[0]}"
+        if not _is_plain(seen.value):
+            yield 0, f"{call(case)} returns {shown(seen.value)}. Results may be only {OWN_VALUES}."
+    for outcome in (each for seed in (2, 3, 4) for each in exercise.outcomes(observations(seed))):
+        if exercise.is_right(outcome):
+            continue
+        seen, model = outcome.seen, outcome.model
+        if (seen.value, seen.printed, seen.arguments) != (
+            model.value,
+            model.printed,
+            model.arguments,
+        ):
+            yield (
+                0,
+                f"{call(outcome.args)} gives varying results, so nothing can be compared with it.",
+            )
+        yield (
+            0,
+            f"{call(outcome.args)} fails its own check. See `compare` and `may_change_arguments`.",
+        )
+
+
+def _is_plain(value: object) -> bool:
+    """A stand-in for anything else shows itself in a copy."""
+    match plain(value):
+        case dict(items):
+            return all(map(_is_plain, items.items()))
+        case list(items) | tuple(items) | set(items) | frozenset(items):
+            return all(map(_is_plain, items))
+        case copy:
+            return copy is None or isinstance(copy, str | bytes | int | float)
+
+
+def _line_with(word: str, path: Path) -> int:
+    lines = enumerate(path.read_text("utf-8-sig", "replace").split("\n"), 1)
+    return next((n for n, line in lines if word in line and "import " not in line), 1)
