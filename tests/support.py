@@ -2,6 +2,7 @@
 
 import json
 import linecache
+import random
 import subprocess
 import sys
 import time
@@ -13,6 +14,7 @@ from types import ModuleType, SimpleNamespace
 from lessons import catalogue
 from lessons.checking.examining import examine
 from lessons.checking.running.source import model_code
+from lessons.race.rules import HOME, START
 from lessons.session import session
 from lessons.sorry import EMPTY_BOARD
 
@@ -63,7 +65,7 @@ def run_cell(code, cell_id=None):
 @contextmanager
 def empty_notebook():
     module, main = ModuleType("__main__"), sys.modules["__main__"]
-    module.EMPTY_BOARD = EMPTY_BOARD
+    vars(module).update(EMPTY_BOARD=EMPTY_BOARD, START=START, HOME=HOME, random=random)
     sys.modules["__main__"] = module
     session.__init__()
     try:

@@ -25,7 +25,8 @@ LAYERS = [
     "checking.explaining",
     "checking",
     "widgets",
-    " ".join(CHECKABLE),
+    " ".join(CHECKABLE[:-1]),
+    "race",  # It is played on the Sorry! board.
     "catalogue folders",
     "commands jupyter launching grading.intake grading.options publishing",
     "grading.results",
@@ -58,7 +59,7 @@ def part_of(names):
 def test_import_direction(path):
     part = part_of(path.relative_to(PACKAGE).with_suffix("").parts)
     for top, *rest in imports(path):
-        assert path.name != "rules.py"
+        assert path.name != "rules.py" or top in ("random", "collections")
         if top == "lessons" and part_of(rest) != part:
             assert HEIGHT[part_of(rest)] < HEIGHT[part]
         if top == "lessons" and rest[1:2] == ["view"]:

@@ -1,7 +1,7 @@
 import pytest
 
 import lessons
-from lessons import annalyn, check, hint, progress, solution, sorry, starter, virtual_pet
+from lessons import annalyn, check, hint, progress, race, solution, sorry, starter, virtual_pet
 from tests.support import answers, model, run_cell, run_module
 
 
@@ -18,6 +18,7 @@ def test_the_public_names():
     ]
     assert annalyn.__all__ == ["bug_hunt", "explore"]
     assert virtual_pet.__all__ == ["bug_hunt", "key_field", "play", "simulate", "timer"]
+    assert race.__all__ == ["bug_hunt", "play", "tournament"]
     assert sorry.__all__ == ["EMPTY_BOARD", "bug_hunt", "explore"]
 
 
@@ -83,6 +84,10 @@ def test_progress(screen, variables):
         (lambda: virtual_pet.bug_hunt(slep=8), "Name each stat"),
         (lambda: sorry.explore(count_from=2), "from 0 or from 1"),
         (lambda: sorry.bug_hunt([80]), "no square 80"),
+        (lambda: race.play(print), "or by `my_strategy`"),
+        (lambda: race.play(seed="x"), "whole number"),
+        (lambda: race.tournament("f"), "function itself"),
+        (lambda: race.bug_hunt([70], 1, 3), "list of steps"),
     ],
 )
 def test_bad_input_gets_a_sentence(screen, variables, call, words):
@@ -104,6 +109,7 @@ def test_bad_input_gets_a_sentence(screen, variables, call, words):
             lambda hunt: hunt(hunger=70, sleep=79),
         ),
         (sorry.bug_hunt, lambda hunt: hunt([0, 20]), lambda hunt: hunt(57)),
+        (race.bug_hunt, lambda hunt: hunt([5], 1, 34), lambda hunt: hunt([65], 1, None)),
     ],
 )
 def test_bug_hunts(screen, hunt, miss, hit):

@@ -8,7 +8,13 @@ from lessons import cli, launching
 from tests.browser.jupyter import serve, wait_until
 from tests.support import NOTEBOOKS
 
-HANDOUTS = ["00_start_here.ipynb", "01_annalyn.ipynb", "02_virtual_pet.ipynb", "03_sorry.ipynb"]
+HANDOUTS = [
+    "00_start_here.ipynb",
+    "01_annalyn.ipynb",
+    "02_virtual_pet.ipynb",
+    "03_sorry.ipynb",
+    "04_race.ipynb",
+]
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ import pytest
 
 from lessons import language
 from lessons.grading.runner.statements import as_python
+from lessons.race import arena
 from lessons.widgets.panel import open_panels
 from tests.support import DRILLS, EXERCISES, NOTEBOOKS, code_of, empty_notebook, model, run_cell
 from tools import build
@@ -65,6 +66,7 @@ def careless_versions(names):
 def test_no_given_cell_raises_on_a_partly_solved_handout(screen, monkeypatch, handout):
     """The handouts' `raises-exception` tags would hide an error from nbval."""
     monkeypatch.setattr(time, "sleep", lambda _seconds: None)
+    monkeypatch.setattr(arena, "GAMES", 10)  # For the chart.
     cells = [cell for cell in code_of(handout) if not cell.startswith("%%")]
     names = ["".join(re.findall(r'\ncheck\("(\w+)"\)$', cell)) for cell in cells]
     for written in careless_versions([name for name in names if name in EXERCISES]):

@@ -8,7 +8,7 @@ from pathlib import Path
 from lessons.checking.exercise import Lesson
 from lessons.session import session
 
-NAMES = ["annalyn", "virtual_pet", "sorry"]
+NAMES = ["annalyn", "virtual_pet", "sorry", "race"]
 CHECKABLE = ["warm_up", *NAMES]  # The warm-up is checked like a lesson, but never graded.
 
 

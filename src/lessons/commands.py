@@ -63,9 +63,9 @@ def predict(value: object, guess: object = ...) -> None:
     if guess is ...:
         screen.say(_("Your turn. Put your guess in place of the `...`, and run the cell again."))
     elif same(plain(guess), plain(value)):
-        screen.say(_("✓ Yes, it is `{got}`.", got=got), tone="right")
+        cards.show_note(_("✓ Yes, it is `{got}`.", got=got), "right")
     else:
-        screen.say(_("✗ You said `{said}`, and it is `{got}`.", said=said, got=got), tone="wrong")
+        cards.show_note(_("✗ You said `{said}`, and it is `{got}`.", said=said, got=got), "wrong")
 
 
 @command
@@ -73,7 +73,8 @@ def watch(function: object = None, *values: object) -> None:
     """Step through one call of a function of yours: `watch(feed, pet)`."""
     from lessons.widgets.watching import show_call
 
-    show_call(session.variables.get(function) if isinstance(function, str) else function, values)
+    function = session.variables.get(function) if isinstance(function, str) else function
+    show_call(function, values, catalogue.homes())
 
 
 @command

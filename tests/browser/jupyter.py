@@ -19,7 +19,7 @@ from lessons.publishing.preview import server_for
 from tests.support import NOTEBOOKS, write_notebook
 
 TOKEN = "for-tests-only"
-SETUP = "from lessons import *\nfrom lessons import annalyn, sorry, virtual_pet"
+SETUP = "from lessons import *\nfrom lessons import annalyn, race, sorry, virtual_pet"
 QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 SETTINGS = {
     "@jupyterlab/apputils-extension/themes": {"adaptive-theme": True},

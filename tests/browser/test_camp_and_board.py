@@ -147,7 +147,7 @@ def test_accessible_in_a_600_px_pane(notebook, theme):
         + "def tick(pet): return pet\ndef draw_board(pieces): return sorry.EMPTY_BOARD\n"
     )
     cards = "check('can_signal_prisoner'); check('tick'); check('draw_board'); hint('tick'); progress()\n"
-    games = "virtual_pet.simulate(); annalyn.explore(); sorry.explore([5]); virtual_pet.play(paused=True)"
+    games = "virtual_pet.simulate(); annalyn.explore(); sorry.explore([5]); race.play(); race.tournament(lambda *a: a[0][0]); virtual_pet.play(paused=True)"
     output = notebook.run(1, answers + cards + games)
     output.get_by_text("Watch your function run").first.click()
     expect(output.get_by_label("Pet keys")).to_be_visible()

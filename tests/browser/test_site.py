@@ -76,12 +76,15 @@ def test_the_pet_by_key_and_by_touch(pet_lesson):
 
 def test_the_other_games_by_touch(pet_lesson):
     games = pet_lesson.append(
-        "from lessons import annalyn, sorry\nannalyn.explore()\nsorry.explore()"
+        "from lessons import annalyn, race, sorry\nannalyn.explore()\nsorry.explore()"
     )
     games.get_by_label("Dog present", exact=True).tap()
     expect(games.locator(".open-cage")).to_have_count(1)
     games.locator(".board-square").nth(57).tap()
     expect(games).to_contain_text("57 slides to 0.")
+    race = pet_lesson.append("race.play(seed=1)")
+    race.locator(".race-to").last.tap()
+    expect(race.get_by_role("status")).to_contain_text("Red draws")
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,9 @@ import pytest
 
 from lessons.checking.running.attempt import try_answer
 from lessons.checking.running.values import plain
+from lessons.race import arena
+from lessons.race import rules as race_rules
+from lessons.race.cases import LANDINGS
 from lessons.virtual_pet import rules as pet_rules
 from tests.support import EXERCISES, model
 
@@ -46,6 +49,31 @@ def mutants(code):
             yield ast.unparse(mutant)
 
 
+def a_position(dice):
+    """Both players' pawns, a player, a card and that player's legal moves."""
+    while True:
+        pawns = [
+            [dice.choice((0, 65, step, step)) for step in dice.sample(range(1, 65), 4)]
+            for _ in "ab"
+        ]
+        player, card = dice.randrange(2), dice.randint(1, 8)
+        if moves := race_rules.legal_moves(pawns[player], card):
+            return pawns, player, card, moves
+
+
+RACE = {
+    "legal_moves": lambda dice, pawns, player, card, moves: (pawns[player], card),
+    "bumped": lambda dice, pawns, player, card, moves: (
+        pawns[player],
+        player,
+        dice.choice([None, *range(60)]),
+    ),
+    "move_pawn": lambda dice, pawns, player, card, moves: (pawns, player, dice.choice(moves), card),
+    "has_won": lambda dice, pawns, player, card, moves: (pawns[player],),
+    "longest_move": lambda dice, pawns, player, card, moves: (moves, card),
+}
+
+
 def wider_cases(exercise):
     """Inputs chosen with no regard to the checks' own, where those cannot list them all."""
     dice = random.Random(1)
@@ -57,6 +85,8 @@ def wider_cases(exercise):
             yield (pet, dice.choice("fspbtq"))[: len(exercise.parameters)]
     elif "pieces" in exercise.parameters:
         yield from ((dice.sample(range(80), 5),) for _ in range(100))
+    elif exercise.name in RACE:
+        yield from (RACE[exercise.name](dice, *a_position(dice)) for _ in range(1_000))
     else:
         yield from exercise.cases
 
@@ -69,6 +99,14 @@ def behaves_the_same(exercise, function):
             if pet["health"] == 0:
                 return False
         return True
+    if exercise.name == "is_good_landing":
+        return [function(rule) for _words, rule in LANDINGS.values()] == [True, *[False] * 4]
+    if exercise.name == "my_strategy":  # On other games than the check's.
+        return (
+            sum(arena._game(function, random.Random(-n), n % 2) for n in range(1_001, 1_201)) > 110
+        )
+    if exercise.name == "play_race":
+        return all(function(seed) == exercise.model(seed) for seed in range(100, 150))
     return all(
         function(*map(plain, case)) == exercise.model(*map(plain, case))
         for case in wider_cases(exercise)
@@ -83,7 +121,7 @@ def test_mutants(name):
         exec("\n".join([*(model(helper.name) for helper in exercise.helpers), code]), variables)
         seen = try_answer(exercise, variables)[0].observations
         assert not any(each.borrowed for each in seen)
-        if seen and all(map(exercise.is_right, map(exercise.outcome, exercise.cases, seen))):
+        if seen and all(map(exercise.is_right, exercise.outcomes(seen))):
             assert behaves_the_same(exercise, variables[name]), code
         else:
             caught += 1

@@ -1,5 +1,6 @@
 """Lesson 1: Annalyn's infiltration."""
 
+from lessons.annalyn.drills import DRILLS
 from lessons.annalyn.exercises import CAN_FREE_PRISONER, EXERCISES
 from lessons.annalyn.suspect import suspect
 from lessons.checking.exercise import Exercise, Lesson
@@ -44,4 +45,6 @@ def _offer_row(exercise: Exercise, row: Case) -> None:
         RowOffer(LESSON, exercise, row).show(is_a_game=False)
 
 
-LESSON = Lesson("annalyn", _("Annalyn's infiltration"), EXERCISES, after_failure=_offer_row)
+LESSON = Lesson(
+    "annalyn", _("Annalyn's infiltration"), EXERCISES, after_failure=_offer_row, drills=DRILLS
+)

@@ -2,6 +2,7 @@
 
 from lessons.checking.exercise import Golf, Lesson
 from lessons.language import _
+from lessons.sorry.drills import DRILLS
 from lessons.sorry.exercises import DRAW_BOARD, EXERCISES
 from lessons.sorry.pieces import read_pieces
 from lessons.sorry.rules import EMPTY_BOARD
@@ -39,4 +40,5 @@ LESSON = Lesson(
     _("The Sorry! board"),
     EXERCISES,
     Golf([DRAW_BOARD], "sorry/golf.txt", whole_program=True, remark=PUBLISHED),
+    drills=DRILLS,
 )

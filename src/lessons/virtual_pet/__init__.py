@@ -2,6 +2,7 @@
 
 from lessons.checking.exercise import Golf, Lesson
 from lessons.language import _
+from lessons.virtual_pet.drills import DRILLS
 from lessons.virtual_pet.exercises import EXERCISES, PRESS, TICK
 from lessons.virtual_pet.life import LONG_LIFE
 from lessons.virtual_pet.rules import new_pet as _new_pet
@@ -85,5 +86,9 @@ def _needs_a_function(call: str) -> BadInput:
 
 
 LESSON = Lesson(
-    "virtual_pet", _("The virtual pet"), EXERCISES, Golf([TICK, PRESS], "virtual_pet/golf.txt")
+    "virtual_pet",
+    _("The virtual pet"),
+    EXERCISES,
+    Golf([TICK, PRESS], "virtual_pet/golf.txt"),
+    drills=DRILLS,
 )

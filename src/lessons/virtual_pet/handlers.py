@@ -10,7 +10,7 @@ from lessons.checking.running.patience import patiently
 from lessons.language import _
 from lessons.session import session
 from lessons.virtual_pet.clock import Clock
-from lessons.virtual_pet.keypad import Keypad
+from lessons.widgets.keypad import Keypad
 from lessons.widgets.live import BrokenRule, stopped_by
 from lessons.widgets.panel import Panel, button, news, news_line, row
 

@@ -9,8 +9,8 @@ from lessons.checking.exercise import Lesson
 from lessons.language import _
 from lessons.rendering import render
 from lessons.virtual_pet.game import Game
-from lessons.virtual_pet.keypad import Keypad
 from lessons.virtual_pet.story import ACTIONS, LABELS, MOODS, mood
+from lessons.widgets.keypad import Keypad
 from lessons.widgets.panel import Panel, button, checkbox, news, news_line, row, styled
 
 

@@ -2,6 +2,7 @@
 
 from lessons.checking.exercise import Exercise, Lesson, Mistake
 from lessons.language import _, diagnosis
+from lessons.warm_up.drills import DRILLS
 from lessons.warm_up.rules import berries_left
 
 BERRIES_LEFT = Exercise(
@@ -28,4 +29,4 @@ BERRIES_LEFT = Exercise(
     ],
 )
 
-LESSON = Lesson("warm_up", _("Warm-up"), [BERRIES_LEFT])
+LESSON = Lesson("warm_up", _("Warm-up"), [BERRIES_LEFT], drills=DRILLS)

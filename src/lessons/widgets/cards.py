@@ -119,6 +119,12 @@ def show_mended(exercise: Exercise, told: Sequence[Message], repairs: Sequence[R
     Card("widgets/note.html", text, lambda: (Code([exercise.name]), None), **data).show()
 
 
+def show_note(said: Message, tone: str) -> None:
+    """About its own cell, and no function."""
+    data = {"messages": [said], "code": "", "tone": tone}
+    Card("widgets/note.html", str(said), lambda: (Code([]), None), **data).show()
+
+
 def show_progress(lesson: Lesson, needs_a_name: bool) -> None:
     verdicts = [examine(lesson, each).brief for each in lesson.exercises]
     score, total = sum(verdict.status is Status.PASS for verdict in verdicts), len(verdicts)

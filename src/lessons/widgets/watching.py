@@ -1,6 +1,6 @@
 """`watch`: the replay of any call."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 from lessons.checking.examining import Code
@@ -17,7 +17,8 @@ from lessons.widgets.cards import Card
 from lessons.widgets.screen import BadInput
 
 
-def show_call(function: Any, values: Sequence[object]) -> None:
+def show_call(function: Any, values: Sequence[object], exercises: Container[str]) -> None:
+    """It steps into their own helpers, but not into other exercises."""
     world = World(function)
     if source_of(function) is None or function not in world.functions:
         raise BadInput(
@@ -26,7 +27,8 @@ def show_call(function: Any, values: Sequence[object]) -> None:
                 call="watch(feed, pet)",
             )
         )
-    sources = list(filter(None, map(source_of, world.functions)))
+    followed = [f for f in world.functions if f is function or f.__name__ not in exercises]
+    sources = list(filter(None, map(source_of, followed)))
     recorder = Recorder(world, function, sources)
     copies = [World(value).copy(value) for value in values]
     [seen] = patiently(Experiment(Meter(lambda: recorder.call(*copies), LINES), [()]))

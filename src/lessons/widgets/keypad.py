@@ -16,7 +16,7 @@ from lessons.widgets.panel import column, styled
 
 class Keypad:
     def __init__(self, name: Message, on_key: Callable[[str], object]) -> None:
-        field = styled(widgets.HTML(render("virtual_pet/keys.html", name=name)), "lessons-keys")
+        field = styled(widgets.HTML(render("widgets/keys.html", name=name)), "lessons-keys")
         relay = styled(widgets.HTML(), "lessons-relay")
         self.widget = column(field, relay)
         self.listener = Event(source=relay, watched_events=["keydown"])

@@ -1,0 +1,59 @@
+"""Lesson 4: a race on the Sorry! board."""
+
+from random import SystemRandom
+
+from lessons.checking.exercise import Lesson
+from lessons.language import _
+from lessons.race.drills import DRILLS
+from lessons.race.exercises import BUMPED, EXERCISES
+from lessons.race.game import is_step
+from lessons.race.suspect import suspect
+from lessons.widgets.bug_hunt import show_suspect, try_suspect
+from lessons.widgets.screen import BadInput, command
+
+__all__ = ["bug_hunt", "play", "tournament"]
+
+
+@command
+def play(rival: object = "longest_move", seed: object = None) -> None:
+    """Race against the computer. With `play(my_strategy)`, it plays by your strategy."""
+    from lessons.race.view import RacePanel
+
+    name = getattr(rival, "__name__", rival)
+    if name not in ("longest_move", "my_strategy"):
+        raise BadInput(_("Red plays by `longest_move` or by `my_strategy`."))
+    if seed is not None and type(seed) is not int:
+        raise BadInput(_("A seed is a whole number."))
+    RacePanel(LESSON, SystemRandom().randrange(10**6) if seed is None else seed, str(name)).show()
+
+
+@command
+def tournament(strategy: object = None) -> None:
+    """Chart this strategy's games against a player who picks at random."""
+    from lessons.race.chart import show_tournament
+
+    if not callable(strategy):
+        call = "race.tournament(my_strategy)"
+        raise BadInput(
+            _("Give the function itself, with no quotes or brackets: `{call}`", call=call)
+        )
+    show_tournament(strategy)
+
+
+@command
+def bug_hunt(*case: object) -> None:
+    """Show the suspect, or try it on the rival's pawns, the rival, and a square."""
+    match case:
+        case []:
+            show_suspect(BUMPED, suspect)
+        case [list(theirs), 0 | 1, int() | None as square] if all(map(is_step, theirs)) and (
+            square is None or square in range(60)
+        ):
+            try_suspect(BUMPED, suspect, case)
+        case _:
+            raise BadInput(
+                _("Give a list of steps, then 0 or 1, and then a square of the track or `None`.")
+            )
+
+
+LESSON = Lesson("race", _("The race"), EXERCISES, drills=DRILLS)

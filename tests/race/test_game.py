@@ -1,0 +1,117 @@
+import pytest
+
+from lessons import race
+from lessons.race import rules
+from lessons.race.game import RED, Race
+from tests.support import answers, edited, model, run_cell, verdict_on
+
+
+@pytest.fixture
+def game(variables):
+    return Race(race.LESSON, 1, "longest_move")
+
+
+def write(game, *cells):
+    for cell in cells:
+        run_cell(cell)
+    game.rules.reload()
+
+
+def move(game, step):
+    game.go_on(game.pawns[0].index(step))
+
+
+def play_greedily(game):
+    while game.ends:
+        move(game, rules.longest_move(list(game.ends), game.card))
+
+
+@pytest.mark.parametrize("written", [[], answers("race")], ids=["ours", "theirs"])
+def test_it_is_the_game_that_the_learners_loop_plays(game, written):
+    write(game, *written)
+    play_greedily(game)
+    assert game.pawns == rules.play_race(1)
+    assert rules.has_won(game.pawns[game.winner])
+
+
+def test_one_rule_takes_over_before_the_others_are_written(game):
+    write(game, "def landing(step, card): return HOME")
+    game.go_on(2)
+    assert game.pawns[0] == [0, 0, 65, 0]
+
+
+def test_red_plays_by_their_strategy(game):
+    write(game, "def my_strategy(moves, card, theirs): return min(moves)")
+    game.rival = "my_strategy"
+    for _ in range(6):
+        move(game, max(game.ends))
+    assert 0 not in game.pawns[RED]
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("def bumped(theirs, rival, square): return None", "Your `bumped` is not right yet"),
+        ("def landing(step, card): return 1 / 0", "ZeroDivisionError"),
+        ("def legal_moves(mine, card): return []", "You never get a move"),
+        ("def next_player(player, card): return 'Red'", "needs 0 or 1"),
+        ("def longest_move(moves, card): return 99", "one of the numbers"),
+    ],
+)
+def test_a_broken_rule_stops_the_game_until_it_is_mended(game, code, words):
+    write(game, code)
+    while not game.broken:
+        move(game, max(game.ends))
+    assert words in " ".join(map(str, game.broken.story))
+    write(game, *answers("race"))
+    game.go_on()
+    play_greedily(game)
+    assert game.winner is not None
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "words"),
+    [
+        ("shuffled_deck", edited("shuffled_deck", "1, 9", "1, 8"), "32 cards"),
+        (
+            "shuffled_deck",
+            edited("shuffled_deck", "    random.seed(seed)\n", ""),
+            "their order differs",
+        ),
+        (
+            "shuffled_deck",
+            edited("shuffled_deck", "    random.shuffle", "    deck = random.shuffle"),
+            "`None`",
+        ),
+        (
+            "is_good_landing",
+            "def is_good_landing(rule): return rule(1, 2) == 3",
+            "forgets the long slides",
+        ),
+        (
+            "is_good_landing",
+            "def is_good_landing(rule): return rule(1, 5) == 6",
+            "refuses the right rule",
+        ),
+        ("legal_moves", edited("legal_moves", "not in mine", "in mine"), "`end in mine`"),
+        ("move_pawn", edited("move_pawn", "square_of(end, player)", "end"), "bumps a rival"),
+        ("longest_move", edited("longest_move", " > ", " >= "), "threshold"),
+        ("play_race", edited("play_race", " and not", " or not"), "until both have won"),
+        ("my_strategy", "def my_strategy(moves, card, theirs): return moves[0]", "luck alone"),
+        ("my_strategy", "def my_strategy(moves, card, theirs): return card", "was offered `[0]`"),
+    ],
+)
+def test_wrong_answers(name, code, words):
+    verdict = verdict_on(name, code)
+    assert verdict.status != "pass"
+    assert words in str(verdict)
+
+
+def test_the_tournament_is_charted(screen, variables):
+    for name in ("square_of", "landing", "bumped", "my_strategy"):
+        run_cell(model(name))
+    race.tournament(variables["my_strategy"])
+    race.tournament(lambda moves, card, theirs: 1 / 0)
+    assert screen[0].text.startswith("It won 2")
+    assert screen[0].html.count("<polyline") == 1
+    assert "ZeroDivisionError" in screen[1].text

@@ -1,0 +1,125 @@
+"""The practice cells, and that nothing is used before it is taught."""
+
+import ast
+import builtins
+import json
+import re
+
+import pytest
+
+from lessons import catalogue, check, predict, progress
+from lessons.checking.explaining.errors import COMMANDS
+from lessons.checking.running.source import model_code
+from lessons.publishing.notebooks import course
+from tests.support import DRILLS, EXERCISES, NOTEBOOKS, run_cell
+
+# Each piece of Python, with words that the course must have said by the time it is used.
+TAUGHT = {
+    "Add": "Click the cell below", "Sub": "`-` to subtract", "Mult": "`*` to multiply",
+    "Assign": "`=` gives a value a name", "print": "`print(...)` shows", "str": "**string**",
+    "FunctionDef": "**function** is a rule", "Return": "**function** is a rule",
+    "None": "word for nothing is `None`", "bool": "**booleans**",
+    "Not": "`not` turns", "Or": "`a or b`", "And": "`a and b`", "If": "lines under `if`",
+    "Dict": "**dictionary**", "Subscript": "Square brackets look up", "AugAssign": "`+= 2` means",
+    "JoinedStr": "Put an `f`", "elif": "`elif` is short", "While": "`while` is like",
+    "Gt": "`a > 8`", "GtE": "`a >= 8`", "Lt": "`a < 8`", "LtE": "`a <= 8`", "Eq": "`a == 8`",
+    "Import": "`import` fetches", "display": "`display` puts", ".Label": "A `Label`",
+    ".value": "`.value`", ".sleep": "`time.sleep(1)`", ".Thread": "**thread**",
+    ".start": "**thread**", "keyword": "`paused=True`",
+    "FloorDiv": "`//` gives", "Mod": "`%` gives", "List": "**list** holds", "Tuple": "**tuple**",
+    "For": "A `for` loop", "range": "`range(3)`", "list": "`list(...)` gives",
+    ".join": '`"".join(...)`', ".splitlines": "`.splitlines()`", ".append": "`.append(...)`",
+    "range from": "With two numbers, `range`", "loop in a loop": "inside another",
+    ".shuffle": "`shuffle`", ".seed": "**seed**", "NotEq": "`!=` is the opposite",
+    "NotIn": "`not in` asks", ".index": "`.index(...)`", ".pop": "`.pop()`",
+    "len": "`len(...)`",
+}  # fmt: skip
+GLUE = "Module Expr Name Load Store Call BinOp BoolOp UnaryOp Compare arguments arg alias "
+GLUE += "FormattedValue int"
+
+
+def features(node):
+    match node:
+        case ast.Expr(ast.Constant(str())):  # A docstring is the task, and no code of theirs.
+            return
+        case ast.Call(ast.Name("predict"), [value], [ast.keyword(value=guess)]):
+            yield from (each for part in (value, guess) for each in features(part))
+            return
+        case ast.Call(ast.Name(name)) if name in COMMANDS:
+            return
+        case ast.Call(ast.Attribute(ast.Name(name))) if name in catalogue.NAMES:
+            return  # Like a button: it is given whole, and only shows a game.
+        case ast.Attribute(ast.Attribute(ast.Name(name))) if name in catalogue.NAMES:
+            return
+        case ast.Call(ast.Name(name), arguments) if hasattr(builtins, name) or name == "display":
+            yield "range from" if name == "range" and arguments[1:] else name
+        case ast.Attribute(attr=name):
+            yield f".{name}"
+        case ast.Constant(value):
+            yield "None" if value is None else type(value).__name__
+        case ast.If(orelse=[ast.If()]):
+            yield "elif"
+        case ast.For(body=lines) if any(isinstance(line, ast.For) for line in lines):
+            yield "loop in a loop"
+        case _:
+            yield type(node).__name__
+    for child in ast.iter_child_nodes(node):
+        yield from features(child)
+
+
+def test_nothing_is_used_before_it_is_taught():
+    said, used = "", set()
+    for name, source in course().items():
+        for cell in source.notebook("en", solved=True).cells:
+            if cell.cell_type == "markdown":
+                said += cell.source
+            elif not re.match("%%|# Run this cell first", cell.source):
+                used |= (new := {*features(ast.parse(cell.source))} - {*GLUE.split()})
+                untaught = [each for each in new if TAUGHT.get(each, "\0") not in said]
+                assert untaught == [], f"{name}:\n{cell.source}"
+    assert used == TAUGHT.keys()
+
+
+def test_several_small_loops_come_before_a_graded_one():
+    order = re.findall(
+        r'check\(\\"(\w+)', "".join(p.read_text("utf-8") for p in sorted(NOTEBOOKS.glob("*.ipynb")))
+    )
+    loops = [
+        name
+        for name in order
+        if re.search(r"\n    (for|while) ", model_code((EXERCISES | DRILLS)[name].model))
+    ]
+    assert [name in DRILLS for name in loops].index(False) >= 6
+
+
+@pytest.mark.parametrize("name", DRILLS)
+def test_a_drill_waits_and_then_tells_wrong_from_right(screen, variables, name):
+    drill = DRILLS[name]
+    for code in (drill.starter, f"{drill.starter}\n    pass", model_code(drill.model)):
+        assert run_cell(f"import random\n{code}").error_in_exec is None
+        check(name)
+    assert screen[0].text.startswith("Your turn")
+    assert [card.text.startswith("✓") for card in screen[1:]] == [False, True]
+    progress()
+    assert "No exercise has been run" in screen[-1].text
+
+
+@pytest.mark.parametrize(
+    ("guess", "words"), [(..., "Your turn"), (1, "Yes"), (True, "You said `True`, and it is `1`")]
+)
+def test_predict(screen, variables, guess, words):
+    predict(1, guess=guess)
+    assert words in screen[0].text
+
+
+@pytest.mark.parametrize(
+    "solution", sorted(NOTEBOOKS.glob("solutions/*.ipynb")), ids=lambda path: path.name
+)
+def test_the_solutions_guess_right(solution):
+    cells = [
+        c
+        for c in json.loads(solution.read_bytes())["cells"]
+        if "\npredict(" in "\n" + "".join(c["source"])
+    ]
+    assert cells
+    assert all("✓ Yes" in str(cell["outputs"]) for cell in cells)
