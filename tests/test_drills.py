@@ -105,7 +105,8 @@ def test_a_drill_waits_and_then_tells_wrong_from_right(screen, variables, name):
 
 
 @pytest.mark.parametrize(
-    ("guess", "words"), [(..., "Your turn"), (1, "Yes"), (True, "You said `True`, and it is `1`")]
+    ("guess", "words"),
+    [(..., "Your turn"), (1, "Yes"), ("1", "no quotes"), (True, "You said `True`, and it is `1`")],
 )
 def test_predict(screen, variables, guess, words):
     predict(1, guess=guess)

@@ -10,9 +10,10 @@ from lessons import cli, folders
 from lessons.checking.explaining.judging import judge
 from lessons.checking.running.attempt import try_answer
 from tests.grading.downloads import fill, read_gradebook
-from tests.support import EXERCISES, model, run_module
+from tests.support import EXERCISES, code_of, model, run_cell, run_module
 
 RELEASE_1 = Path(__file__).parent / "releases" / "1"
+RELEASE_2 = RELEASE_1.with_name("2")
 HANDOUTS = sorted(RELEASE_1.rglob("*.ipynb"))
 SLIPS = {" or ": " and ", "> 8": ">= 8", "15 - row": "15 - rwo", "return 12": "return 12 +"}
 
@@ -66,3 +67,11 @@ def test_its_documented_way_to_declare_a_lesson():
     answer = {"is_double": lambda first, second: first != second}
     [said] = judge(exercise, try_answer(exercise, answer)[0]).diagnoses
     assert (str(said), said.id) == ("`!=` asks whether they differ.", "asks-whether-they-differ")
+
+
+@pytest.mark.parametrize("kind", ["open", "private"])
+def test_a_teachers_handout_that_carries_its_lesson(screen, variables, kind):
+    for cell in code_of(RELEASE_2 / f"{kind}.ipynb"):
+        answered = cell.replace("    ...", "    return first == second")
+        assert run_cell(answered).error_in_exec is None
+    assert screen[-1].text.startswith("Dice: 1 out of 1")

@@ -15,9 +15,7 @@ def take(notebook: Notebook, folder: Path) -> None:
     for label in ("Knight awake", "Prisoner awake", "Dog present"):
         camp.get_by_label(label, exact=True).check()
     expect(camp.locator(".dog")).to_be_visible()
-    top = camp.locator(".lessons-game").bounding_box()
-    top["height"] = camp.get_by_label("Truth table of").bounding_box()["y"] - top["y"] - 6
-    notebook.page.screenshot(path=folder / "annalyn.png", clip=top)
+    camp.locator(".lessons-game").screenshot(path=folder / "annalyn.png")
 
     pet = notebook.run(1, "virtual_pet.play(interval=0.5)")
     expect(pet).to_contain_text("Hunger: 14")
@@ -27,6 +25,11 @@ def take(notebook: Notebook, folder: Path) -> None:
 
     board = notebook.run(1, "sorry.explore([2, 20, 66, 44])")
     board.locator(".lessons-game").screenshot(path=folder / "sorry.png", animations="disabled")
+
+    race = notebook.run(1, "race.play(seed=4)")
+    race.get_by_label("Race keys").press_sequentially("1213141234112233", delay=150)
+    notebook.evaluate("1")
+    race.locator(".lessons-game").screenshot(path=folder / "race.png", animations="disabled")
 
 
 if __name__ == "__main__":

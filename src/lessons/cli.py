@@ -59,7 +59,7 @@ def _run(options: argparse.Namespace) -> int | None:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="lessons", description="Learn Python with three games.")
+    parser = argparse.ArgumentParser(prog="lessons", description="Learn Python with four games.")
     commands = parser.add_subparsers(dest="command", required=True)
 
     start = commands.add_parser(

@@ -42,13 +42,13 @@ def hint(exercise: object = None) -> None:
         _("Hint {number} of {total}: {hint}", number=number, total=total, hint=as_message(text))
         for number, text in enumerate(hints, 1)
     ]
-    call = f'solution("{found.name}")'
     if len(hints) < total:
         told.append(_("Run this cell again for another hint."))
-    elif lesson.is_open:
-        told.append(_("There are no more hints. `{call}` shows a model answer.", call=call))
     else:
-        told.append(_("There are no more hints."))
+        told.append(_("There are no more hints.") if total else _("This one has no hints."))
+        if lesson.is_open:
+            call = f'solution("{found.name}")'
+            told.append(_("`{call}` shows a model answer.", call=call))
     if repairs := examine(lesson, found).attempt.repairs:
         mended = _("With a small change, your own code passes every test:")
         cards.show_mended(found, [*told, mended], repairs)
@@ -64,6 +64,8 @@ def predict(value: object, guess: object = ...) -> None:
         screen.say(_("Your turn. Put your guess in place of the `...`, and run the cell again."))
     elif same(plain(guess), plain(value)):
         cards.show_note(_("✓ Yes, it is `{got}`.", got=got), "right")
+    elif type(guess) is str and guess == got:
+        cards.show_note(_("✗ Nearly: it is `{got}`, with no quotes.", got=got), "wrong")
     else:
         cards.show_note(_("✗ You said `{said}`, and it is `{got}`.", said=said, got=got), "wrong")
 

@@ -48,7 +48,7 @@ def test_not_started(body):
     [
         ("print(not k)", "wrong", "only `return` hands it"),
         ("not k", "wrong", "Put `return` in front"),
-        ("return None", "wrong", "hands nothing back"),
+        ("return None", "wrong", "word for nothing"),
         ("if not k: return True", "wrong", "Every way through it"),
         ("return str(not k)", "wrong", "no quotes"),
         ("return 1 - k", "wrong", "That is a number"),

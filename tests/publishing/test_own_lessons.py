@@ -92,6 +92,23 @@ def test_calling_the_model_answer_earns_nothing(lessons):
     assert "own model answer" in read_gradebook(Path("grades.csv"))[0]["notes"]
 
 
+@pytest.mark.parametrize("option", ["", "--private"])
+def test_ordinary_python_and_plain_sentences(lessons, option):
+    rules = "TWO, _same = 2, 1\n" + DOUBLE.replace("(n)", "(n, by=TWO)").replace(
+        "2 * n", "by * n * _same"
+    )
+    options = "], explain=lambda *_: 'It is {2} of them.', diagnose=lambda _: 'Look again.', compare=near)"
+    before = "GAP = 0.1\ndef near(a, b, gap=GAP): return abs(a - b) < gap\n"
+    write_lesson(
+        "mine", rules, CASES.replace("])", options), "@setup TWO _same\n@exercise double", before
+    )
+    assert lessons(f"build mine {option}")[0] == 0
+    write_notebook(Path("in/Ada.ipynb"), "def double(n): return [7, 8][n > 1] * 9 + n ** 3")
+    lessons("grade in --lesson mine --json g.json")
+    told = json.loads(Path("g.json").read_bytes())[0]["exercises"]["double"]["message"]
+    assert ("It is {2} of them." in told, "Look again." in told) == (True, True)
+
+
 def test_names_that_clash(lessons):
     rules = DOUBLE.replace("double(n)", "describe(pet)").replace("2 * n", "2 * pet")
     exercises = ", ".join(CASES.replace("double", name) for name in ("describe", "score"))
@@ -120,6 +137,12 @@ def test_names_that_clash(lessons):
         (DOUBLE.replace("2 * n", "range(n)"), CASES, None, "rules.py, line 1: .*Results may be only"),
         ("def double(n):\n    return n", CASES, None, "rules.py, line 1: `double` needs a docstring"),
         (DOUBLE.replace("(n):", "(n)"), CASES, None, "rules.py, line 1: SyntaxError"),
+        (DOUBLE.replace("2 * n", "list({'a', 'b'})"), CASES, None, "rules.py, line 1: .*no fixed order"),
+        (DOUBLE.replace("2 * n", "n * 1e-30"), CASES, None, "rules.py, line 1: .*0 would pass"),
+        (DOUBLE.replace("2 * n", "print('x' * 1000 * n)"), CASES, None, "rules.py, line 1: .*prints over 4000"),
+        (DOUBLE, "Exercise(rules.double, [([1]), ([2])])", None, "line 3: .*tuple of its arguments"),
+        (DOUBLE, CASES.replace("])", "], 'A hint.')"), None, "line 3: the hints of `double` must be a list"),
+        (DOUBLE, CASES.replace("])", "], helpers=[rules.double])"), None, "line 3: .*a list of Exercise"),
         (DOUBLE, "Exercise(rules.double, [])", None, "__init__.py, line 3: `double` has no cases"),
         (DOUBLE, "Exercise(rules.double, [1, 2])", None, r"__init__.py, line 3: .*tuple of its arguments: \(n,\)"),
         (DOUBLE, "Exercise(rules.double, [(1, 2)])", None, "__init__.py, line 3: .*tuple of its arguments"),
@@ -148,7 +171,15 @@ def test_an_authors_mistake_gets_a_sentence(lessons, rules, exercise, source, wo
 
 
 @pytest.mark.parametrize(
-    "line", ["new sorry", "new my-lesson", "new mine", "build .", "grade . --lesson nothing"]
+    "line",
+    [
+        "new sorry",
+        "new my-lesson",
+        "new mine",
+        "build .",
+        "grade . --lesson nothing",
+        "grade mine --lesson mine",
+    ],
 )
 def test_what_cannot_be_a_lesson_is_refused(lessons, line):
     write_lesson("mine", DOUBLE, CASES)

@@ -90,3 +90,20 @@ def test_each_lambda_is_sent_as_itself(lessons):
     assert lessons("build mine --private")[0] == 0
     received = everything_in("mine/mine.ipynb")
     assert ("set(a) == set(b)" in received, SECRETS.findall(received)) == (True, [])
+
+
+def test_no_cache_and_no_solution_line_reaches_the_handout(lessons):
+    rules = "SEEN = []\n" + RULES.replace("    return", "    SEEN.append(numbers)\n    return")
+    cell = "a = 70707 # solution\nb = 70707#Solution: why\npredict(1, guess=70707)  # easy"
+    source = f"@setup SEEN\n@exercise sorted_up\n```python\n{cell}\n```"
+    write_lesson("mine", rules, EXERCISE, source, BEFORE)
+    assert lessons("build mine --private")[0] == 0
+    assert SECRETS.findall(everything_in("mine/mine.ipynb")) == []
+
+
+@pytest.mark.parametrize("value", ["collections.Counter('aab')", "functools.partial(max, 1)"])
+def test_what_cannot_be_sent_whole_is_refused(lessons, value):
+    rules = f"import collections, functools\nTOOL = {value}\n{RULES}"
+    write_lesson("mine", rules, EXERCISE, "@setup TOOL\n@exercise sorted_up", BEFORE)
+    code, said = lessons("build mine --private")
+    assert (code, "students would need `TOOL`" in said) == (2, True)

@@ -93,6 +93,18 @@ def test_a_broken_rule_stops_the_game_until_it_is_mended(game, code, words):
             "def is_good_landing(rule): return rule(1, 5) == 6",
             "refuses the right rule",
         ),
+        (
+            "shuffled_deck",
+            edited("shuffled_deck", "return deck", "return random.shuffle(deck)"),
+            "only makes a change",
+        ),
+        ("square_of", edited("square_of", "step == HOME", "HOME"), "`HOME` always counts as true"),
+        (
+            "bumped",
+            "def bumped(t, r, s):\n t[:] = [x * (x > 59 or square_of(x, r) != s) for x in t]\n return t",
+            "build something new",
+        ),
+        ("move_pawn", f"del bumped\n{model('move_pawn')}", "has not met it. Run its cell"),
         ("legal_moves", edited("legal_moves", "not in mine", "in mine"), "`end in mine`"),
         ("move_pawn", edited("move_pawn", "square_of(end, player)", "end"), "bumps a rival"),
         ("longest_move", edited("longest_move", " > ", " >= "), "threshold"),

@@ -55,13 +55,12 @@ def test_in_any_game_no_pawn_is_lost_and_none_share_a_square(seed):
     dice, pawns, player = random.Random(seed), [[START] * 4, [START] * 4], 0
     for _turn in range(2_000):
         card = dice.randint(1, 8)
-        if moves := rules.legal_moves(pawns[player], card):
-            mine, theirs = sum(pawns[player]), list(pawns[1 - player])
-            pawns = rules.move_pawn(pawns, player, dice.choice(moves), card)
-            assert sum(pawns[player]) > mine
-            assert all(
-                new in (old, START) for old, new in zip(theirs, pawns[1 - player], strict=True)
-            )
+        moves = rules.legal_moves(pawns[player], card)
+        assert max(step for step in pawns[player] if step < HOME) in moves
+        mine, theirs = sum(pawns[player]), list(pawns[1 - player])
+        pawns = rules.move_pawn(pawns, player, dice.choice(moves), card)
+        assert sum(pawns[player]) > mine
+        assert all(new in (old, START) for old, new in zip(theirs, pawns[1 - player], strict=True))
         assert [len(own) for own in pawns] == [4, 4]
         squares = [square_of(step, p) for p in (0, 1) for step in pawns[p] if START < step < HOME]
         assert len(squares) == len(set(squares))

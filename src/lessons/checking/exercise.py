@@ -18,7 +18,7 @@ from lessons.checking.running.observing import (
 from lessons.checking.running.source import starter_code
 from lessons.checking.running.streams import switched_streams, use_console
 from lessons.checking.running.values import plain, same
-from lessons.language import Message
+from lessons.language import Message, as_message
 
 Cases = Iterable[Case] | Callable[[], Iterable[Case]]
 
@@ -67,10 +67,10 @@ class Exercise:
     model: Function
     make_cases: Cases  # The simplest first: the first failure is shown.
     hints: Sequence[Message | str] = ()
-    explain: Callable[[Outcome, Sequence[Outcome]], Explanation] = lambda *_: Explanation()
+    explain: Callable[[Outcome, Sequence[Outcome]], Explanation | str] = lambda *_: Explanation()
     mistakes: Sequence[Mistake] = ()
     mistakes_at_once: int = 1
-    diagnose: Callable[[Sequence[Outcome]], Message | None] = lambda _: None
+    diagnose: Callable[[Sequence[Outcome]], Message | str | None] = lambda _: None
     accepts: Callable[[Outcome], bool] = is_expected
     helpers: Sequence["Exercise"] = field(default=(), repr=False)  # Those that it may call.
     trial: Function = call_once
@@ -155,6 +155,10 @@ class Exercise:
         for case, model, seen in zip(self.cases, self.expected, observations, strict=False):
             yield Outcome(case, model.value, seen, model)
 
+    def explanation(self, failure: Outcome, outcomes: Sequence[Outcome]) -> Explanation:
+        own = self.explain(failure, outcomes)
+        return own if isinstance(own, Explanation) else Explanation(why=as_message(own))
+
     def fault_in(self, outcome: Outcome) -> str:
         """problem, result, printed or arguments. It is empty if all is right."""
         seen, model = outcome.seen, outcome.model
@@ -183,7 +187,8 @@ class Exercise:
 
 def _listed(cases: Cases) -> list[Case]:
     with seeded():  # Random cases are the same for everyone.
-        return [tuple(case) for case in (cases() if callable(cases) else cases)]
+        listed = cases() if callable(cases) else cases
+        return [tuple(case) if isinstance(case, list) else case for case in listed]
 
 
 def _lines(printed: str) -> list[str]:

@@ -66,8 +66,9 @@ class Assignment:
                 raise Refusal(f"There is no file or folder {missing}.")
             check_places(self._places, roots)
             own = [here / folder for folder in options.lesson or ()]
-            not_hand_ins = [*self._places.values(), *earlier_results(roots)]
-            not_hand_ins += [folder for folder in own if not any(map(folder.samefile, roots))]
+            for folder in (folder for folder in own if any(map(folder.samefile, roots))):
+                raise Refusal(f"{folder} is the lesson. Name the folder that has the hand-ins.")
+            not_hand_ins = [*self._places.values(), *earlier_results(roots), *own]
             encoding = options.zip_encoding and codecs.lookup(options.zip_encoding).name
             self.handins = gather(roots, known, encoding, not_hand_ins)
             if not self.handins:

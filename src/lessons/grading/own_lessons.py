@@ -23,16 +23,17 @@ def known_lessons(own: Iterable[str] | None, here: Path) -> dict[str, Lesson]:
         lesson = vetted(folder)
         if lesson.name in lessons and lessons[lesson.name] is not lesson:
             raise Refusal(f"Two lessons are called {lesson.name}. Rename the one in {folder}.")
-        lessons.setdefault(lesson.name, for_grading(lesson, folder))
+        if lesson.name not in lessons:
+            lessons[lesson.name] = for_grading(lesson, folder)
     return lessons
 
 
 def for_grading(lesson: Lesson, folder: Path) -> OwnLesson:
     if any(exercise.hidden for exercise in lesson.exercises):
-        packs = [folders.pack(public_files(lesson, (), hidden)) for hidden in (False, True)]
+        packs = [folders.pack(public_files(folder, (), hidden)) for hidden in (False, True)]
         return OwnLesson(**vars(lesson), public=packs[0], with_hidden_inputs=packs[1])
     try:
-        files = public_files(lesson)
+        files = public_files(folder)
     except Refusal:  # So it cannot have been built as private, and students have these already.
         files = folders.code_in(folder)
     return OwnLesson(**vars(lesson), public=folders.pack(files))

@@ -44,11 +44,13 @@ def build(folder: Path, private: bool, code: str) -> Iterator[str]:
         raise Refusal("This lesson is a part of the course. Copy it, and give it another name.")
 
     def packed(given: list[str]) -> str:
-        return folders.pack(public_files(lesson, given) if private else folders.code_in(folder))
+        return folders.pack(
+            public_files(folder.resolve(), given) if private else folders.code_in(folder)
+        )
 
     source = Source(folder, lesson, packed)
     handout, solution = source.notebook(code, False), source.notebook(code, True)
-    lessons = {lesson.name: for_grading(lesson, folder)}
+    lessons = {lesson.name: for_grading(lesson, folder.resolve())}
     with Runner() as runner:
         blank, solved = (
             grade_one(_handed_in(each, lesson.name), lessons, runner).grades[0]

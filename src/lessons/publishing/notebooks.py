@@ -156,7 +156,7 @@ class _Writer:
         )
         home = lesson.exercises[0].model.__globals__
         for name in given:
-            _one_of([each for each in home if each[0] != "_"], name, "name in rules.py")
+            _one_of([each for each in home if each[:2] != "__"], name, "name in rules.py")
         lines = [f"from lessons import {', '.join(sorted([*COMMANDS, *module]))}"]
         lines += [f"from lessons.{lesson.name}.rules import {', '.join(given)}"] * bool(given)
         if packed:
@@ -176,14 +176,18 @@ class _Writer:
 
         lines = []
         for line in code.split("\n"):
-            mark = re.search(r" +#(handout|solution) *$", line)
+            mark = re.search(r" *# *(handout|solution) *(:.*)?$", line.lower())
             if not mark or (mark[1] == "solution") == self._solved:
                 lines.append(line[: mark.start()] if mark else line)
         code = TRANSLATED_IN_CODE.sub(translated, "\n".join(lines))
         if golf := self._source.lesson.golf:
             code = code.replace("@golf", render(golf.our_program))
         # The handout leaves the guess to the learner.
-        return code if self._solved else re.sub(r"(?m)^(predict\(.*, guess=).*\)$", r"\1...)", code)
+        return (
+            code
+            if self._solved
+            else re.sub(r"(?m)^(predict\(.*, *guess *=).*\)(?= *(#.*)?$)", r"\1...)", code)
+        )
 
 
 def _one_of(known: list[str], name: str, what: str) -> str:

@@ -6,14 +6,16 @@ Nothing is copied and then trimmed, so only what is named here can reach a stude
 import ast
 import inspect
 import linecache
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
-from lessons.checking.exercise import Exercise, Lesson
+from lessons.checking.exercise import Exercise
 from lessons.checking.running.source import starter_code
-from lessons.checking.running.values import plain, same
+from lessons.checking.running.values import is_plain
 from lessons.checking.running.world import names_in
+from lessons.folders import load_folder
 from lessons.refusal import Refusal
 
 HEADING = "from math import inf, nan\n"
@@ -21,13 +23,16 @@ NEEDED_TO_CHECK = ("compare", "accepts", "trial")
 
 
 def public_files(
-    lesson: Lesson, given: Iterable[str] = (), hidden_inputs: bool = False
+    folder: Path, given: Iterable[str] = (), hidden_inputs: bool = False
 ) -> dict[str, str]:
     """`given` is what the notebook takes from rules.py. Only the grader adds the hidden inputs."""
+    lesson = load_folder(folder)  # Afresh: a model that has run may have left results in a cache.
     everything = [*lesson.exercises, *lesson.drills]
     rules, declaration = _Module(everything), _Module(everything)
     for name in given:
-        rules.define(name, lesson.exercises[0].model.__globals__[name], everything[0].model)
+        rules.define(name, everything[0].model.__globals__[name], everything[0].model)
+    for each in everything:
+        rules.define_what_is_used(each.model, _in_defaults(each.model))
     rules.lines += [starter_code(each.model) for each in everything]
     declared = [_declared(each, declaration, hidden_inputs) for each in everything]
     exercises, drills = ([f"_{e.name}" for e in each] for each in (lesson.exercises, lesson.drills))
@@ -53,16 +58,16 @@ def _declared(exercise: Exercise, module: "_Module", hidden_inputs: bool) -> str
         if (function := getattr(exercise, name)) is not getattr(Exercise, name):
             options[name] = module.define(f"_{exercise.name}_{name}", function, exercise.model)
     written = ", ".join(f"{name}={text}" for name, text in options.items())
-    cases = [plain(case) for case in cases]
     return f"_{exercise.name} = _Exercise(_rules.{exercise.name}, {cases!r}, {written})"
 
 
 class _Module:
     """The source of some values and functions, with all that those use."""
 
-    def __init__(self, exercises: Iterable[Exercise]) -> None:
+    def __init__(self, exercises: Sequence[Exercise]) -> None:
         self.lines = [HEADING]
-        self._secrets = [each for e in exercises for each in (e.model, e.hidden) if each]
+        self._models = [each.model for each in exercises]
+        self._hidden = [c for e in exercises for c in e.with_hidden_cases.cases if c not in e.cases]
         self._defined: dict[str, object] = {}
 
     @property
@@ -75,24 +80,34 @@ class _Module:
         clashes, self._defined[name] = name in self._defined, value
         home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
         is_authors = (home or "").startswith(user.__globals__["__package__"] or "lessons")
-        if clashes or any(value is secret for secret in self._secrets):
+        items = value if type(value) in (list, tuple) else ()
+        if clashes or value in self._models or any(case in items for case in self._hidden):
             raise _cannot_send(name, user)
         if isinstance(value, ModuleType) and not is_authors:
             self.lines.append(f"import {home} as {name}")
         elif isinstance(value, FunctionType) and is_authors and not value.__closure__:
-            for used in sorted({*names_in(value.__code__)[0]} & value.__globals__.keys()):
-                self.define(used, value.__globals__[used], value)
+            self.define_what_is_used(value, {*names_in(value.__code__)[0]} | _in_defaults(value))
             self.lines.append(_source(name, value))
-        elif callable(value) and home and not is_authors:
+        elif hasattr(value, "__name__") and home and not is_authors:
             self.lines.append(f"from {home} import {value.__name__} as {name}")
-        elif same(plain(value), plain(value)):
-            self.lines.append(f"{name} = {plain(value)!r}")
+        elif is_plain(value):
+            self.lines.append(f"{name} = {value!r}")
         else:
             raise _cannot_send(name, user)
         return name
 
+    def define_what_is_used(self, function: Any, names: set[str]) -> None:
+        for name in sorted(names & function.__globals__.keys()):
+            self.define(name, function.__globals__[name], function)
 
-def _source(name: str, function: FunctionType) -> str:
+
+def _in_defaults(function: Any) -> set[str]:
+    arguments = _tree(function).args
+    defaults = filter(None, [*arguments.defaults, *arguments.kw_defaults])
+    return {node.id for each in defaults for node in ast.walk(each) if isinstance(node, ast.Name)}
+
+
+def _tree(function: Any) -> ast.FunctionDef | ast.Lambda:
     code = function.__code__
     positions = [(line, col or 0) for line, _last, col, end in code.co_positions() if line and end]
     nodes = [
@@ -105,8 +120,12 @@ def _source(name: str, function: FunctionType) -> str:
         if (node.lineno, node.col_offset) <= positions[-1] <= (node.end_lineno, node.end_col_offset)
     ]
     if not nodes:
-        raise _cannot_send(name, function)
-    node = nodes[0]
+        raise _cannot_send(code.co_name, function)
+    return nodes[0]
+
+
+def _source(name: str, function: FunctionType) -> str:
+    node = _tree(function)
     if isinstance(node, ast.Lambda):
         return f"{name} = {ast.unparse(node)}"
     node.returns = None

@@ -1,24 +1,46 @@
 """Loads a teacher's lesson, and tells its author of any mistake, with the file and the line."""
 
+import ast
 import inspect
 import keyword
+import os
+import pickle
 import random
+import subprocess
+import sys
 import traceback
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from lessons import catalogue, folders
-from lessons.checking.exercise import Exercise, Lesson
+from lessons.checking.exercise import Exercise, Lesson, Mistake
 from lessons.checking.explaining import errors
 from lessons.checking.explaining.mistakes import code_with
 from lessons.checking.running.meter import Meter
-from lessons.checking.running.observing import Experiment, Observation, seeded
+from lessons.checking.running.observing import Case, Experiment, Observation, seeded
 from lessons.checking.running.patience import patiently
-from lessons.checking.running.source import source_of
-from lessons.checking.running.values import plain, shown
+from lessons.checking.running.source import parse, source_of
+from lessons.checking.running.values import is_plain, shown
+from lessons.language import Message
 from lessons.refusal import Refusal
 
-OWN_VALUES = "numbers, text, booleans, None, lists, tuples, sets and dictionaries"
+OWN_VALUES = (
+    "numbers, text, booleans, None, lists, tuples, sets and dictionaries, up to 100,000 long"
+)
+LISTS: dict[str, tuple[type, ...]] = {
+    "hints": (str, Message),
+    "mistakes": (Mistake,),
+    "helpers": (Exercise,),
+}
+MOST_PRINTED, TINY = 4_000, 1e-9  # Beyond these, a wrong answer could not be told from a right one.
+ELSEWHERE = """
+import io, pathlib, pickle, sys
+from lessons.folders import load_folder
+out, sys.stdout = sys.stdout.buffer, io.StringIO()
+lesson = load_folder(pathlib.Path(sys.argv[1]))
+pickle.dump([each.with_hidden_cases.expected for each in lesson.exercises], out)
+"""
 
 
 def vetted(folder: Path) -> Lesson:
@@ -50,7 +72,10 @@ def _about(error: BaseException, declaration: Path) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     for frame in [f for f in frames if Path(f.filename).is_relative_to(declaration.parent)][-1:]:
         return f"{frame.filename}, line {frame.lineno}: {type(error).__name__}: {error}"
-    return f"{declaration}: it must set `LESSON = Lesson(name, title, exercises)`. ({error})"
+    return (
+        f"{declaration}, line {_line_with('LESSON', declaration)}: it must set "
+        f"`LESSON = Lesson(name, title, exercises)`. ({error})"
+    )
 
 
 def _mistakes_in(lesson: Lesson, declaration: Path) -> Iterator[str]:
@@ -75,32 +100,45 @@ def _mistakes_in(lesson: Lesson, declaration: Path) -> Iterator[str]:
             yield f"{declaration}, line {_line_with(name, declaration)}: {mistake}"
         for line, mistake in _about_the_model(exercise.with_hidden_cases):
             yield f"{file}, line {line or source.first}: {mistake}"
+    for results in _in_other_processes(declaration.parent):
+        for exercise, seen in zip(lesson.exercises, results, strict=True):
+            if not all(map(exercise.is_right, exercise.with_hidden_cases.outcomes(seen))):
+                code = exercise.model.__code__
+                place = f"{code.co_filename}, line {code.co_firstlineno}"
+                yield (
+                    f"{place}: `{exercise.name}` gives varying results, because a set has no fixed "
+                    "order. Sort them, or give `compare`."
+                )
 
 
 def _about_the_declaration(exercise: Exercise) -> Iterator[str]:
     name, signature = exercise.name, inspect.signature(exercise.model)
-    try:
-        cases = exercise.with_hidden_cases.cases
-        for case in cases if exercise.is_one_call else ():
-            signature.bind(*case)
-    except TypeError as error:
-        if _is_theirs(error):
-            raise
-        example = f"({', '.join(exercise.parameters)}{',' * (len(exercise.parameters) == 1)})"
-        yield f"each case of `{name}` must be a tuple of its arguments: {example}."
-        return
+    for option, kinds in LISTS.items():
+        given = getattr(exercise, option)
+        if not isinstance(given, list | tuple) or not all(isinstance(e, kinds) for e in given):
+            yield f"the {option} of `{name}` must be a list of {kinds[0].__name__}."
+    whole = exercise.with_hidden_cases.cases
+    declared = (
+        each() if callable(each) else each for each in (exercise.make_cases, exercise.hidden)
+    )
+    for case in chain(*declared, whole) if exercise.is_one_call else ():
+        if type(case) is not tuple or not _fits(signature, case):
+            example = f"({', '.join(exercise.parameters)}{',' * (len(exercise.parameters) == 1)})"
+            yield f"each case of `{name}` must be a tuple of its arguments: {example}."
     if not exercise.cases:
         yield f"`{name}` has no cases."
-    if not all(map(_is_plain, cases)):
+    if not is_plain(whole):
         yield f"the cases of `{name}` may hold only {OWN_VALUES}."
     for mistake in exercise.mistakes:
         if mistake.model not in exercise.models or not code_with(exercise, [mistake]):
             yield f"the mistake {dict(mistake.edits)} does not fit the text of `{name}`."
 
 
-def _is_theirs(error: BaseException) -> bool:
-    *_outer, (frame, _line) = traceback.walk_tb(error.__traceback__)
-    return Path(frame.f_code.co_filename).name in ("__init__.py", "rules.py")
+def _fits(signature: inspect.Signature, case: Case) -> bool:
+    try:
+        return bool(signature.bind(*case))
+    except TypeError:
+        return False
 
 
 def _about_the_model(exercise: Exercise) -> Iterator[tuple[int, str]]:
@@ -113,12 +151,18 @@ def _about_the_model(exercise: Exercise) -> Iterator[tuple[int, str]]:
     def call(case: tuple[object, ...]) -> str:
         return f"`{exercise.name}({', '.join(map(shown, case))})`"
 
-    for case, seen in zip(exercise.cases, observations(1), strict=False):
+    first = observations(1)
+    for case, seen in zip(exercise.cases, first, strict=False):
         if problem := seen.problem:
             line = problem.stack[0].number if problem.stack else 0
             yield line, f"{call(case)} gave no result. {errors.what_happened(problem)[0]}"
-        if not _is_plain(seen.value):
+        if len(seen.printed) > MOST_PRINTED:
+            yield 0, f"{call(case)} prints over {MOST_PRINTED} characters. Choose a smaller case."
+        if not is_plain(seen.value):
             yield 0, f"{call(case)} returns {shown(seen.value)}. Results may be only {OWN_VALUES}."
+    sizes = [abs(seen.value) for seen in first if type(seen.value) is float and seen.value]
+    if sizes and max(sizes) < TINY and not exercise.compare:
+        yield 0, f"the results of `{exercise.name}` are so small that 0 would pass. Give `compare`."
     for outcome in (each for seed in (2, 3, 4) for each in exercise.outcomes(observations(seed))):
         if exercise.is_right(outcome):
             continue
@@ -138,15 +182,19 @@ def _about_the_model(exercise: Exercise) -> Iterator[tuple[int, str]]:
         )
 
 
-def _is_plain(value: object) -> bool:
-    """A stand-in for anything else shows itself in a copy."""
-    match plain(value):
-        case dict(items):
-            return all(map(_is_plain, items.items()))
-        case list(items) | tuple(items) | set(items) | frozenset(items):
-            return all(map(_is_plain, items))
-        case copy:
-            return copy is None or isinstance(copy, str | bytes | int | float)
+def _in_other_processes(folder: Path) -> Iterator[list[list[Observation]]]:
+    """The order of a set of strings depends on the process, so only another one shows it."""
+    trees = map(parse, folders.code_in(folder).values())
+    if not any(
+        isinstance(node, ast.Set | ast.SetComp) or getattr(node, "id", "") in ("set", "frozenset")
+        for tree in trees
+        for node in ast.walk(tree)
+    ):
+        return
+    for seed in range(6):
+        command = [sys.executable, "-P", "-c", ELSEWHERE, str(folder)]
+        environment = os.environ | {"PYTHONHASHSEED": str(seed)}
+        yield pickle.loads(subprocess.check_output(command, env=environment))
 
 
 def _line_with(word: str, path: Path) -> int:

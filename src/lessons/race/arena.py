@@ -25,13 +25,12 @@ def _game(strategy: Function, dice: random.Random, first: int) -> Any:
     for card in _cards(dice):
         # Shuffled, or `moves[0]` would stick to one pawn, which is a good idea by accident.
         dice.shuffle(moves := legal_moves(pawns[player], card))
-        if moves:
-            step = moves[0] if player else strategy(list(moves), card, list(pawns[1]))
-            if type(step) is not int or step not in moves:
-                return [moves, step]
-            move_pawn(pawns, player, step, card)
-            if has_won(pawns[player]):
-                return player == 0
+        step = moves[0] if player else strategy(list(moves), card, list(pawns[1]))
+        if type(step) is not int or step not in moves:
+            return [moves, step]
+        move_pawn(pawns, player, step, card)
+        if has_won(pawns[player]):
+            return player == 0
         player = next_player(player, card)
 
 

@@ -48,8 +48,7 @@ def _moments() -> list[tuple[list[list[int]], int, int]]:
         while [HOME] * 4 not in pawns:
             card = dice.choice(CARDS)
             moments.append(([list(own) for own in pawns], player, card))
-            if moves := legal_moves(pawns[player], card):
-                move_pawn(pawns, player, dice.choice(moves), card)
+            move_pawn(pawns, player, dice.choice(legal_moves(pawns[player], card)), card)
             player = 1 - player
     return moments
 

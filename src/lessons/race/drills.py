@@ -4,7 +4,8 @@ import random
 from collections.abc import Callable
 
 from lessons.checking.drills import gap, mend, shuffle
-from lessons.checking.exercise import Exercise
+from lessons.checking.exercise import Exercise, Explanation
+from lessons.language import _
 
 
 def up_to(last: int) -> list[int]:
@@ -95,6 +96,9 @@ DRILLS = [
     Exercise(
         is_good_double,
         [(name,) for name in DOUBLERS],
+        explain=lambda failure, _all: Explanation(
+            _("I gave your test a rule that works out `{sum}`.", sum=failure.args[0])
+        ),
         trial=lambda test, name: test(DOUBLERS[name]),
         start="    return rule(2) == 4",
     ),

@@ -178,7 +178,6 @@ PLAY_RACE = Exercise(
             "In the loop: a new deck if this one is empty, a card, the moves, a move, the next "
             "player."
         ),
-        _("With no legal move, skip the move. The turn must still pass on."),
     ],
     because(lambda _seed: _("The same seed always gives the same game. Follow the steps exactly.")),
     [
@@ -196,11 +195,6 @@ PLAY_RACE = Exercise(
             rules.play_race,
             {"pop()": "pop(0)"},
             diagnosis("first-card", "You draw the deck's first card. `.pop()` takes the last."),
-        ),
-        Mistake(
-            rules.play_race,
-            {"        player = next_player": "            player = next_player"},
-            diagnosis("turn-kept", "A player who cannot move keeps the turn. It must pass on."),
         ),
         Mistake(
             rules.play_race,

@@ -45,7 +45,7 @@ def explain_legal_moves(failure: Outcome, _outcomes: Sequence[Outcome]) -> Expla
             )
             return Explanation(why=_("A pawn at Home never moves.") if step == HOME else blocked)
         if step not in got and step in failure.expected:
-            free = _("Nothing stops the pawn on step {step}. Any number can share Home.", step=step)
+            free = _("Nothing stops the pawn on step {step}, so list that step.", step=step)
             return Explanation(why=free)
     return Explanation(why=_("List the steps that the pawns stand on now, in order, each once."))
 
@@ -95,7 +95,9 @@ def diagnose_test(outcomes: Sequence[Outcome]) -> Message | None:
         )
     if all(type(each.seen.value) is bool for each in outcomes):
         return diagnosis(
-            "bug-not-caught", "No example of yours catches this bug. Add one that would."
+            "bug-not-caught",
+            "Your test lets this bug through. It needs an example for which `rule` gives the wrong "
+            "step, and then it must return `False`.",
         )
     return None
 
@@ -113,9 +115,11 @@ def how_it_went(results: Sequence[object]) -> Message:
                 moves=shown(moves),
                 got=shown(choice),
             )
+    if (wins := results.count(True)) >= TO_WIN:
+        return _("It won {wins} games out of {games}, and that beats luck!", wins=wins, games=GAMES)
     return _(
         "It won {wins} games out of {games}. It needs {needed}.",
-        wins=results.count(True),
+        wins=wins,
         games=GAMES,
         needed=TO_WIN,
     )

@@ -122,8 +122,7 @@ def play_race(seed: int) -> list[list[int]]:
             deck = shuffled_deck(seed)
         card = deck.pop()
         moves = legal_moves(pawns[player], card)
-        if len(moves) > 0:
-            pawns = move_pawn(pawns, player, longest_move(moves, card), card)
+        pawns = move_pawn(pawns, player, longest_move(moves, card), card)
         player = next_player(player, card)
     return pawns
 

@@ -33,11 +33,11 @@ def doubled(number: int, times: int) -> int:
     return number
 
 
-def hop(square: int, hops: int) -> int:
-    """With a for loop, add 15 to the square once for each hop. Return it."""
+def hop(metres: int, hops: int) -> int:
+    """Add 15 to the metres once for each hop. Return them."""
     for turn in range(hops):
-        square += 15
-    return square
+        metres += 15
+    return metres
 
 
 def quarter_and_step(square: int) -> tuple[int, int]:
@@ -90,7 +90,7 @@ DRILLS = [
     gap(one_left, [(4, 7), (0, 1)], "(row, col - 1)"),
     shuffle(total_of, [([4, 1],), ([2, 7, 3],), ([],)], 2, 3, 1, 4),
     gap(doubled, REPEATS, "range(times)"),
-    gap(hop, REPEATS, "for turn in range(hops):\n        square += 15"),
+    gap(hop, REPEATS, "for turn in range(hops):\n        metres += 15"),
     gap(quarter_and_step, TRACK, "square // 15, square % 15"),
     mend(zone_and_step, [(60,), (64,), (65,), (73,), (79,)], "//", "/"),
     mend(stairs, [(0, 0, 1), (2, 5, 3), (4, 4, 0)], "row, col = (", "return ("),

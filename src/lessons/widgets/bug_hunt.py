@@ -23,6 +23,6 @@ def try_suspect(exercise: Exercise, suspect: Function, case: Case) -> None:
         screen.say(_("The suspect gets this one right. Try another input."))
         return
     caught = _("Caught! On this input the suspect breaks the rules.")
-    why = exercise.explain(outcome, [outcome])
+    why = exercise.explanation(outcome, [outcome])
     html = render("widgets/caught.html", caught=caught, explanation=why)
     screen.show(html, f"{caught}\n{why.why}")

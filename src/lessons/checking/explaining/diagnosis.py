@@ -10,10 +10,10 @@ from lessons.checking.explaining.muddles import muddles_in
 from lessons.checking.explaining.slips import SLIPS
 from lessons.checking.explaining.verdict import Finding
 from lessons.checking.running.attempt import Attempt, Step
-from lessons.checking.running.problem import Place
+from lessons.checking.running.problem import Place, Problem
 from lessons.checking.running.source import first_line
 from lessons.checking.running.values import same, shorten
-from lessons.language import Message, _, diagnosis
+from lessons.language import Message, _, as_message, diagnosis
 
 # These are true, but a repair or a known mistake says more.
 VAGUE = {"past-the-end", "endless-loop", "none-used", "parameter-unused", "never-changed"}
@@ -39,11 +39,12 @@ def diagnose(
     # A pattern in the results can be trusted only if every case gave one.
     complete = len(outcomes) == len(exercise.cases) and not any(o.seen.problem for o in outcomes)
 
-    pattern = exercise.diagnose(outcomes) if complete else None
+    pattern = as_message(told) if complete and (told := exercise.diagnose(outcomes)) else None
     is_result = exercise.fault_in(failure) == "result"
     kind = _kind_of_result(failure, outcomes, attempt) if is_result else None
 
     def the_most_telling_first() -> Iterator[Finding | None]:
+        yield _not_run(exercise, problem)
         yield _about_the_definition(exercise, attempt)
         yield from (found for found in muddles if found.message.id == "command-indented")
         yield from cause if problem and problem.kind in ("NameError", "UnboundLocalError") else ()
@@ -85,6 +86,17 @@ def diagnose(
 
 def _touches(these: Sequence[Place], those: Sequence[Place]) -> bool:
     return bool({place.key for place in these} & {place.key for place in those})
+
+
+def _not_run(exercise: Exercise, problem: Problem | None) -> Finding | None:
+    name = problem.place.part if problem and problem.kind == "NameError" and problem.place else ""
+    said = diagnosis(
+        "helper-not-run",
+        "This needs your `{name}`, and Python has not met it. Run its cell, or choose Run > Run "
+        "All Cells.",
+        name=name,
+    )
+    return Finding(said) if name in exercise.neighbours else None
 
 
 def _about_the_definition(exercise: Exercise, attempt: Attempt) -> Finding | None:
@@ -157,7 +169,15 @@ def _kind_of_result(
     value, expected = failure.seen.value, failure.expected
     printing = [step for step in attempt.replay if step.printed][-1:]
     places = []
-    if value is None and any(outcome.seen.value is not None for outcome in outcomes):
+    last = _lines_of([step for step in attempt.replay[-1:] if step.event == "return"], attempt)
+    if value is None and last and last[0].line.split() != ["return"] and not failure.seen.printed:
+        if any(outcome.expected is None for outcome in outcomes):
+            return None  # It is a result like any other here.
+        said = diagnosis(
+            "returns-none", "What this line returns is `None`, Python's word for nothing."
+        )
+        places = last
+    elif value is None and any(outcome.seen.value is not None for outcome in outcomes):
         said = diagnosis(
             "path-without-return",
             "Your function returns something in some cases, but nothing in this one. "

@@ -219,7 +219,8 @@ def _about_a_name(name: str, problem: Problem, place: Place) -> Message:
             name=name,
             near=near,
         )
-    if after.startswith(("(", ".")) or name.isupper():
+    is_handed_over = re.match(r"(check|watch|hint|\w+\.\w+)\($", before) and not place.function
+    if after.startswith(("(", ".")) or name.isupper() or is_handed_over:
         return diagnosis(
             "not-defined",
             "Python has not met `{name}`. Check its spelling, and that the cell which defines it "

@@ -131,7 +131,7 @@ def _failed(
     said: list[Message] = []
     places: list[Place] = []
     with Explaining():
-        explanation = exercise.explain(failure, outcomes)
+        explanation = exercise.explanation(failure, outcomes)
     with Explaining():
         said, places, effect = diagnose(exercise, attempt, failure, outcomes)
     call = f"{exercise.name}({', '.join(map(shown, failure.args))})"
@@ -141,6 +141,7 @@ def _failed(
         if problem
         else [explanation.results or _results(exercise, failure)]
     )
+    is_about_the_result = exercise.fault_in(failure) == "result"
     story += [effect] if effect and effect != explanation.why else []
     return Verdict(
         exercise.name,
@@ -148,7 +149,7 @@ def _failed(
         story,
         said,
         places,
-        why=None if problem or explanation.why in said else explanation.why,
+        why=explanation.why if is_about_the_result and explanation.why not in said else None,
         figure=None if problem else explanation.figure,
         failing_case=failure.args,
         problem=problem,
@@ -167,8 +168,12 @@ def _results(exercise: Exercise, outcome: Outcome) -> Message:
                 got=shown(seen.printed.rstrip()),
                 expected=shown(model.printed.rstrip()),
             )
+        case "arguments" if not exercise.may_change_arguments:
+            return _(
+                "The result is right, but your function changed what it was given. Leave that as "
+                "it is, and build something new."
+            )
         case "arguments":
-            wanted = model.arguments if exercise.may_change_arguments else outcome.args
             return _(
                 "Afterwards, what it was given is `{got}`. It should be `{expected}`.",
                 got=", ".join(
@@ -176,7 +181,7 @@ def _results(exercise: Exercise, outcome: Outcome) -> Message:
                         shown, seen.arguments if type(seen.arguments) is tuple else [seen.arguments]
                     )
                 ),
-                expected=", ".join(map(shown, wanted or ())),
+                expected=", ".join(map(shown, model.arguments or ())),
             )
     return _(
         "Your function returned `{got}`. It should return `{expected}`.",

@@ -17,6 +17,7 @@ from lessons.checking.running.values import same
 from lessons.language import Message, diagnosis
 
 CHANGES_IN_PLACE = {"append", "sort", "reverse", "remove", "extend", "insert", "update", "clear"}
+CHANGES_IN_PLACE |= {"shuffle"}
 LOOPS = (ast.For, ast.While)
 Found = Iterator[tuple[Message, Sequence[Any]]]
 
@@ -153,7 +154,7 @@ def _thrown_away(reading: Reading) -> Found:
     helpers = [
         each
         for each in reading.exercise.helpers
-        if not any(type(a) in (dict, list) for a in each.cases[0])
+        if not each.may_change_arguments or not any(type(a) in (dict, list) for a in each.cases[0])
     ]
     pure = {
         "sorted",
@@ -276,7 +277,13 @@ def _key_as_variable(reading: Reading) -> Found:
 def _always_true(reading: Reading) -> Found:
     for node in reading.all(ast.BoolOp):
         constants = [
-            each for each in node.values[1:] if isinstance(each, ast.Constant) and each.value
+            each
+            for each in node.values[1:]
+            if (getattr(each, "value", 0) and isinstance(each, ast.Constant))
+            or (
+                reading.exercise.model.__globals__.get(getattr(each, "id", ""))
+                and each.id.isupper()
+            )
         ]
         if isinstance(node.op, ast.Or) and constants and isinstance(node.values[0], ast.Compare):
             said = diagnosis(
@@ -310,8 +317,8 @@ def _none_kept(reading: Reading) -> Found:
         if method in CHANGES_IN_PLACE:
             said = diagnosis(
                 "none-kept",
-                "`.{name}` changes what it is called on, and returns `None`. This line takes that "
-                "`None` for the result.",
+                "`.{name}` only makes a change, and returns `None`. This line takes that `None` "
+                "for the result.",
                 name=method,
             )
             yield said, [line]

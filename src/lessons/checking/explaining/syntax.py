@@ -220,6 +220,10 @@ TOLD = {
         "In Python the `if` comes first, with a colon. What it controls goes on the next line, "
         "indented.",
     ),
+    r"positional argument follows keyword": diagnosis(
+        "values-without-brackets",
+        "After this `=` comes one value only. Put several in brackets, as a list or a tuple.",
+    ),
     r"cannot assign|illegal expression for augmented": diagnosis(
         "cannot-assign",
         "The left of an `=` must be the name or the place that gets the value. The working goes "
@@ -240,6 +244,8 @@ def why_unreadable(problem: Problem) -> Finding | None:
         return Finding(told, [place])
     # A change proves nothing about brackets, unless it is to an odd character.
     mends = MENDS[:ODD_CHARACTERS] if told and told.id != "cannot-assign" else MENDS
+    if told and not re.search(r"\b(if|elif|while|return|print)\b", place.line):  # It asks nothing.
+        mends = [mend for mend in mends if mend[2].id != "assignment-for-comparison"]
     lines = problem.cell.split("\n")
     nearby = [n for n in (0, 1, -1, -2, 2, 3, 4, 5, 6) if 0 < place.number + n <= len(lines)]
     for pattern, replacement, said in mends:

@@ -39,6 +39,15 @@ def plain(value: Any) -> Any:
         return Foreign(type(value).__name__, f"<{type(value).__name__} …>")
 
 
+def is_plain(value: Any) -> bool:
+    """Whether a copy loses nothing."""
+    if type(value) is dict:
+        return all(map(is_plain, value.items()))
+    if type(value) in (list, tuple, set, frozenset):
+        return all(map(is_plain, value))
+    return type(plain(value)) is type(value) is not Foreign
+
+
 def is_simple(value: Any) -> bool:
     """A small scalar, or words with small numbers, like a pet: checks copy thousands of those."""
     kind = type(value)
