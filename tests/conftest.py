@@ -1,3 +1,4 @@
+import os
 import types
 
 import nbval.kernel
@@ -10,6 +11,8 @@ from lessons.widgets import screen as the_screen
 from tests.support import empty_notebook
 
 Explaining.faults = ()
+# The tests start many Pythons, and each would spend seconds compiling.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 collect_ignore = ["releases"]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

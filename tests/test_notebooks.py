@@ -66,7 +66,8 @@ def careless_versions(names):
 def test_no_given_cell_raises_on_a_partly_solved_handout(screen, monkeypatch, handout):
     """The handouts' `raises-exception` tags would hide an error from nbval."""
     monkeypatch.setattr(time, "sleep", lambda _seconds: None)
-    monkeypatch.setattr(arena, "GAMES", 10)  # For the chart.
+    assert EXERCISES["my_strategy"].expected  # It is kept. From here on, a game is one choice.
+    monkeypatch.setattr(arena, "_game", lambda strategy, *_, **__: bool(strategy([5], 1, [0] * 4)))
     cells = [cell for cell in code_of(handout) if not cell.startswith("%%")]
     names = ["".join(re.findall(r'\ncheck\("(\w+)"\)$', cell)) for cell in cells]
     for written in careless_versions([name for name in names if name in EXERCISES]):

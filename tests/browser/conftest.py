@@ -54,7 +54,8 @@ def open_notebook(server, chromium):
         while pages:
             pages.pop().context.close()
         server.stop_kernels()
-        page = browser.new_context(viewport={"width": 1200, "height": 1000}).new_page()
+        still = {"reduced_motion": "reduce"} if browser is chromium else {}  # Drawing is slow here.
+        page = browser.new_context(viewport={"width": 1200, "height": 1000}, **still).new_page()
         page.set_default_timeout(90_000)
         page.on("request", note_outside)
         pages.append(page)

@@ -128,12 +128,13 @@ def hosting(folder):
 class Notebook:
     """Cells are numbered from 0, and `append` gives the next number."""
 
-    def __init__(self, page, address):
+    def __init__(self, page, address, needs_kernel=True):
         self.page = page
         self.panel = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
         self.cells = self.panel.locator(".jp-Cell")
         page.goto(address)
-        self.wait_for_kernel()
+        if needs_kernel:
+            self.wait_for_kernel()
 
     def js(self, body, argument=None):
         app = "const app = window.jupyterapp, panel = app.shell.currentWidget;"

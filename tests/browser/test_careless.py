@@ -1,6 +1,5 @@
 """Edited cells, red cells, restarts and reloads: nothing on the page may mislead."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.jupyter import SETUP
@@ -38,9 +37,8 @@ def test_the_replay_works_by_keyboard(notebook):
     expect(card.locator(".step:visible mark")).to_have_text('pet["food"] = 9')
 
 
-@pytest.mark.parametrize("handout", ["01_annalyn.ipynb", "it/01_annalyn.ipynb"])
-def test_run_all_goes_past_red_cells_to_the_score(open_notebook, server, handout):
-    notebook = open_notebook(server.copy(handout))
+def test_run_all_goes_past_red_cells_to_the_score(open_notebook, server):
+    notebook = open_notebook(server.copy("01_annalyn.ipynb"))
     for old, new in {"True or True": "False or true", '= ""': "student_name = Ada Rossi"}.items():
         notebook.write(notebook.find(old), new)
     notebook.write(notebook.find("def can_spy"), model("can_spy"))

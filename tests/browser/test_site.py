@@ -12,7 +12,7 @@ from tests.browser.jupyter import QUIET_CHROMIUM, Notebook, find_chromium, hosti
 from tests.grading.downloads import read_gradebook
 from tests.support import edited, model
 
-TABLET = {"viewport": {"width": 820, "height": 1100}, "has_touch": True}
+TABLET = {"viewport": {"width": 820, "height": 1100}, "has_touch": True, "reduced_motion": "reduce"}
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +34,7 @@ def start_browser(playwright, chromium, site, tmp_path_factory):
             profile, executable_path=find_chromium(), args=QUIET_CHROMIUM, **TABLET
         )
         contexts.append(context)
-        context.set_default_timeout(120_000)
+        context.set_default_timeout(90_000)
         context.on("request", lambda request: outside.append(request.url))
         context.pages[0].goto(address)
         return context.pages[0]
@@ -47,9 +47,9 @@ def start_browser(playwright, chromium, site, tmp_path_factory):
     assert [u for u in outside if u.startswith(("http", "ws")) and not u.startswith(host)] == []
 
 
-def open_lesson(page, title):
-    link = page.get_by_role("link", name=title, exact=True)
-    return Notebook(page, link.evaluate("link => link.href"))
+def open_lesson(page, title, **options):
+    link = page.get_by_role("link", name=title, exact=True).evaluate("link => link.href")
+    return Notebook(page, f"{link}&workspace={title[0]}", **options)  # Its own, with no other tabs.
 
 
 @pytest.fixture(scope="module")
@@ -140,8 +140,8 @@ def test_work_in_italian_survives_and_is_graded_as_it_was_shown(start_browser, s
 
     handout = site / "files/it/01_annalyn.ipynb"
     handout.write_text(json.dumps(json.loads(handout.read_bytes()) | {"cells": []}), "utf-8")
-    notebook = open_lesson(start_browser(), title)
-    expect(notebook.output(notebook.find("set_language")).locator(".earlier")).to_be_visible()
+    notebook = open_lesson(start_browser(), title, needs_kernel=False)
+    expect(notebook.output(1).locator(".earlier")).to_be_visible()
     with notebook.page.expect_download() as download:
         notebook.command("docmanager:download")
     download.value.save_as(tmp_path / "in" / "ada.ipynb")

@@ -188,11 +188,6 @@ PLAY_RACE = Exercise(
         ),
         Mistake(
             rules.play_race,
-            {" and not": " or not"},
-            diagnosis("plays-on", "You play on until both have won. Stop when one of them has."),
-        ),
-        Mistake(
-            rules.play_race,
             {"pop()": "pop(0)"},
             diagnosis("first-card", "You draw the deck's first card. `.pop()` takes the last."),
         ),
