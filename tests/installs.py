@@ -97,7 +97,7 @@ def binder(folder):
     )
     assert "environment.yml" in recipe.stdout + recipe.stderr
     pinned = re.search(r"python=([\d.]+)", (ROOT / "environment.yml").read_text("utf-8"))[1]
-    assert f"version {pinned}" in recipe.stderr or f"py-{pinned}" in recipe.stdout, recipe.stderr
+    assert f"environment for python={pinned}" in recipe.stderr, recipe.stderr
 
 
 def nbgitpuller(folder):

@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 from statistics import median
 
-from tests.support import EXERCISES, examination_of, model
+from tests.support import EXERCISES, LESSONS, examination_of, model
 
 WRONG_ANSWERS = Path(__file__).parents[1] / "wrong_answers"
 GIVEN = """
@@ -66,7 +66,9 @@ def report(path, show, slowest_pass):
 
 
 if __name__ == "__main__":
-    slowest = max(min(tried(name, model(name))[1] for _run in range(3)) for name in EXERCISES)
+    # The wrong answers are to the first three lessons, and the race's tournament would flatter them.
+    names = EXERCISES.keys() - {each.name for each in LESSONS["race"].exercises}
+    slowest = max(min(tried(name, model(name))[1] for _run in range(3)) for name in names)
     print(f"The slowest passing check takes {slowest:.0f} ms.")
     files = [Path(word) for word in sys.argv[1:] if word != "--show"]
     for file in files or sorted(WRONG_ANSWERS.glob("*.json")):

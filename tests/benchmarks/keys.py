@@ -19,7 +19,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.jupyter import QUIET_CHROMIUM, SETUP, Notebook, find_chromium, serve
 from tests.support import EXERCISES, ROOT, answers, model
 
-ROUNDS, PRESSES = 4, 50
+ROUNDS, PRESSES = 2, 50
 # Every rule is the learner's, which is the slow way, and the pet is rich enough for every press.
 FULL_PET = "\n".join([*answers("virtual_pet"), "virtual_pet.play()"]).replace(
     '"money": 100}', '"money": 10**6}'
@@ -94,7 +94,7 @@ def press_keys(notebook, code, pace):
 
 def check_times(notebook):
     """Milliseconds for the first `check` of each model answer, with nothing cached."""
-    notebook.run(1, "import time\nfrom lessons.sorry import EMPTY_BOARD\ntook = {}")
+    notebook.run(1, "import time\nimport random\nfrom lessons.sorry import EMPTY_BOARD\nSTART, HOME, took = 0, 65, {}")
     for name in EXERCISES:
         timing = f"began = time.perf_counter(); check({name!r}); took[{name!r}] = time.perf_counter() - began"
         expect(notebook.run(1, f"{model(name)}\n{timing}")).to_contain_text("Right")

@@ -67,7 +67,7 @@ def main(folder, browser, host):
         ),
     }
     seconds, notebooks = defaultdict(list), {}
-    for _ in range(ROUNDS):
+    for _ in range(3):
         for name, visit in visits.items():
             notebook, took, megabytes = first_visit(browser, *visit)
             notebook.page.context.close()

@@ -13,7 +13,7 @@ from lessons.checking.exercise import Exercise, Outcome
 from lessons.checking.explaining.edits import Edit, Words, edits_of
 from lessons.checking.explaining.slips import SLIPS
 from lessons.checking.running.attempt import Attempt, Repair
-from lessons.checking.running.meter import Meter
+from lessons.checking.running.meter import Meter, tracing_left_on
 from lessons.checking.running.observing import Experiment, seeded
 from lessons.checking.running.problem import Problem
 from lessons.checking.running.source import body, parse
@@ -36,7 +36,8 @@ def repairs_for(exercise: Exercise, answer: Any, attempt: Attempt, failing: int)
     if not world.is_plain or world.modules - HARMLESS or attempt.observations[failing].shared:
         return []
     quietly = warnings.catch_warnings(action="ignore")  # Python frowns on many of the edits.
-    with seeded(), switched_streams(), quietly, suppress(_OutOfWork, RecursionError):
+    out_of_work = suppress(_OutOfWork, RecursionError)
+    with seeded(), switched_streams(), tracing_left_on(), quietly, out_of_work:
         return _Search(exercise, answer, world, attempt).run(failing)
     return []
 

@@ -2,7 +2,8 @@
 
 import dis
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from types import CodeType, FrameType
 from typing import Any
@@ -17,6 +18,18 @@ KERNEL_TRAPS |= {"Interpreter.input.<locals>.<lambda>": "input", "ExitAutocall._
 
 class Stopped(BaseException):
     """Not an Exception, so that `except Exception` in an answer does not catch it."""
+
+
+@contextmanager
+def tracing_left_on() -> Iterator[None]:
+    """From Python 3.12, each switch on or off makes all code be instrumented again."""
+    before = sys.gettrace()
+    if sys.version_info >= (3, 12) and before is None:
+        sys.settrace(lambda *_event: None)
+    try:
+        yield
+    finally:
+        sys.settrace(before)
 
 
 class Meter:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from types import FrameType
 from typing import Any
 
-from lessons.checking.running.meter import Meter, Stopped
+from lessons.checking.running.meter import Meter, Stopped, tracing_left_on
 from lessons.checking.running.problem import Problem
 from lessons.checking.running.streams import switched_streams, use_console
 from lessons.checking.running.values import MOST_CHARACTERS, plain, printable
@@ -68,7 +68,7 @@ class Experiment:
     def run(self) -> list[Observation]:
         """One observation a case, up to the first call that had to be stopped."""
         problems = 0
-        with switched_streams():
+        with switched_streams(), tracing_left_on():
             for case in self._cases:
                 self._observations.append(seen := self.observe(case))
                 problems += seen.problem is not None
