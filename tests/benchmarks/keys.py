@@ -94,7 +94,10 @@ def press_keys(notebook, code, pace):
 
 def check_times(notebook):
     """Milliseconds for the first `check` of each model answer, with nothing cached."""
-    notebook.run(1, "import time\nimport random\nfrom lessons.sorry import EMPTY_BOARD\nSTART, HOME, took = 0, 65, {}")
+    notebook.run(
+        1,
+        "import time\nimport random\nfrom lessons.sorry import EMPTY_BOARD\nSTART, HOME, took = 0, 65, {}",
+    )
     for name in EXERCISES:
         timing = f"began = time.perf_counter(); check({name!r}); took[{name!r}] = time.perf_counter() - began"
         expect(notebook.run(1, f"{model(name)}\n{timing}")).to_contain_text("Right")

@@ -135,6 +135,16 @@ def test_explaining_changes_no_variable_and_no_grade(screen, variables, monkeypa
     assert (examination.verdict.status, examination.attempt.repairs) == ("wrong", [])
 
 
+def test_no_edit_reaches_a_variable_of_the_same_name_as_a_local(screen, variables):
+    for name in ("slide_end", "quarter_turn", "locate"):
+        run_cell(model(name))
+    run_cell(
+        "grid, lines = [['a']], ['b']\n" + edited("draw_board", "grid.append(list(line))", "pass")
+    )
+    check("draw_board")
+    assert (variables["grid"], variables["lines"]) == ([["a"]], ["b"])
+
+
 def test_no_edit_is_tried_on_code_that_could_do_harm(tmp_path):
     writes = f"    open({str(tmp_path / 'log')!r}, 'a').close()\n    return pet"
     code = edited("feed", "> 8", ">= 8", "    return pet", writes)

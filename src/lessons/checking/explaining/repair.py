@@ -33,7 +33,8 @@ RANK = {kind: rank for rank, kind in enumerate(SLIPS)}
 def repairs_for(exercise: Exercise, answer: Any, attempt: Attempt, failing: int) -> list[Repair]:
     helpers = [answer.__globals__.get(helper.name) for helper in exercise.helpers]
     world = World(answer, *helpers)
-    if not world.is_plain or world.modules - HARMLESS or attempt.observations[failing].shared:
+    is_copied = world.is_plain and answer in world.functions
+    if not is_copied or world.modules - HARMLESS or attempt.observations[failing].shared:
         return []
     quietly = warnings.catch_warnings(action="ignore")  # Python frowns on many of the edits.
     out_of_work = suppress(_OutOfWork, RecursionError)
@@ -51,7 +52,7 @@ class _Search:
         self._exercise, self._answer, self._world = exercise, answer, world
         self._trees = {source: source.tree() for source in attempt.sources}
         self._sizes = {source: len(list(ast.walk(tree))) for source, tree in self._trees.items()}
-        self._twin = world.copy(answer)
+        self._twin = self._fresh_twin()
         self._codes: dict[Any, CodeType] = {}  # Of each function that has been edited.
         self._work = 0.0
         self._lines_run: set[int] = set()
@@ -60,6 +61,17 @@ class _Search:
         self._order = list(range(len(exercise.cases)))  # Whichever last caught an edit comes first.
         spread = (cases[:: len(cases) // SAMPLE + 1] for cases in (wrong, self._order))
         self._sample = sorted(set().union(*spread))
+
+    def _fresh_twin(self) -> Any:
+        """It sees only what was copied. Without its `lines = []`, it would use the notebook's."""
+        names = [helper.name for helper in self._exercise.helpers]
+        twin, *helpers = self._world.copies(
+            [self._answer, *map(self._answer.__globals__.get, names)]
+        )
+        for name in twin.__globals__.keys() - {*self._world.names, "__name__", "__builtins__"}:
+            del twin.__globals__[name]
+        twin.__globals__.update((n, each) for n, each in zip(names, helpers, strict=True) if each)
+        return twin
 
     def run(self, failing: int) -> list[Repair]:
         for source in self._trees:
@@ -116,7 +128,7 @@ class _Search:
             return False
         self._codes[source] = next(each for each in code.co_consts if hasattr(each, "co_code"))
         if self._world.data:  # The last edit may have spoilt it.
-            self._twin = self._world.copy(self._answer)
+            self._twin = self._fresh_twin()
             self._work += 10 * len(self._world.data)
         for each, edited in self._codes.items():
             is_answer = each is next(iter(self._trees))
