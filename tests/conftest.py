@@ -8,11 +8,13 @@ from hypothesis import settings
 from lessons.checking.explaining.verdict import Explaining
 from lessons.session import session
 from lessons.widgets import screen as the_screen
-from tests.support import empty_notebook
+from tests.support import ROOT, empty_notebook
 
 Explaining.faults = ()
-# The tests start many Pythons, and each would spend seconds compiling.
+# The tests start many Pythons, and each would spend seconds getting ready.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+search = [str(ROOT / "tests" / "masked"), os.environ.get("PYTHONPATH")]
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, search))
 collect_ignore = ["releases"]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

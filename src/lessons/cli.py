@@ -122,8 +122,7 @@ def _start(code: str, others: list[str]) -> int:
     try:
         folder = launching.copy_course(folder, code)
     except OSError as error:
-        print(f"Cannot put the course in {folder}: {error.strerror}.", file=sys.stderr)
-        return 2
+        raise Refusal(f"Cannot put the course in {folder}: {error.strerror}.") from error
     print(_("Your notebooks are in {folder}", folder=str(folder.resolve())), flush=True)
     launching.open_jupyterlab(folder, others)
     return 0

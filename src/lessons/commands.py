@@ -1,4 +1,4 @@
-"""What a learner types: check, hint, solution, starter, progress, set_language and %%golf."""
+"""What a learner types: `check`, `hint` and their kin, and `%%golf`."""
 
 import ast
 import inspect
@@ -140,24 +140,20 @@ def golf_cell(line: str, cell: str) -> None:
 
 def _lessons_here() -> list[Lesson]:
     variables = session.variables
-    written = (
-        rule
-        for rule in catalogue.homes()
+    written = [
+        lesson
+        for rule, lesson in catalogue.homes().items()
         if callable(variables.get(rule)) or session.red_cell_of(rule)
-    )
-    defined = [*session.own_lessons] or [
-        *dict.fromkeys(map(catalogue.homes().__getitem__, written))
     ]
-    return list(map(catalogue.load, defined or [n for n in catalogue.NAMES if n in variables]))
+    imported = [name for name in catalogue.NAMES if name in variables]
+    return list(map(catalogue.load, dict.fromkeys(session.own_lessons or written or imported)))
 
 
 def _is_untouched(exercise: Exercise) -> bool:
     source = source_of(session.variables.get(exercise.name))
     lines = source.tree().body[1:] if source else []
-    start = parse(f"def start():\n{exercise.start}").body[0]
-    return ast.unparse(ast.Module(lines, [])) == ast.unparse(
-        ast.Module(getattr(start, "body", []), [])
-    )
+    start = getattr(parse(f"def start():\n{exercise.start}").body[0], "body", [])
+    return list(map(ast.dump, lines)) == list(map(ast.dump, start))
 
 
 def _find(given: object, asking: str) -> tuple[Lesson, Exercise]:

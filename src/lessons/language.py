@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -70,6 +70,10 @@ class Message:
     plural: str = ""
     count: int = 1
     id: str = ""  # A diagnosis has one, so that nobody counts sentences.
+
+    def about(self, **values: object) -> "Message":
+        """For a sentence that was written before its values were known."""
+        return replace(self, values=values)
 
     def __str__(self) -> str:
         return self._fill(self._wording(), str)

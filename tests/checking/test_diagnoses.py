@@ -6,7 +6,7 @@ import random
 import pytest
 
 from lessons import check, hint
-from lessons.checking.explaining import repair
+from lessons.checking.explaining.repair import search
 from tests.benchmarks.diagnoses import WRONG_ANSWERS, points_at, tried
 from tests.support import EXERCISES, edited, examination_of, model, run_cell, verdict_on
 
@@ -130,7 +130,7 @@ def test_explaining_changes_no_variable_and_no_grade(screen, variables, monkeypa
     check("feed"), check("feed")
     assert (variables["seen"], random.getstate()) == ([], dice)
     assert screen[0].text == screen[1].text
-    monkeypatch.setattr(repair, "MOST_WORK", -1)
+    monkeypatch.setattr(search, "MOST_WORK", -1)
     examination = examination_of("feed", edited("feed", "> 8", ">= 8"))
     assert (examination.verdict.status, examination.attempt.repairs) == ("wrong", [])
 

@@ -10,8 +10,9 @@ import xml.etree.ElementTree as ET
 import psutil
 import pytest
 
+from lessons import cli
 from tests.browser.jupyter import free_port, wait_until
-from tests.grading.downloads import fill, read_gradebook, solved, zipped
+from tests.grading.downloads import fill, notebook, read_gradebook, solved, zipped
 from tests.support import NOTEBOOKS, run_module
 
 AND_FOR_OR = "def can_spy(k, a, p): return k and a and p"
@@ -133,9 +134,11 @@ def test_a_remote_worker_needs_none_of_the_files(tmp_path):
         {
             "teacher/in/a.ipynb": solved(),
             "teacher/in/b.ipynb": solved(after=[AND_FOR_OR]),
+            "teacher/in/c.ipynb": notebook("def is_double(first, second): return first == second"),
             "far/.keep": b"",
         },
     )
+    assert cli.main(["new", str(tmp_path / "teacher/dice")]) == 0
     address = f"127.0.0.1:{free_port()}"
     command = [sys.executable, "-u", "-m", "execnet.script.socketserver", address]
     with subprocess.Popen(
@@ -144,8 +147,9 @@ def test_a_remote_worker_needs_none_of_the_files(tmp_path):
         try:
             assert any(b"Entering Accept loop" in line for line in far.stdout)
             options = ["--gradebook", "g.csv", "--dist", "load", "--tx", f"socket={address}"]
+            options += ["--lesson", "dice"]
             run = run_module("pytest", "--nbval", "in", *options, cwd=tmp_path / "teacher")
         finally:
             far.kill()
     assert run.returncode == 1, run.stdout
-    assert [row["score"] for row in read_gradebook(tmp_path / "teacher/g.csv")] == ["5", "4"]
+    assert [row["score"] for row in read_gradebook(tmp_path / "teacher/g.csv")] == ["5", "4", "1"]

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from lessons import race
@@ -127,3 +129,11 @@ def test_the_tournament_is_charted(screen, variables):
     assert screen[0].text.startswith("It won 2")
     assert screen[0].html.count("<polyline") == 1
     assert "ZeroDivisionError" in screen[1].text
+    race.tournament(rules.longest_move)
+    assert "with the parameters `moves, card, theirs`" in screen[2].text
+
+
+def test_naming_a_mistake_leaves_the_learners_dice_alone():
+    dice = random.getstate()
+    assert verdict_on("play_race", edited("play_race", "pop()", "pop(0)")).diagnoses[0].id
+    assert random.getstate() == dice

@@ -15,7 +15,8 @@ from tests.support import edited, model, verdict_on
         ("tick", "def tick(p): return p", "Hunger should be 1, and your function gave 0."),
         ("feed", edited("feed", "> 8", ">= 8"), "exactly at its threshold"),
         ("feed", edited("feed", "    return pet", "        return pet"), "indented too far"),
-        ("buy_food", edited("buy_food", 'pet["money"] > 8', "True"), "below 0"),
+        ("buy_food", edited("buy_food", "> 8", "> -1"), "below 0"),
+        ("buy_food", edited("buy_food", 'pet["money"] > 8', "True"), "always counts as true"),
         ("new_pet", f"{model('new_pet')}\nP = new_pet()\ndef new_pet(): return P", "very same"),
         ("new_pet", edited("new_pet", '"health"', '"Health"'), "`health` is missing"),
         (

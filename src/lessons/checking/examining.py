@@ -37,14 +37,10 @@ def examine(lesson: Lesson, exercise: Exercise, answer: object = None) -> "Exami
     """The last one is kept for as long as it must come out the same."""
     fresh = Examination(lesson, exercise, answer)
     last: Examination | None = session.kept.get(exercise)
-    is_same_moment = session.shell and last and last.moment == session.moment
-    if (
-        last
-        and last.code == fresh.code
-        and fresh.is_started
-        and (fresh.code.world.is_certain or is_same_moment)
-    ):
-        return last
+    if last and last.code == fresh.code and fresh.is_started:
+        is_same_moment = session.shell and last.moment == session.moment
+        if fresh.code.world.is_certain or is_same_moment:
+            return last
     session.kept[exercise] = fresh
     return fresh
 
@@ -61,12 +57,11 @@ class Examination:
     def tried(self) -> tuple[Attempt, list[set[str]]]:
         name, variables = self.exercise.name, session.variables | {self.exercise.name: self._answer}
         # The grader keeps to what Jupyter would run, which is the older version.
-        for red, cell in (
-            self.code.red.items() if not (session.take_snapshot and self.is_started) else ()
-        ):
+        if self.code.red and not (session.take_snapshot and self.is_started):
+            red, cell = next(iter(self.code.red.items()))
             assert cell.error
-            culprit = "" if red == name else red
-            return Attempt(True, problem=Problem.of(cell.error, cell.source), culprit=culprit), []
+            problem, culprit = Problem.of(cell.error, cell.source), "" if red == name else red
+            return Attempt(defined=True, problem=problem, culprit=culprit), []
         if name in self.code.orphans:  # It may have been renamed by a slip of the hand.
             without, _called = try_answer(self.exercise, variables | {name: None})
             if without.lookalike or self._taken_for():
@@ -103,18 +98,16 @@ class Examination:
             attempt = replace(attempt, observations=observations, through=through)
         if not attempt.sources or (problem and problem.kind in ("slow", "crash")):
             return attempt
-        from lessons.checking.explaining.repair import repairs_for
+        from lessons.checking.explaining.repair.search import repairs_for
         from lessons.checking.explaining.replay import replay_of
 
         attempt = replace(attempt, twice=self._meant_as(self._answer))
         with Explaining():
-            attempt = replace(
-                attempt, replay=replay_of(self.exercise, self._answer, attempt, index)
-            )
+            replay = replay_of(self.exercise, self._answer, attempt, index)
+            attempt = replace(attempt, replay=replay)
         with Explaining():
-            return replace(
-                attempt, repairs=repairs_for(self.exercise, self._answer, attempt, index)
-            )
+            repairs = repairs_for(self.exercise, self._answer, attempt, index)
+            attempt = replace(attempt, repairs=repairs)
         return attempt
 
     @cached_property
@@ -156,9 +149,8 @@ class Examination:
         checked = re.findall(r"\bcheck\(\W*(\w+)", cell)
         for other in self.lesson.exercises:
             in_its_cell = other.name in checked and function.__name__ not in checked
-            if other.name != function.__name__ and (
-                in_its_cell or function.__doc__ == str(task(other.model))
-            ):
+            has_its_task = function.__doc__ == str(task(other.model))
+            if other.name != function.__name__ and (in_its_cell or has_its_task):
                 return other.name
         return ""
 
@@ -170,14 +162,13 @@ def failing_helper(
     used = set().union(*called)
     if problem and problem.place:  # A call that fails at once never gets inside.
         used |= set(re.findall(r"(\w+) *\(", problem.place.line))
-    earlier = lesson.exercises[: list(lesson.exercises).index(exercise)]
-    helpers = (examine(lesson, each) for each in earlier if each.name in used)
+    helpers = (examine(lesson, each) for each in _before(exercise, lesson) if each.name in used)
     return next((helper for helper in helpers if not helper.passes), None)
 
 
 def in_their_own_code(lesson: Lesson, exercise: Exercise, problem: Problem) -> tuple[Problem, str]:
     """Moved out of a helper that passes its check, whose name comes too, and on to its loop."""
-    earlier = [each.name for each in lesson.exercises[: list(lesson.exercises).index(exercise)]]
+    earlier = [each.name for each in _before(exercise, lesson)]
     inside = [n for n, place in enumerate(problem.stack) if n and place.function in earlier]
     through = problem.stack[inside[0]].function if inside else ""
     stack = problem.stack[: inside[0]] if inside else problem.stack
@@ -191,3 +182,7 @@ def in_their_own_code(lesson: Lesson, exercise: Exercise, problem: Problem) -> t
         if source and loops:
             return replace(problem, stack=[*stack[:depth], source.place(loops[-1])]), ""
     return replace(problem, stack=stack), through
+
+
+def _before(exercise: Exercise, lesson: Lesson) -> Iterable[Exercise]:
+    return lesson.exercises[: lesson.exercises.index(exercise)]

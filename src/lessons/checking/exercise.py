@@ -32,6 +32,13 @@ class Outcome:
     seen: Observation
     model: Observation = Observation()  # All that the model answer did.  # noqa: RUF009
 
+    @property
+    def wrong_keys(self) -> list[Any]:
+        """Empty unless both results are dictionaries."""
+        got, expected = self.seen.value, self.expected
+        keys = expected if type(got) is type(expected) is dict else ()
+        return [key for key in keys if not same(got.get(key), expected[key])]
+
 
 @dataclass(frozen=True)
 class Figure:

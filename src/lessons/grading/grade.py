@@ -1,6 +1,7 @@
 """A lesson's grade is the best score that its notebook shows at one moment."""
 
 import queue
+import threading
 from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -29,6 +30,7 @@ FAILED_HIDDEN = _(
     "Your function passed the tests that you can see, but not all of the hidden ones. Read the "
     "task again: which cases have you not thought of?"
 )
+_one_at_a_time = threading.Lock()  # Cases and model answers may use `random`, which threads share.
 
 
 @dataclass(frozen=True)
@@ -45,9 +47,6 @@ def grade_class(
     handins: Sequence[HandIn], lessons: Mapping[str, Lesson], workers: int
 ) -> Generator[Result]:
     """In the hand-ins' order. Each worker is a thread here, with a server of its own."""
-    for name in {name for handin in handins for name in handin.lessons} & lessons.keys():
-        for exercise in lessons[name].exercises:
-            exercise.expected, exercise.with_hidden_cases.expected  # noqa: B018  Before any thread can share the dice.
     idle: queue.LifoQueue[Runner] = queue.LifoQueue()
 
     def work(handin: HandIn) -> Result:
@@ -100,7 +99,8 @@ def _with_any_hidden_cases(handin: HandIn, lesson: Lesson, runner: Runner) -> Gr
     if not lesson.with_hidden_inputs or not public.score:
         return public
     job = replace(job, packed=lesson.with_hidden_inputs, is_hidden=True)
-    exercises = [each.with_hidden_cases for each in lesson.exercises]
+    with _one_at_a_time:
+        exercises = [each.with_hidden_cases for each in lesson.exercises]
     whole = _grade(job, handin, replace(lesson, exercises=exercises), runner)
     marks = {
         name: _with_its_hidden_part(name, public.marks[name], mark, public.language)
@@ -156,7 +156,8 @@ def _moments(records: Sequence[Record], lesson: Lesson) -> list[Moment]:
     moments, answers = [], {}
     for record in records:
         if isinstance(record, Tried):
-            verdict = judge(exercises[record.exercise], record.attempt)
+            with _one_at_a_time:
+                verdict = judge(exercises[record.exercise], record.attempt)
             answers[record.exercise] = (record.attempt, verdict)
         elif isinstance(record, Snapshot):
             moments.append(Moment(record, dict(answers)))

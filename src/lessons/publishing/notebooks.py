@@ -29,6 +29,7 @@ BLOCK = re.compile(
 TRANSLATED_IN_CODE = re.compile(
     r'\b_\((?P<f>f?)"(?P<string>.*?)"\)|(?:^|(?<=  ))# (?P<comment>.+)', re.MULTILINE
 )
+GUESS = re.compile(r"(?m)^(predict\(.*, *guess *=).*\)(?= *(#.*)?$)")  # The handout leaves it out.
 FOLDED = {"@why": "Why? Open this after you have run it.", "@answer": "Stuck? Here is one way."}
 INSTRUCTIONS = {
     "mend": "**Practice: mend it.** One line is wrong. Change it, and run the cell.",
@@ -150,10 +151,7 @@ class _Writer:
 
     def _imports(self, words: list[str]) -> dict[str, str]:
         lesson, packed = self._source.lesson, self._source.packed
-        module, given = (
-            [w for w in words if w == lesson.name],
-            [w for w in words if w != lesson.name],
-        )
+        module, given = {lesson.name} & {*words}, [word for word in words if word != lesson.name]
         home = lesson.exercises[0].model.__globals__
         for name in given:
             _one_of([each for each in home if each[:2] != "__"], name, "name in rules.py")
@@ -182,12 +180,7 @@ class _Writer:
         code = TRANSLATED_IN_CODE.sub(translated, "\n".join(lines))
         if golf := self._source.lesson.golf:
             code = code.replace("@golf", render(golf.our_program))
-        # The handout leaves the guess to the learner.
-        return (
-            code
-            if self._solved
-            else re.sub(r"(?m)^(predict\(.*, *guess *=).*\)(?= *(#.*)?$)", r"\1...)", code)
-        )
+        return code if self._solved else GUESS.sub(r"\1...)", code)
 
 
 def _one_of(known: list[str], name: str, what: str) -> str:

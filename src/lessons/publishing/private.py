@@ -108,13 +108,13 @@ def _in_defaults(function: Any) -> set[str]:
 
 
 def _tree(function: Any) -> ast.FunctionDef | ast.Lambda:
+    """Two lambdas may share a line, so this goes by where the code's last step is."""
     code = function.__code__
     positions = [(line, col or 0) for line, _last, col, end in code.co_positions() if line and end]
+    file = ast.parse("".join(linecache.getlines(code.co_filename)).lstrip("\ufeff"))
     nodes = [
         node
-        for node in ast.walk(
-            ast.parse("".join(linecache.getlines(code.co_filename)).lstrip("\ufeff"))
-        )
+        for node in ast.walk(file)
         if isinstance(node, ast.FunctionDef | ast.Lambda) and node.lineno == code.co_firstlineno
         if getattr(node, "name", "<lambda>") == code.co_name
         if (node.lineno, node.col_offset) <= positions[-1] <= (node.end_lineno, node.end_col_offset)

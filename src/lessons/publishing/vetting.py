@@ -17,11 +17,12 @@ from lessons import catalogue, folders
 from lessons.checking.exercise import Exercise, Lesson, Mistake
 from lessons.checking.explaining import errors
 from lessons.checking.explaining.mistakes import code_with
+from lessons.checking.running.attempt import signature_of
 from lessons.checking.running.meter import Meter
-from lessons.checking.running.observing import Case, Experiment, Observation, seeded
+from lessons.checking.running.observing import Experiment, Observation, seeded
 from lessons.checking.running.patience import patiently
 from lessons.checking.running.source import parse, source_of
-from lessons.checking.running.values import is_plain, shown
+from lessons.checking.running.values import is_plain, shown, shown_call
 from lessons.language import Message
 from lessons.refusal import Refusal
 
@@ -112,7 +113,7 @@ def _mistakes_in(lesson: Lesson, declaration: Path) -> Iterator[str]:
 
 
 def _about_the_declaration(exercise: Exercise) -> Iterator[str]:
-    name, signature = exercise.name, inspect.signature(exercise.model)
+    name = exercise.name
     for option, kinds in LISTS.items():
         given = getattr(exercise, option)
         if not isinstance(given, list | tuple) or not all(isinstance(e, kinds) for e in given):
@@ -122,7 +123,7 @@ def _about_the_declaration(exercise: Exercise) -> Iterator[str]:
         each() if callable(each) else each for each in (exercise.make_cases, exercise.hidden)
     )
     for case in chain(*declared, whole) if exercise.is_one_call else ():
-        if type(case) is not tuple or not _fits(signature, case):
+        if type(case) is not tuple or not signature_of(exercise.model, len(case))[1]:
             example = f"({', '.join(exercise.parameters)}{',' * (len(exercise.parameters) == 1)})"
             yield f"each case of `{name}` must be a tuple of its arguments: {example}."
     if not exercise.cases:
@@ -134,13 +135,6 @@ def _about_the_declaration(exercise: Exercise) -> Iterator[str]:
             yield f"the mistake {dict(mistake.edits)} does not fit the text of `{name}`."
 
 
-def _fits(signature: inspect.Signature, case: Case) -> bool:
-    try:
-        return bool(signature.bind(*case))
-    except TypeError:
-        return False
-
-
 def _about_the_model(exercise: Exercise) -> Iterator[tuple[int, str]]:
     def observations(seed: int) -> list[Observation]:
         meter = Meter(exercise.model, exercise.lines)
@@ -149,7 +143,7 @@ def _about_the_model(exercise: Exercise) -> Iterator[tuple[int, str]]:
             return patiently(Experiment(meter, exercise.cases, exercise.trial, True))
 
     def call(case: tuple[object, ...]) -> str:
-        return f"`{exercise.name}({', '.join(map(shown, case))})`"
+        return f"`{shown_call(exercise.name, case)}`"
 
     first = observations(1)
     for case, seen in zip(exercise.cases, first, strict=False):
@@ -167,19 +161,11 @@ def _about_the_model(exercise: Exercise) -> Iterator[tuple[int, str]]:
         if exercise.is_right(outcome):
             continue
         seen, model = outcome.seen, outcome.model
-        if (seen.value, seen.printed, seen.arguments) != (
-            model.value,
-            model.printed,
-            model.arguments,
-        ):
-            yield (
-                0,
-                f"{call(outcome.args)} gives varying results, so nothing can be compared with it.",
-            )
-        yield (
-            0,
-            f"{call(outcome.args)} fails its own check. See `compare` and `may_change_arguments`.",
-        )
+        if any(getattr(seen, n) != getattr(model, n) for n in ("value", "printed", "arguments")):
+            why = "gives varying results, so nothing can be compared with it"
+        else:
+            why = "fails its own check. See `compare` and `may_change_arguments`"
+        yield 0, f"{call(outcome.args)} {why}."
 
 
 def _in_other_processes(folder: Path) -> Iterator[list[list[Observation]]]:

@@ -9,7 +9,7 @@ from lessons.race.exercises import BUMPED, EXERCISES
 from lessons.race.game import is_step
 from lessons.race.suspect import suspect
 from lessons.widgets.bug_hunt import show_suspect, try_suspect
-from lessons.widgets.screen import BadInput, command
+from lessons.widgets.screen import BadInput, command, needs_a_function
 
 __all__ = ["bug_hunt", "play", "tournament"]
 
@@ -33,10 +33,7 @@ def tournament(strategy: object = None) -> None:
     from lessons.race.chart import show_tournament
 
     if not callable(strategy):
-        call = "race.tournament(my_strategy)"
-        raise BadInput(
-            _("Give the function itself, with no quotes or brackets: `{call}`", call=call)
-        )
+        raise needs_a_function("race.tournament(my_strategy)")
     show_tournament(strategy)
 
 

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from functools import cache
 from itertools import product
 
 from lessons.checking.running.observing import Case
@@ -40,6 +41,7 @@ def every_move() -> list[Case]:
     return [(step, card) for step, card in product(range(START, HOME), CARDS)]
 
 
+@cache
 def _moments() -> list[tuple[list[list[int]], int, int]]:
     """The pawns, the player and the card at each turn of some aimless games."""
     dice, moments = random.Random(0), []
@@ -61,7 +63,7 @@ def hands() -> list[Case]:
 
 def choices() -> list[Case]:
     chosen: list[Case] = [([20], 3), ([1, 3], 3), ([3, 1], 3), ([30, 1], 1), ([62, 30], 5)]
-    return chosen + [(moves, card) for mine, card in hands() if (moves := legal_moves(mine, card))]
+    return chosen + [(legal_moves(mine, card), card) for mine, card in hands()]
 
 
 def collisions() -> list[Case]:

@@ -59,7 +59,7 @@ class Race:
     def restart(self) -> None:
         self.pawns, self.player = [[START] * 4, [START] * 4], YELLOW
         self.winner: int | None = None
-        self.card = 0  # None has been drawn.
+        self.card = 0  # Until one is drawn.
         self._deck: list[int] = []
         self.go_on()
 
@@ -105,16 +105,12 @@ class Race:
         player, card, pawns = self.player, self.card, self.pawns
         if pawn is not None:
             step = pawns[player][pawn]
-            first, pawns = (
-                pawns[player].index(step),
-                self.ask("move_pawn", pawns, player, step, card),
-            )
+            first = pawns[player].index(step)
+            pawns = self.ask("move_pawn", pawns, player, step, card)
             mine = pawns[player]  # Of several in Start, the rule moves the first.
             mine[first], mine[pawn] = mine[pawn], mine[first]
-        has_won, following = (
-            self.ask("has_won", pawns[player]),
-            self.ask("next_player", player, card),
-        )
+        has_won = self.ask("has_won", pawns[player])
+        following = self.ask("next_player", player, card)
         self.turns.append(Turn(player, card, self.pawns, pawns))
         self.pawns, self.player, self.card = pawns, following, 0
         self.winner = player if has_won else None

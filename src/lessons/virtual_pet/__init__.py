@@ -8,7 +8,7 @@ from lessons.virtual_pet.life import LONG_LIFE
 from lessons.virtual_pet.rules import new_pet as _new_pet
 from lessons.virtual_pet.suspect import suspect
 from lessons.widgets.bug_hunt import show_suspect, try_suspect
-from lessons.widgets.screen import BadInput, command
+from lessons.widgets.screen import BadInput, command, needs_a_function
 
 __all__ = ["bug_hunt", "key_field", "play", "simulate", "timer"]
 
@@ -33,7 +33,7 @@ def simulate(caretaker: object = None, ticks: int = LONG_LIFE) -> None:
     if type(ticks) is not int or not 1 <= ticks <= LONG_LIFE:
         raise BadInput(_("The ticks are a whole number, from 1 to {most}.", most=LONG_LIFE))
     if caretaker is not None and not callable(caretaker):
-        raise _needs_a_function("virtual_pet.simulate(caretaker)")
+        raise needs_a_function("virtual_pet.simulate(caretaker)")
     show_life(caretaker, ticks)
 
 
@@ -43,7 +43,7 @@ def key_field(handler: object = None) -> None:
     from lessons.virtual_pet.handlers import KeyField
 
     if not callable(handler):
-        raise _needs_a_function("virtual_pet.key_field(on_key)")
+        raise needs_a_function("virtual_pet.key_field(on_key)")
     KeyField(handler).show()
 
 
@@ -53,7 +53,7 @@ def timer(handler: object = None, seconds: float = 0.5) -> None:
     from lessons.virtual_pet.handlers import Timer
 
     if not callable(handler):
-        raise _needs_a_function("virtual_pet.timer(on_tick)")
+        raise needs_a_function("virtual_pet.timer(on_tick)")
     if not isinstance(seconds, int | float) or not 0.1 <= seconds <= 60:
         raise BadInput(_("The seconds are a number from 0.1 to 60."))
     Timer(handler, seconds).show()
@@ -66,11 +66,8 @@ def bug_hunt(*unnamed: object, **stats: object) -> None:
     if unnamed or stats.keys() - pet.keys():
         raise BadInput(_("Name each stat that you change, like this: `{call}`", call="hunger=5"))
     for stat, number in stats.items():
-        if (
-            type(number) is not int
-            or number < (stat == "health")
-            or (stat == "sleep" and number > 79)
-        ):
+        least = 1 if stat == "health" else 0
+        if type(number) is not int or number < least or (stat == "sleep" and number > 79):
             raise BadInput(
                 _("Stats are whole numbers from 0 up. Health is at least 1, and sleep at most 79.")
             )
@@ -79,10 +76,6 @@ def bug_hunt(*unnamed: object, **stats: object) -> None:
         try_suspect(TICK, suspect, (pet,))
     else:
         show_suspect(TICK, suspect)
-
-
-def _needs_a_function(call: str) -> BadInput:
-    return BadInput(_("Give the function itself, with no quotes or brackets: `{call}`", call=call))
 
 
 LESSON = Lesson(

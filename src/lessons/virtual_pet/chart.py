@@ -1,57 +1,35 @@
 """A whole life, simulated at once and drawn."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from lessons.checking.examining import Code
-from lessons.checking.running.meter import Meter
-from lessons.checking.running.observing import LINE_BUDGET, Experiment, Function
-from lessons.checking.running.patience import patiently
+from lessons.checking.running.observing import Function
 from lessons.checking.running.source import is_started
-from lessons.checking.running.values import shown
 from lessons.language import _
-from lessons.session import session
+from lessons.virtual_pet.exercises import CARETAKER
 from lessons.virtual_pet.feedback import how_it_ended
-from lessons.virtual_pet.life import is_key, keys_chosen, replay
+from lessons.virtual_pet.life import is_key, replay
 from lessons.virtual_pet.story import LABELS, WHAT_A_CARETAKER_RETURNS
-from lessons.widgets.cards import Card
-from lessons.widgets.live import BrokenRule, stopped_by
+from lessons.widgets.charts import Drawn, show_chart
+from lessons.widgets.live import BrokenRule
 
 COLUMNS = 400  # A long life is drawn as the lowest and highest value in each.
+NOBODY = _("`{name}` is not written yet, so nobody looks after this pet.")
 
 
 def show_life(caretaker: Function | None, ticks: int) -> None:
-    names = [name for name, value in session.variables.items() if value is caretaker is not None]
     name = getattr(caretaker, "__name__", "")
-    code = Code([name]) if name in names else Code([], caretaker)
-    broken, story, lines = stopped_by(code), [], {}
-    if not broken:
-        meter = Meter(code.world.copy(caretaker) or (lambda _pet: None), LINE_BUDGET)
-        [seen] = patiently(Experiment(meter, [(ticks,)], keys_chosen))
-        if seen.problem:
-            broken = BrokenRule.from_problem(name, seen.problem)
-        elif not is_key(seen.value[-1]):
-            got = _("Your `{name}` returned `{got}`.", name=name, got=shown(seen.value[-1]))
-            broken = BrokenRule([got, WHAT_A_CARETAKER_RETURNS])
-        else:
-            life = list(replay(seen.value))
-            story, ticks = [how_it_ended(life)], len(life) - 1
-            lines = {
-                stat: _points([pet[stat] for pet in life]) for stat in LABELS if stat != "potions"
-            }
-    if caretaker and not broken and not is_started(caretaker):
-        story.insert(
-            0, _("`{name}` is not written yet, so nobody looks after this pet.", name=name)
-        )
-    Card(
-        "virtual_pet/life.html",
-        "\n".join(map(str, broken.story if broken else story)),
-        lambda: (Code([name] if name in names else []), None),
-        broken=broken,
-        story=story,
-        lines=lines,
-        labels=LABELS,
-        ticks=ticks,
-    ).show()
+
+    def draw(keys: list[Any]) -> Drawn:
+        if not is_key(keys[-1]):
+            raise BrokenRule.from_result(name, keys[-1], WHAT_A_CARETAKER_RETURNS)
+        life = list(replay(keys))
+        story = [NOBODY.about(name=name)] if caretaker and not is_started(caretaker) else []
+        lines = {s: _points([pet[s] for pet in life]) for s in LABELS if s != "potions"}
+        chart = {"lines": lines, "labels": LABELS, "ticks": len(life) - 1}
+        return [*story, how_it_ended(life)], chart
+
+    show_chart("virtual_pet/life.html", CARETAKER, caretaker or (lambda _pet: None), ticks, draw)
 
 
 def _points(numbers: Sequence[int]) -> list[tuple[int, int]]:

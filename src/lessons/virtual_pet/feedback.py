@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from lessons import language
 from lessons.checking.exercise import Explanation, Figure, Outcome, is_expected
-from lessons.checking.running.values import same, shown
+from lessons.checking.running.values import shown
 from lessons.language import Message, _, diagnosis, ngettext
 from lessons.virtual_pet import rules
 from lessons.virtual_pet.life import is_key, replay, survives
@@ -47,8 +47,7 @@ def _changes(before: Pet | None, failure: Outcome, situation: Message, why: Mess
 
 
 def _wrong_stats(failure: Outcome) -> list[str]:
-    got = failure.seen.value if is_pet(failure.seen.value) else {}
-    return [stat for stat in LABELS if not same(got.get(stat), failure.expected[stat])]
+    return failure.wrong_keys if is_pet(failure.seen.value) else list(LABELS)
 
 
 def _stats(pet: Pet) -> list[Message]:
@@ -115,7 +114,7 @@ def _stats_by_label() -> dict[str, str]:
     """The labels of every language count, so that one run grades a mixed class."""
     return {
         language.translations(code).gettext(label.text).casefold(): stat
-        for code in language.available()
+        for code in reversed(language.available())  # English has the last word.
         for stat, label in LABELS.items()
     }
 
@@ -123,14 +122,8 @@ def _stats_by_label() -> dict[str, str]:
 def _read_description(text: object) -> list[tuple[str, str]]:
     parts = re.split(r"[,\n]", text) if isinstance(text, str) else []
     pairs = [part.strip().partition(": ") for part in parts if part.strip()]
-    return sorted(
-        (label.casefold() if label.casefold() in LABELS else _stat_called(label), number.strip())
-        for label, _colon, number in pairs
-    )
-
-
-def _stat_called(label: str) -> str:
-    return _stats_by_label().get(label.casefold(), label)
+    stats = _stats_by_label()  # In English, each label is its stat's name.
+    return sorted((stats.get(label.casefold(), label), n.strip()) for label, _colon, n in pairs)
 
 
 def describes_the_pet(outcome: Outcome) -> bool:
@@ -171,12 +164,7 @@ def diagnose_describe(outcomes: Sequence[Outcome]) -> Message | None:
             "Your string is the same for every pet. Fill in the numbers with an f-string.",
         )
     found = dict(_read_description(first))
-    if (
-        len(found) < len(LABELS)
-        and found.keys() < LABELS.keys()
-        and all(map(str.isdecimal, found.values()))
-        and found
-    ):
+    if found and found.keys() < LABELS.keys() and all(map(str.isdecimal, found.values())):
         left_out = [label for stat, label in LABELS.items() if stat not in found]
         return diagnosis("stat-left-out", "Your string leaves out: {stats}.", stats=left_out)
     return None

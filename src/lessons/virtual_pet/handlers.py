@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from lessons.checking.examining import Code
-from lessons.checking.running.meter import Meter
-from lessons.checking.running.observing import LINE_BUDGET, Experiment, Function
-from lessons.checking.running.patience import patiently
+from lessons.checking.running.observing import Function
+from lessons.checking.running.patience import call_safely
 from lessons.language import _
 from lessons.session import session
 from lessons.virtual_pet.clock import Clock
@@ -32,7 +31,7 @@ class _Wired(Panel):
         """Whether all went well."""
         broken, printed = self._red, ""
         if not broken:
-            [seen] = patiently(Experiment(Meter(self._handler, LINE_BUDGET), [args]))
+            seen = call_safely(self._handler, args)
             broken = BrokenRule.from_problem(self._name, seen.problem) if seen.problem else None
             printed = seen.printed
         self._news.value = news(broken=broken, printed=printed)

@@ -14,7 +14,7 @@ HEALS = 'pet["health"] += 9'
 MISTAKES = [
     Mistake(rules.feed, {' and pet["food"] > 0': ""}, BELOW_ZERO),
     Mistake(rules.feed, {'pet["hunger"] > 8 and ': ""}, BELOW_ZERO),
-    Mistake(rules.feed, {'pet["hunger"] > 8 and pet["food"] > 0': "True"}, BELOW_ZERO),
+    Mistake(rules.feed, {'> 8 and pet["food"] > 0': ">= 0"}, BELOW_ZERO),
     Mistake(rules.give_potion, {"> 0": ">= 0"}, BELOW_ZERO),
     Mistake(rules.give_potion, {HEALS: 'pet["health"] = min(100, pet["health"] + 9)'}, CAPPED),
     Mistake(

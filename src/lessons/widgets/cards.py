@@ -10,7 +10,7 @@ from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.explaining.verdict import Explaining, Finding, Status
 from lessons.checking.running.attempt import Repair
 from lessons.checking.running.problem import Problem
-from lessons.checking.running.source import Source, model_code, parse
+from lessons.checking.running.source import definitions, model_code, parse
 from lessons.language import Message, _
 from lessons.rendering import render
 from lessons.session import IN_A_BROWSER, CellRun, session
@@ -18,6 +18,10 @@ from lessons.widgets import screen
 
 MOST_CARDS = 200  # For front ends that do not say when a cell is run again.
 CHANGED = _("Your code has changed since this was made. Run this cell again.")
+NO_NAME = _(
+    "Your name is missing. Type it between the quotes of `student_name`, near the top, and run "
+    "that cell."
+)
 KEPT_HERE = _(
     "Your work is kept in this browser, on this device, and nowhere else. A private window forgets "
     "it. To keep a copy or hand it in, choose File > Download."
@@ -25,13 +29,20 @@ KEPT_HERE = _(
 
 
 class Card:
-    """`made_from` gives its code as it is now, with anything else that the card depends on."""
+    """It is made from these functions of the learner's, and from whatever `also` gives."""
 
     def __init__(
-        self, template: str, text: str, made_from: Callable[[], tuple[Code, object]], **data: Any
+        self,
+        template: str,
+        text: Sequence[object],
+        functions: Sequence[str] = (),
+        also: Callable[[], object] = lambda: None,
+        /,
+        **data: Any,
     ) -> None:
-        self._template, self._text, self._made_from, self._data = template, text, made_from, data
-        self.cell, self._display_id, self._made = session.cell, uuid4().hex, made_from()
+        self._template, self._text, self._data = template, "\n".join(map(str, text)), data
+        self._functions, self._also = functions, also
+        self.cell, self._display_id, self._made = session.cell, uuid4().hex, self._made_from()
         self.number = session.kept["cards"] = session.kept.get("cards", 0) + 1
         self.warning = self._warning(self._made)
 
@@ -50,6 +61,9 @@ class Card:
 
     def close(self) -> None:
         session.shown.remove(self)
+
+    def _made_from(self) -> tuple[Code, object]:
+        return Code(self._functions), self._also()
 
     def _warning(self, now: tuple[Code, object]) -> Message | None:
         return CHANGED if now != self._made else about_orphans(now[0])
@@ -102,27 +116,21 @@ def show_verdict(examination: Examination) -> None:
     exercise, verdict = examination.exercise, examination.verdict
     answer = session.variables.get(exercise.name)
     is_shown = verdict.status is Status.PASS and examination.lesson.is_open
-    Card(
-        "widgets/card.html",
-        str(verdict),
-        lambda: (Code([exercise.name]), None),
-        verdict=verdict,
-        model=model_code(exercise.model) if is_shown else "",
-        is_apart=any(answer in run.defined.values() for run in session.cells.values()),
-    ).show()
+    model = model_code(exercise.model) if is_shown else ""
+    is_apart = any(answer in run.defined.values() for run in session.cells.values())
+    data = {"verdict": verdict, "model": model, "is_apart": is_apart}
+    Card("widgets/card.html", [verdict], [exercise.name], **data).show()
 
 
 def show_mended(exercise: Exercise, told: Sequence[Message], repairs: Sequence[Repair]) -> None:
     code = "\n\n".join(dict.fromkeys(repair.mended for repair in repairs))
-    text = "\n".join(map(str, [*told, code]))
-    data = {"messages": told, "code": code, "tone": "note"}
-    Card("widgets/note.html", text, lambda: (Code([exercise.name]), None), **data).show()
+    names = [exercise.name]
+    Card("widgets/note.html", [*told, code], names, messages=told, code=code, tone="note").show()
 
 
 def show_note(said: Message, tone: str) -> None:
     """About its own cell, and no function."""
-    data = {"messages": [said], "code": "", "tone": tone}
-    Card("widgets/note.html", str(said), lambda: (Code([]), None), **data).show()
+    Card("widgets/note.html", [said], messages=[said], code="", tone=tone).show()
 
 
 def show_progress(lesson: Lesson, needs_a_name: bool) -> None:
@@ -131,23 +139,17 @@ def show_progress(lesson: Lesson, needs_a_name: bool) -> None:
     headline = _("{lesson}: {score} out of {total}", lesson=lesson.title, score=score, total=total)
     red = [run for run in session.cells.values() if run.error]
 
-    def made_from() -> tuple[Code, object]:
-        still_red = [run for run in session.cells.values() if run in red]
-        return Code(each.name for each in lesson.exercises), (still_red, _has_a_name())
+    def also() -> object:
+        return [run for run in session.cells.values() if run in red], _has_a_name()
 
     told = [_("The tests that you cannot see follow when you hand it in.")] * (not lesson.is_open)
     if needs_a_name and not _has_a_name():
-        told.append(
-            _(
-                "Your name is missing. Type it between the quotes of `student_name`, near the "
-                "top, and run that cell."
-            )
-        )
+        told.append(NO_NAME)
     red_cells = [_about_a_red_cell(run) for run in red[:10]]
     lines = [f"{v.status.sign} {v.exercise}: {v.label}" for v in verdicts]
-    text = "\n".join(map(str, [headline, *lines, *told, *red_cells]))
+    text, names = [headline, *lines, *told, *red_cells], [v.exercise for v in verdicts]
     data = {"headline": headline, "verdicts": verdicts, "told": told, "red_cells": red_cells}
-    Card("widgets/progress.html", text, made_from, finished=score == total, **data).show()
+    Card("widgets/progress.html", text, names, also, finished=score == total, **data).show()
 
 
 def _has_a_name() -> bool:
@@ -165,12 +167,8 @@ def _about_a_red_cell(run: CellRun) -> Message:
     )
 
 
+@Explaining()
 def explain_cell(result: Any) -> None:
-    with Explaining():
-        _explain_cell(result)
-
-
-def _explain_cell(result: Any) -> None:
     """IPython calls this after any cell. Python's own message stays above what it shows."""
     if not result:
         return
@@ -183,13 +181,9 @@ def _explain_cell(result: Any) -> None:
     elif not error and "def " in source:  # A check that is indented too far shows nothing at all.
         from lessons.checking.explaining.muddles import commands_in
 
-        lines, tree = source.split("\n"), parse(source)
-        last = tree.body[-1] if tree.body else None
-        if isinstance(last, ast.FunctionDef):
-            own = Source(
-                last.name, last.lineno, "\n".join(lines[last.lineno - 1 : last.end_lineno])
-            )
-            found = next(commands_in(own), None)
+        match parse(source).body:
+            case [*_earlier, ast.FunctionDef() as last]:
+                found = next(commands_in(definitions(source)[last.name, last.lineno]), None)
     if found:
         kind = type(error).__name__ if error else ""
         html = render("widgets/error.html", kind=kind, found=found)

@@ -16,7 +16,7 @@ from lessons.checking.explaining.verdict import Status, Verdict
 from lessons.checking.running.attempt import Attempt, try_answer
 from lessons.checking.running.meter import Meter
 from lessons.checking.running.observing import LINE_BUDGET, Experiment, Function
-from lessons.checking.running.patience import patiently
+from lessons.checking.running.patience import call_safely, patiently
 from lessons.checking.running.problem import Problem
 from lessons.checking.running.source import parse
 from lessons.checking.running.streams import type_in
@@ -89,7 +89,7 @@ def first_failure(golf: Golf, program: str) -> Verdict | None:
 
 def _try_functions(exercise: Exercise, run: Function) -> Verdict:
     variables: dict[str, Any] = {}
-    [seen] = patiently(Experiment(Meter(lambda: variables.update(run()), LINE_BUDGET), [()]))
+    seen = call_safely(lambda: variables.update(run()))
     if seen.problem:
         return judge(exercise, Attempt(problem=seen.problem))
     if exercise.name not in variables:

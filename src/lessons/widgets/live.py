@@ -7,6 +7,7 @@ from typing import Any
 from lessons.checking.examining import Code, examine, failing_helper, in_their_own_code
 from lessons.checking.exercise import Lesson
 from lessons.checking.explaining import errors
+from lessons.checking.explaining.judging import RED_CELL
 from lessons.checking.explaining.verdict import Verdict
 from lessons.checking.running.meter import Meter
 from lessons.checking.running.observing import Experiment, Observation
@@ -35,6 +36,10 @@ class BrokenRule(Exception):
         return cls([headline, *errors.what_happened(problem), *advice], problem.stack[-1:])
 
     @classmethod
+    def from_result(cls, name: str, value: object, needed: Message) -> "BrokenRule":
+        return cls([_("Your `{name}` returned `{got}`.", name=name, got=shown(value)), needed])
+
+    @classmethod
     def from_verdict(cls, name: str, verdict: Verdict) -> "BrokenRule":
         headline = _("Your `{name}` is not right yet.", name=name)
         story = verdict.story if verdict.problem or not verdict.diagnoses else []
@@ -45,12 +50,7 @@ def stopped_by(code: Code) -> BrokenRule | None:
     """If the code on screen has an error, Python's older version must not stand in for it."""
     for name in code.red:
         if is_started(session.variables.get(name)):
-            said = _(
-                "The cell of `{name}` stopped with an error, so Python does not know this version "
-                "of your code. Mend the line, and run that cell again.",
-                name=name,
-            )
-            return BrokenRule([said])
+            return BrokenRule([RED_CELL.about(name=name)])
     return None
 
 
@@ -100,11 +100,7 @@ class LiveRules:
         if not seen.problem and needs[0](seen.value):
             return seen
         broken = self._blame(name, seen, experiment.called, needs[1])
-        if (
-            experiment.meter.lines_left < 0
-            and seen.problem
-            and seen.problem.kind in ("endless", "slow")
-        ):
+        if seen.problem and seen.problem.kind in ("endless", "slow"):
             session.kept[self._lesson, name] = self._code, broken
         raise broken
 
@@ -128,13 +124,10 @@ class LiveRules:
         helper = failing_helper(lesson, exercise, called, seen.problem)
         if helper and (helper.at_fault in self.yours or helper.at_fault not in self._exercises):
             while helper.attempt.culprit:
-                helper = examine(
-                    lesson, self._exercises[helper.attempt.through or helper.attempt.culprit]
-                )
+                further = helper.attempt.through or helper.attempt.culprit
+                helper = examine(lesson, self._exercises[further])
             return BrokenRule.from_verdict(helper.at_fault, helper.verdict)
         if seen.problem:
-            return BrokenRule.from_problem(
-                name, in_their_own_code(lesson, exercise, seen.problem)[0]
-            )
-        got = _("Your `{name}` returned `{got}`.", name=name, got=shown(seen.value))
-        return BrokenRule([got, needed])
+            problem, _through = in_their_own_code(lesson, exercise, seen.problem)
+            return BrokenRule.from_problem(name, problem)
+        return BrokenRule.from_result(name, seen.value, needed)

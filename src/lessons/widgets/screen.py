@@ -21,6 +21,10 @@ class BadInput(Exception):
         self.message = message
 
 
+def needs_a_function(call: str) -> BadInput:
+    return BadInput(_("Give the function itself, with no quotes or brackets: `{call}`", call=call))
+
+
 def show(html: str, text: str, display_id: str | None = None, update: bool = False) -> None:
     if session.shell is None:
         print(text)

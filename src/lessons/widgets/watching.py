@@ -3,14 +3,11 @@
 from collections.abc import Container, Sequence
 from typing import Any
 
-from lessons.checking.examining import Code
 from lessons.checking.explaining import errors
 from lessons.checking.explaining.replay import LINES, Recorder
-from lessons.checking.running.meter import Meter
-from lessons.checking.running.observing import Experiment
-from lessons.checking.running.patience import patiently
+from lessons.checking.running.patience import call_safely
 from lessons.checking.running.source import source_of
-from lessons.checking.running.values import plain, shown
+from lessons.checking.running.values import plain, shown, shown_call
 from lessons.checking.running.world import World
 from lessons.language import _
 from lessons.widgets.cards import Card
@@ -21,26 +18,16 @@ def show_call(function: Any, values: Sequence[object], exercises: Container[str]
     """It steps into their own helpers, but not into other exercises."""
     world = World(function)
     if source_of(function) is None or function not in world.functions:
-        raise BadInput(
-            _(
-                "Give a function that you made with `def`, and then its values: `{call}`",
-                call="watch(feed, pet)",
-            )
-        )
+        advice = _("Give a function that you made with `def`, and then its values: `{call}`")
+        raise BadInput(advice.about(call="watch(feed, pet)"))
     followed = [f for f in world.functions if f is function or f.__name__ not in exercises]
     sources = list(filter(None, map(source_of, followed)))
     recorder = Recorder(world, function, sources)
     copies = [World(value).copy(value) for value in values]
-    [seen] = patiently(Experiment(Meter(lambda: recorder.call(*copies), LINES), [()]))
-    call = f"{function.__name__}({', '.join(shown(plain(value)) for value in values)})"
+    seen = call_safely(lambda: recorder.call(*copies), lines=LINES)
+    call = shown_call(function.__name__, map(plain, values))
     story = [_("`{call}` returned `{got}`.", call=call, got=shown(seen.value))]
     if seen.problem:
         story = [_("I tried `{call}`.", call=call), errors.what_happened(seen.problem)[0]]
-    Card(
-        "widgets/watch.html",
-        "\n".join(map(str, story)),
-        lambda: (Code([function.__name__]), None),
-        story=story,
-        sources=sources,
-        steps=recorder.steps,
-    ).show()
+    data = {"story": story, "sources": sources, "steps": recorder.steps}
+    Card("widgets/watch.html", story, [function.__name__], **data).show()

@@ -8,11 +8,12 @@ from lessons.checking.explaining.errors import KINDS, cause_of
 from lessons.checking.explaining.mistakes import known_mistakes
 from lessons.checking.explaining.muddles import muddles_in
 from lessons.checking.explaining.slips import SLIPS
+from lessons.checking.explaining.trees import within
 from lessons.checking.explaining.verdict import Finding
 from lessons.checking.running.attempt import Attempt, Step
 from lessons.checking.running.problem import Place, Problem
 from lessons.checking.running.source import first_line
-from lessons.checking.running.values import same, shorten
+from lessons.checking.running.values import shorten
 from lessons.language import Message, _, as_message, diagnosis
 
 # These are true, but a repair or a known mistake says more.
@@ -20,6 +21,42 @@ VAGUE = {"past-the-end", "endless-loop", "none-used", "parameter-unused", "never
 VAGUE |= {"unasked-change", "helper-unused"}
 CAME_FROM = _("The result came from the marked line. To see why, watch your function run.")
 SECOND_SLIP = _("That is one of two things to mend. The other is on a marked line too.")
+RETURNS_NONE = diagnosis(
+    "returns-none", "What this line returns is `None`, Python's word for nothing."
+)
+NO_RETURN = diagnosis(
+    "no-return", "Your function hands nothing back. It needs a `return`, with its result after it."
+)
+PATH_WITHOUT_RETURN = diagnosis(
+    "path-without-return",
+    "Your function returns something in some cases, but nothing in this one. Every way through it "
+    "needs a `return`.",
+)
+PRINTS = diagnosis(
+    "print-for-return",
+    "Your function prints, but returns nothing. `print` shows a value to you; only `return` hands "
+    "it to the game.",
+)
+PRINTS_ON_ONE_PATH = diagnosis(
+    "print-on-one-path",
+    "In some cases your function returns its result, but in this one it only prints. Every way "
+    "through it needs a `return`.",
+)
+TEXT_FOR_VALUE = diagnosis(
+    "text-for-value",
+    "That is a piece of text. The game needs the value itself, with no quotes round it.",
+)
+WRONG_KINDS: dict[tuple[type, type], Message] = {  # By what was returned, and what is needed.
+    **{(str, needed): TEXT_FOR_VALUE for needed in (bool, int, tuple)},
+    (int, bool): diagnosis(
+        "number-for-boolean",
+        "That is a number. This rule answers with a boolean: `True` or `False`.",
+    ),
+    (float, int): diagnosis(
+        "decimal-for-whole",
+        "That is a decimal number. The game needs a whole number, with no dot in it.",
+    ),
+}
 
 
 def diagnose(
@@ -41,7 +78,9 @@ def diagnose(
 
     pattern = as_message(told) if complete and (told := exercise.diagnose(outcomes)) else None
     is_result = exercise.fault_in(failure) == "result"
-    kind = _kind_of_result(failure, outcomes, attempt) if is_result else None
+    is_nothing = failure.seen.value is None
+    kind = _no_result(failure, outcomes, attempt) if is_nothing else _wrong_kind(failure)
+    kind = kind if is_result else None
 
     def the_most_telling_first() -> Iterator[Finding | None]:
         yield _not_run(exercise, problem)
@@ -53,15 +92,13 @@ def diagnose(
         yield from (found for found in read if found.message.id not in VAGUE)
         if failure.seen.shared:
             yield _shared_variable(failure.seen.shared, attempt)
-        if failure.seen.value is not None:
+        if not is_nothing:
             yield kind
         if complete:
             yield from map(Finding, known_mistakes(exercise, outcomes, attempt))
         for repair in attempt.repairs:
-            slip, part = SLIPS[repair.kind], repair.places[0].part or repair.places[0].line.strip()
-            yield Finding(
-                Message(slip.text, {"part": shorten(part, 80)}, id=slip.id), repair.places
-            )
+            part = repair.places[0].part or repair.places[0].line.strip()
+            yield Finding(SLIPS[repair.kind].about(part=shorten(part, 80)), repair.places)
         yield kind
         yield Finding(pattern) if pattern else None
         yield from read
@@ -76,11 +113,10 @@ def diagnose(
     places = [*main.places] or proved or origin
     others = [place for place in proved if not _touches([place], places)]
     effect = pattern if main.message.id in SLIPS and main.message != pattern else None
-    if main.message.id in SLIPS and len(attempt.repairs) > 1 and _touches(places, proved):
-        return [main.message, SECOND_SLIP], [*places, *others], effect
-    if not others or not _touches(places, proved):
+    if not _touches(places, proved):
         return [main.message], places, effect
-    is_two = len({repair.kind for repair in attempt.repairs}) > 1
+    is_two = main.message.id in SLIPS and len(attempt.repairs) > 1
+    is_two |= bool(others) and len({repair.kind for repair in attempt.repairs}) > 1
     return [main.message, *[SECOND_SLIP] * is_two], [*places, *others], effect
 
 
@@ -101,7 +137,6 @@ def _not_run(exercise: Exercise, problem: Problem | None) -> Finding | None:
 
 def _about_the_definition(exercise: Exercise, attempt: Attempt) -> Finding | None:
     name, theirs, ours = exercise.name, attempt.parameters, exercise.parameters
-    heading = [source.place(source.tree()) for source in attempt.sources[:1]]
     if attempt.culprit == attempt.through != "":
         said = diagnosis(
             "wrong-helper",
@@ -135,7 +170,7 @@ def _about_the_definition(exercise: Exercise, attempt: Attempt) -> Finding | Non
         )
     else:
         return None
-    return Finding(said, heading)
+    return Finding(said, attempt.heading)
 
 
 def _passes_its_check(helper: str) -> Message:
@@ -157,101 +192,43 @@ def _shared_variable(name: str, attempt: Attempt) -> Finding:
     uses = [
         source.place(node)
         for source in attempt.sources[:1]
-        for node in ast.walk(source.tree())
-        if isinstance(node, ast.Name) and node.id == name
+        for node in within(source.tree(), ast.Name)
+        if node.id == name
     ]
     return Finding(said, sorted(uses, key=lambda place: place.number)[:1])
 
 
-def _kind_of_result(
-    failure: Outcome, outcomes: Sequence[Outcome], attempt: Attempt
-) -> Finding | None:
-    value, expected = failure.seen.value, failure.expected
-    printing = [step for step in attempt.replay if step.printed][-1:]
-    places = []
+def _no_result(failure: Outcome, outcomes: Sequence[Outcome], attempt: Attempt) -> Finding | None:
+    printing = _lines_of([step for step in attempt.replay if step.printed][-1:], attempt)
     last = _lines_of([step for step in attempt.replay[-1:] if step.event == "return"], attempt)
-    if value is None and last and last[0].line.split() != ["return"] and not failure.seen.printed:
-        if any(outcome.expected is None for outcome in outcomes):
-            return None  # It is a result like any other here.
-        said = diagnosis(
-            "returns-none", "What this line returns is `None`, Python's word for nothing."
-        )
-        places = last
-    elif value is None and any(outcome.seen.value is not None for outcome in outcomes):
-        said = diagnosis(
-            "path-without-return",
-            "Your function returns something in some cases, but nothing in this one. "
-            "Every way through it needs a `return`.",
-        )
-        if failure.seen.printed:
-            said = diagnosis(
-                "print-on-one-path",
-                "In some cases your function returns its result, but in this one it only prints. "
-                "Every way through it needs a `return`.",
-            )
-        places = _lines_of(printing, attempt)
-    elif value is None and failure.seen.printed:
-        said = diagnosis(
-            "print-for-return",
-            "Your function prints, but returns nothing. `print` shows a value to you; "
-            "only `return` hands it to the game.",
-        )
-        places = _lines_of(printing, attempt)
-    elif value is None:
-        said = diagnosis(
-            "no-return",
-            "Your function hands nothing back. It needs a `return`, with its result after it.",
-        )
-    elif type(value) is str and type(expected) in (bool, int, tuple):
-        said = diagnosis(
-            "text-for-value",
-            "That is a piece of text. The game needs the value itself, with no quotes round it.",
-        )
-    elif type(value) is int and type(expected) is bool:
-        said = diagnosis(
-            "number-for-boolean",
-            "That is a number. This rule answers with a boolean: `True` or `False`.",
-        )
-    elif type(value) is float and type(expected) is int:
-        said = diagnosis(
-            "decimal-for-whole",
-            "That is a decimal number. The game needs a whole number, with no dot in it.",
-        )
-    elif (
-        type(value) is not type(expected)
-        and {type(value), type(expected)} != {list, tuple}
-        and expected is not None
-    ):
-        kinds = [KINDS.get(type(each).__name__) for each in (value, expected)]
-        if None in kinds:
-            return None
-        said = diagnosis(
-            "wrong-kind",
-            "Your function returns {kind}, and the game needs {other}.",
-            kind=kinds[0],
-            other=kinds[1],
-        )
-    else:
+    returns_elsewhere = any(outcome.seen.value is not None for outcome in outcomes)
+    if failure.seen.printed:
+        return Finding(PRINTS_ON_ONE_PATH if returns_elsewhere else PRINTS, printing)
+    if not last or last[0].line.split() == ["return"]:
+        return Finding(PATH_WITHOUT_RETURN if returns_elsewhere else NO_RETURN)
+    is_a_result_here = any(outcome.expected is None for outcome in outcomes)
+    return None if is_a_result_here else Finding(RETURNS_NONE, last)
+
+
+def _wrong_kind(failure: Outcome) -> Finding | None:
+    got, expected = type(failure.seen.value), type(failure.expected)
+    if said := WRONG_KINDS.get((got, expected)):
+        return Finding(said)
+    kind, other = KINDS.get(got.__name__), KINDS.get(expected.__name__)
+    if not kind or not other or got is expected or {got, expected} == {list, tuple}:
         return None
-    return Finding(said, places)
+    said = diagnosis("wrong-kind", "Your function returns {kind}, and the game needs {other}.")
+    return Finding(said.about(kind=kind, other=other))
 
 
 def _where_it_came_from(attempt: Attempt, failure: Outcome) -> list[Place]:
     """The last line to change what is wrong in the result, or else the one to return it."""
     if failure.seen.problem:
         return failure.seen.problem.stack[-1:]
-    got, expected = failure.seen.value, failure.expected
     steps = [step for step in attempt.replay if step.event not in ("call", "folded", "end")]
-    keys = (
-        [k for k in expected if not same(got.get(k), expected[k])]
-        if type(got) is type(expected) is dict
-        else []
-    )
-    changing = [s for s in steps if any(f'["{key}"]' in name for key in keys for name in s.changed)]
-    last = "".join(
-        place.line.strip().removeprefix("return ") for place in _lines_of(steps[-1:], attempt)
-    )
-    changing = changing or [step for step in steps if last in step.changed]
+    returned = [p.line.strip().removeprefix("return ") for p in _lines_of(steps[-1:], attempt)]
+    changing = [step for step in steps if step.changes(failure.wrong_keys)]
+    changing = changing or [step for step in steps if {*returned} & {*step.changed}]
     return _lines_of((changing or steps)[-1:], attempt)
 
 

@@ -141,14 +141,8 @@ def what_happened(problem: Problem) -> list[Message]:
     told = [STOPS.get(problem.kind) or _("Python stopped with an error: `{error}`", error=error)]
     outer, inner = problem.stack[:1], problem.stack[-1:]
     if outer and outer[0].function != inner[0].function != "":
-        call, function = outer[0].line.strip(), inner[0].function
-        told.append(
-            _(
-                "Your line `{call}` led to `{function}`, and it happened there.",
-                call=call,
-                function=function,
-            )
-        )
+        led = _("Your line `{call}` led to `{function}`, and it happened there.")
+        told.append(led.about(call=outer[0].line.strip(), function=inner[0].function))
     return told
 
 
@@ -159,15 +153,14 @@ def cause_of(problem: Problem) -> Finding | None:
     if problem.place and problem.kind in ("NameError", "UnboundLocalError"):
         return Finding(_about_a_name(name, problem, problem.place), [problem.place])
     if problem.kind == "KeyError":
-        return Finding(
-            _about_a_key(name if problem.text == repr(name) else "", problem), problem.stack[-1:]
-        )
+        key = name if problem.text == repr(name) else ""
+        return Finding(_about_a_key(key, problem), problem.stack[-1:])
     for pattern, said in CAUSES.items():
         if found := re.match(pattern, f"{problem.kind}: {problem.text}"):
             groups = list(filter(None, found.groups()))
             kinds = [KINDS.get(kind) or _("a `{kind}`", kind=kind) for kind in groups]
             values = dict(zip(("kind", "other"), kinds, strict=False), name="".join(groups[-1:]))
-            return Finding(Message(said.text, values, id=said.id), problem.stack[-1:])
+            return Finding(said.about(**values), problem.stack[-1:])
     return None
 
 
@@ -236,13 +229,8 @@ def _about_a_name(name: str, problem: Problem, place: Place) -> Message:
 
 
 def _about_a_key(key: str, problem: Problem) -> Message:
-    line = problem.place.line if problem.place else ""
-    known = [
-        k
-        for holder, keys in problem.names.items()
-        if holder in re.findall(r"\w+", line)
-        for k in keys
-    ]
+    words = re.findall(r"\w+", problem.place.line) if problem.place else []
+    known = [each for word in words for each in problem.names.get(word, ())]
     if near := key and key not in known and nearest_name(key, known):
         return diagnosis(
             "misspelt-key",

@@ -8,11 +8,15 @@ from lessons.checking.explaining.verdict import Explaining, Status, Verdict
 from lessons.checking.running.attempt import Attempt
 from lessons.checking.running.problem import Place, Problem
 from lessons.checking.running.source import first_line
-from lessons.checking.running.values import shorten, shown
+from lessons.checking.running.values import shorten, shown, shown_call
 from lessons.language import Message, _, diagnosis, ngettext
 
 BORROWED = diagnosis(
     "borrowed", "This is the course's own model answer, or it calls one. Only your own code counts."
+)
+RED_CELL = _(
+    "The cell of `{name}` stopped with an error, so Python does not know this version of your "
+    "code. Mend the line, and run that cell again."
 )
 
 
@@ -42,9 +46,8 @@ def judge(exercise: Exercise, attempt: Attempt) -> Verdict:
         len(outcomes),
     )
     indented = [found.message for each in attempt.sources for found in muddles.commands_in(each)]
-    return Verdict(
-        name, Status.PASS, [passed], tips=[*indented[:1], *style.style_tips(attempt.code)]
-    )
+    tips = [*indented[:1], *style.style_tips(attempt.code)]
+    return Verdict(name, Status.PASS, [passed], tips=tips)
 
 
 def _not_tried(name: str, attempt: Attempt, problem: Problem) -> Verdict:
@@ -52,25 +55,13 @@ def _not_tried(name: str, attempt: Attempt, problem: Problem) -> Verdict:
 
     story, cause = errors.what_happened(problem), errors.cause_of(problem)
     if problem.stack and attempt.defined:
-        red = _(
-            "The cell of `{name}` stopped with an error, so Python does not know this version of "
-            "your code. Mend the line, and run that cell again.",
-            name=attempt.culprit or name,
-        )
-        story.insert(0, red)
-    said = [cause.message] if cause else []
-    return Verdict(
-        name,
-        Status.ERROR,
-        story,
-        said,
-        cause.places if cause else problem.stack[-1:],
-        problem=problem,
-    )
+        story.insert(0, RED_CELL.about(name=attempt.culprit or name))
+    said, places = ([cause.message], cause.places) if cause else ([], problem.stack[-1:])
+    return Verdict(name, Status.ERROR, story, said, places, problem=problem)
 
 
 def _not_started(name: str, attempt: Attempt) -> Verdict:
-    verdict = Verdict(name, Status.NOT_STARTED, [])
+    verdict = Verdict(name, Status.NOT_STARTED, [], places=attempt.heading)
     if attempt.lookalike:
         misnamed = diagnosis(
             "misnamed",
@@ -78,9 +69,7 @@ def _not_started(name: str, attempt: Attempt) -> Verdict:
             found=attempt.lookalike,
             name=name,
         )
-        return replace(
-            verdict, diagnoses=[misnamed], places=[s.place(s.tree()) for s in attempt.sources]
-        )
+        return replace(verdict, diagnoses=[misnamed])
     if attempt.twice:
         taken = diagnosis(
             "redefines-another",
@@ -89,13 +78,10 @@ def _not_started(name: str, attempt: Attempt) -> Verdict:
             other=attempt.twice,
             name=name,
         )
-        return replace(
-            verdict, diagnoses=[taken], places=[s.place(s.tree()) for s in attempt.sources]
-        )
+        return replace(verdict, diagnoses=[taken])
     if attempt.defined:
-        return replace(
-            verdict, story=[_("Replace the `...` with your code, and run its cell again.")]
-        )
+        unwritten = _("Replace the `...` with your code, and run its cell again.")
+        return replace(verdict, story=[unwritten])
     unmet = _(
         "Python has not met `{name}` yet. Run the cell that defines it. If that cell shows an "
         "error, mend the error first.",
@@ -116,8 +102,7 @@ def _uncallable(exercise: Exercise, attempt: Attempt) -> Verdict:
             exercise.arguments,
         )
         why = replace(why, id="wrong-parameters")
-    places = [source.place(source.tree()) for source in attempt.sources[:1]]
-    return Verdict(exercise.name, Status.ERROR, [start], [why], places)
+    return Verdict(exercise.name, Status.ERROR, [start], [why], attempt.heading)
 
 
 def _failed(
@@ -134,13 +119,12 @@ def _failed(
         explanation = exercise.explanation(failure, outcomes)
     with Explaining():
         said, places, effect = diagnose(exercise, attempt, failure, outcomes)
-    call = f"{exercise.name}({', '.join(map(shown, failure.args))})"
+    call = shown_call(exercise.name, failure.args)
     story = [explanation.situation or _("I tried `{call}`.", call=call)]
-    story += (
-        errors.what_happened(problem)
-        if problem
-        else [explanation.results or _results(exercise, failure)]
-    )
+    if problem:
+        story += errors.what_happened(problem)
+    else:
+        story.append(explanation.results or _results(exercise, failure))
     is_about_the_result = exercise.fault_in(failure) == "result"
     story += [effect] if effect and effect != explanation.why else []
     return Verdict(
@@ -174,14 +158,11 @@ def _results(exercise: Exercise, outcome: Outcome) -> Message:
                 "it is, and build something new."
             )
         case "arguments":
+            left = seen.arguments if type(seen.arguments) is tuple else [seen.arguments]
             return _(
                 "Afterwards, what it was given is `{got}`. It should be `{expected}`.",
-                got=", ".join(
-                    map(
-                        shown, seen.arguments if type(seen.arguments) is tuple else [seen.arguments]
-                    )
-                ),
-                expected=", ".join(map(shown, model.arguments or ())),
+                got=list(map(shown, left)),
+                expected=list(map(shown, model.arguments or ())),
             )
     return _(
         "Your function returned `{got}`. It should return `{expected}`.",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from itertools import combinations
@@ -9,6 +10,7 @@ from types import CodeType
 
 from lessons.checking.exercise import Exercise, Mistake, Outcome
 from lessons.checking.running.attempt import Attempt
+from lessons.checking.running.observing import seeded
 from lessons.checking.running.source import body, first_line
 from lessons.language import Message, as_message
 
@@ -65,14 +67,14 @@ def _behaves_like(code: str, exercise: Exercise, outcomes: Sequence[Outcome]) ->
     variables = dict(exercise.model.__globals__)
     exec(_compiled(code), variables)
     mistaken = variables[exercise.name]
-    try:
-        for outcome in outcomes:
-            theirs = exercise.observe(mistaken, outcome.args)
-            if not exercise.is_right(replace(outcome, expected=theirs.value, model=theirs)):
-                return False
-    except Exception:  # Two mistakes together can fall off the end of a list.
-        return False
-    return True
+
+    def agrees(outcome: Outcome) -> bool:
+        theirs = exercise.observe(mistaken, outcome.args)
+        return exercise.is_right(replace(outcome, expected=theirs.value, model=theirs))
+
+    with seeded(), suppress(Exception):  # Two mistakes together can fall off the end of a list.
+        return all(map(agrees, outcomes))
+    return False
 
 
 @cache

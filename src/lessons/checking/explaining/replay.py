@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from lessons.checking.exercise import Exercise
+from lessons.checking.explaining.trees import is_not
 from lessons.checking.running.attempt import Attempt, Step
 from lessons.checking.running.meter import Meter
 from lessons.checking.running.observing import Experiment, seeded
 from lessons.checking.running.patience import patiently
-from lessons.checking.running.source import Source
+from lessons.checking.running.source import Source, compiled
 from lessons.checking.running.values import plain, shorten, shown
 from lessons.checking.running.world import World
 
@@ -21,6 +22,8 @@ MOST_STEPS = 60
 MOST_VISITS = 4  # To one line. The rest of a loop is folded.
 MOST_VARIABLES = 14
 LINES, ENDLESS_LINES = 100_000, 3_000
+INNER_SCOPES: tuple[type, ...] = (ast.FunctionDef, ast.ClassDef, ast.Lambda, ast.comprehension)
+INNER_SCOPES += (ast.ListComp, ast.GeneratorExp)
 
 
 def replay_of(exercise: Exercise, answer: Any, attempt: Attempt, failing: int) -> list[Step]:
@@ -48,13 +51,11 @@ class Recorder:
         self._function = world.copy(function, {RECORDER: self})
         self._texts: list[str] = []
         self._calls_left = calls
+        helpers = self._function.__globals__
         for source in sources:
             tree = _Wiring(source, self._texts).visit(source.tree())
-            code = compile(ast.fix_missing_locations(ast.Module([tree], [])), FILENAME, "exec")
-            twin = (
-                self._function if source is sources[0] else self._function.__globals__[source.name]
-            )
-            twin.__code__ = next(each for each in code.co_consts if hasattr(each, "co_code"))
+            twin = self._function if source is sources[0] else helpers[source.name]
+            twin.__code__ = compiled(ast.fix_missing_locations(tree), FILENAME)
 
     def call(self, *args: Any) -> Any:
         """Only the last call is kept. Earlier ones just have to happen."""
@@ -91,9 +92,8 @@ class Recorder:
         frame = sys._getframe(1)
         self._visits[place := (frame.f_code.co_name, number)] += 1
         is_last = event in ("return", "end") and frame.f_code is self._function.__code__
-        if len(self._steps) < MOST_STEPS + is_last and (
-            self._visits[place] <= MOST_VISITS or is_last
-        ):
+        has_room = len(self._steps) < MOST_STEPS + is_last
+        if has_room and (self._visits[place] <= MOST_VISITS or is_last):
             self._add(frame, number, event, shown(plain(value), 600) if event == "return" else "")
         else:
             self._folded, self._parts = self._folded + 1, []
@@ -102,10 +102,8 @@ class Recorder:
     def _add(self, frame: Any, number: int, event: str, value: str) -> None:
         self._unfold()
         function, now = frame.f_code.co_name, _variables(frame.f_locals)
-        before, self._before[function] = (
-            self._before.get(function, {}) if event != "call" else {},
-            now,
-        )
+        before = self._before.get(function, {}) if event != "call" else {}
+        self._before[function] = now
         changed = [name for name in now if now[name] != before.get(name)]
         parts = [(text, shown(plain(part), 40)) for text, part in self._parts[:12]]
         console = getattr(sys.stdout, "text", "")
@@ -142,15 +140,7 @@ class _Wiring(ast.NodeTransformer):
         self._texts, self._source, self._inside = texts, source, False
 
     def visit(self, node: Any) -> Any:
-        if self._inside and isinstance(
-            node,
-            ast.FunctionDef
-            | ast.ClassDef
-            | ast.Lambda
-            | ast.comprehension
-            | ast.ListComp
-            | ast.GeneratorExp,
-        ):
+        if self._inside and isinstance(node, INNER_SCOPES):
             return node
         self._inside = True
         if isinstance(node, ast.expr):
@@ -181,15 +171,8 @@ class _Wiring(ast.NodeTransformer):
         if isinstance(node, ast.BoolOp):
             node.values = list(map(self._part, node.values))
         elif isinstance(node, ast.Compare):
-            node.left, node.comparators = (
-                self._part(node.left),
-                list(map(self._part, node.comparators)),
-            )
-        elif (
-            isinstance(node, ast.UnaryOp)
-            and isinstance(node.op, ast.Not)
-            and not isinstance(node.operand, ast.Name)
-        ):
+            node.left, *node.comparators = map(self._part, [node.left, *node.comparators])
+        elif is_not(node) and not isinstance(node.operand, ast.Name):
             node.operand = self._part(node.operand)
         else:
             self.generic_visit(node)

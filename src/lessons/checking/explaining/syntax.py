@@ -176,6 +176,16 @@ MENDS: list[tuple[str, Replacement, Message]] = [
         ),
     ),
     (
+        r"(?<=[\w)\]]) +x +(?=[\w(])|(?<=\d) ?x(?= ?\d)|(?<=\d)(?=[a-z])",
+        "*",
+        diagnosis("times-sign", "If you mean to multiply here, Python needs a `*` for that."),
+    ),
+    (
+        rf"\b({'|'.join(keyword.kwlist)}) +\1\b",
+        r"\1",
+        diagnosis("word-twice", "This word is written twice in a row. Once is enough."),
+    ),
+    (
         r"""(?<=[\w\])"'])(?=\s+["'\w(\[]|\s*$)""",
         ",",
         diagnosis(

@@ -1,7 +1,7 @@
 """What the judge decided, ready to be shown in any language."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ContextDecorator
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar
@@ -14,13 +14,16 @@ from lessons.checking.running.source import Source
 from lessons.language import Message, _
 
 
-class Explaining(suppress):
+class Explaining(ContextDecorator):
     """A fault in what only explains must cost no grade, and show the learner no traceback."""
 
     faults: ClassVar[tuple[type[Exception], ...]] = (Exception,)  # The tests let them through.
 
-    def __init__(self) -> None:
-        super().__init__(*self.faults)
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: object, _traceback: object) -> bool:
+        return isinstance(error, self.faults)
 
 
 class Status(StrEnum):

@@ -37,6 +37,9 @@ class Step:
     parts: list[tuple[str, str]] = field(default_factory=list)  # Of a condition, with their values.
     printed: str = ""
 
+    def changes(self, keys: Iterable[object]) -> bool:
+        return any(f'["{key}"]' in name for key in keys for name in self.changed)
+
 
 @dataclass(frozen=True)
 class Attempt:
@@ -61,6 +64,11 @@ class Attempt:
     def code(self) -> str:
         return self.sources[0].code if self.sources else ""
 
+    @property
+    def heading(self) -> list[Place]:
+        """The answer's `def` line, if its text is known."""
+        return [source.place(source.tree()) for source in self.sources[:1]]
+
 
 def try_answer(exercise: Exercise, variables: Mapping[str, Any]) -> tuple[Attempt, list[set[str]]]:
     """Also, for each case, the names of the learner's functions that ran."""
@@ -69,7 +77,7 @@ def try_answer(exercise: Exercise, variables: Mapping[str, Any]) -> tuple[Attemp
         return Attempt(defined=answer is not None, lookalike=_lookalike(exercise, variables)), []
     if not callable(answer):
         return Attempt(defined=True, started=True, is_function=False), []
-    parameters, fits = _signature(answer, exercise.arguments)
+    parameters, fits = signature_of(answer, exercise.arguments)
     if getattr(answer, "__module__", None) == exercise.model.__module__:
         answer = inspect.unwrap(answer)  # A cache would hide that it is the model.
     world = World(answer)
@@ -80,7 +88,9 @@ def try_answer(exercise: Exercise, variables: Mapping[str, Any]) -> tuple[Attemp
         observations = patiently(experiment)
     own = [each for each in world.functions[1:] if each.__name__ not in exercise.neighbours]
     sources = list(filter(None, map(source_of, [answer, *own]))) if source_of(answer) else []
-    return Attempt(True, True, "", True, fits, parameters, sources, observations), experiment.called
+    found: dict[str, Any] = {"fits": fits, "parameters": parameters, "sources": sources}
+    attempt = Attempt(defined=True, started=True, observations=observations, **found)
+    return attempt, experiment.called
 
 
 def nearest_name(name: str, candidates: Iterable[str]) -> str:
@@ -101,7 +111,8 @@ def _lookalike(exercise: Exercise, variables: Mapping[str, Any]) -> str:
     return found if found and nearest_name(found, exercise.neighbours) == exercise.name else ""
 
 
-def _signature(function: Function, arguments: int) -> tuple[list[str], bool]:
+def signature_of(function: Function, arguments: int) -> tuple[list[str], bool]:
+    """Its parameters, and whether it can be called with so many values."""
     try:
         signature = inspect.signature(function, follow_wrapped=False)
     except (TypeError, ValueError):  # Some built-in functions have none.

@@ -7,7 +7,15 @@ import traceback
 from collections import defaultdict
 from collections.abc import Callable
 
-from lessons.checking.running.observing import Experiment, Observation
+from lessons.checking.running.meter import Meter
+from lessons.checking.running.observing import (
+    LINE_BUDGET,
+    Case,
+    Experiment,
+    Function,
+    Observation,
+    call_once,
+)
 from lessons.session import IN_A_BROWSER
 
 # The notebook and the grader share these. The budget of lines stops what they do not.
@@ -36,6 +44,12 @@ def _without_a_thread(experiment: Experiment, patience: float) -> list[Observati
         return experiment.run()
     finally:
         _sleepers.pop()
+
+
+def call_safely(
+    function: Function, case: Case = (), trial: Function = call_once, lines: int = LINE_BUDGET
+) -> Observation:
+    return patiently(Experiment(Meter(function, lines), [case], trial))[0]
 
 
 def patiently(experiment: Experiment, patience: float = PATIENCE) -> list[Observation]:

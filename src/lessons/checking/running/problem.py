@@ -93,18 +93,14 @@ def _place(frame: FrameType, instruction: int) -> Place:
     first, last, start, end = next(islice(code.co_positions(), max(0, instruction) // 2, None))
     number = first or frame.f_lineno or code.co_firstlineno
     line = linecache.getline(code.co_filename, number).rstrip()
-    # Python counts these in bytes.
-    start, end = (
-        len(line.encode(errors="ignore")[: n or 0].decode(errors="ignore")) for n in (start, end)
-    )
-    function = code.co_qualname.split(".")[0]
-    return Place(
-        "" if function[:1] == "<" else function,
-        number,
-        _tidy(line),
-        start,
-        end if first == last else start,
-    )
+    function = "" if code.co_qualname[:1] == "<" else code.co_qualname.split(".")[0]
+    end = end if first == last else start
+    return Place(function, number, _tidy(line), column(line, start), column(line, end))
+
+
+def column(line: str, offset: int | None) -> int:
+    """Python counts its offsets in bytes."""
+    return len(line.encode(errors="ignore")[: offset or 0].decode(errors="ignore"))
 
 
 def _tidy(line: str) -> str:

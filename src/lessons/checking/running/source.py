@@ -8,9 +8,10 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from types import CodeType
 from typing import Any
 
-from lessons.checking.running.problem import Place
+from lessons.checking.running.problem import Place, column
 from lessons.language import Message, as_message
 
 Function = Callable[..., Any]
@@ -38,6 +39,10 @@ def body(model: Function) -> str:
     return _parts(model)[2]
 
 
+def body_tree(model: Function) -> ast.Module:
+    return parse(f"def model():\n{body(model)}")
+
+
 @cache
 def _parts(model: Function) -> tuple[str, str, str]:
     """The def line without annotations, the docstring and the body."""
@@ -48,9 +53,8 @@ def _parts(model: Function) -> tuple[str, str, str]:
     for parameter in ast.walk(definition.args):
         if isinstance(parameter, ast.arg):
             parameter.annotation = None
-    lines = source.splitlines()[
-        definition.body[0].end_lineno if docstring else definition.body[0].lineno - 1 :
-    ]
+    first = definition.body[0]
+    lines = source.splitlines()[first.end_lineno if docstring else first.lineno - 1 :]
     return f"def {definition.name}({ast.unparse(definition.args)}):", docstring, "\n".join(lines)
 
 
@@ -74,10 +78,7 @@ class Source:
         line = lines[min(node.lineno - self.first, len(lines) - 1)]
         if node.end_lineno != node.lineno or isinstance(node, ast.stmt):
             return Place(self.name, node.lineno, line)
-        start, end = (
-            len(line.encode()[:n].decode(errors="ignore"))
-            for n in (node.col_offset, node.end_col_offset)
-        )
+        start, end = column(line, node.col_offset), column(line, node.end_col_offset)
         return Place(self.name, node.lineno, line, start, end)
 
 
@@ -85,11 +86,12 @@ def source_of(function: object) -> Source | None:
     """None for anything but a plain `def` whose cell is on record."""
     code = getattr(function, "__code__", None)
     cell = "".join(linecache.getlines(code.co_filename)) if code else ""
-    return code and _definitions(cell).get((code.co_name, code.co_firstlineno))
+    return code and definitions(cell).get((code.co_name, code.co_firstlineno))
 
 
 @lru_cache(maxsize=64)
-def _definitions(cell: str) -> dict[tuple[str, int], Source]:
+def definitions(cell: str) -> dict[tuple[str, int], Source]:
+    """By their names and first lines."""
     lines = cell.split("\n")
     return {
         (node.name, node.lineno): Source(
@@ -104,10 +106,7 @@ def is_started(function: object) -> bool:
     """False for nothing at all, and for a body that is only a docstring, `...` or `pass`."""
     if not inspect.isfunction(function):
         return function is not None
-    steps = dis.get_instructions(function)
-    if any(
-        s.opname not in ("RESUME", "NOP", "RETURN_VALUE") and s.argrepr != "None" for s in steps
-    ):
+    if _does_something(function.__code__):
         return True
     # `return None` and a bare `12` compile to the same as `pass`: only the text tells them apart.
     if (source := source_of(function)) is None:
@@ -115,6 +114,17 @@ def is_started(function: object) -> bool:
     tree = source.tree()
     lines = tree.body[ast.get_docstring(tree) is not None :]
     return any(ast.unparse(line) not in ("...", "pass") for line in lines)
+
+
+@lru_cache(maxsize=256)  # Every game asks about every rule, after every cell.
+def _does_something(code: CodeType) -> bool:
+    idle = ("RESUME", "NOP", "RETURN_VALUE")
+    return any(s.opname not in idle and s.argrepr != "None" for s in dis.get_instructions(code))
+
+
+def compiled(definition: ast.FunctionDef, filename: str) -> CodeType:
+    module = compile(ast.Module([definition], []), filename, "exec", dont_inherit=True)
+    return next(each for each in module.co_consts if isinstance(each, CodeType))
 
 
 def parse(code: str) -> ast.Module:

@@ -3,6 +3,7 @@
 import math
 import re
 import reprlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
@@ -115,6 +116,10 @@ def kind_of(value: Any) -> str:
 def shown(value: Any, length: int = 200) -> str:
     """The value as a learner would type it."""
     return shorten(repr(value), length)
+
+
+def shown_call(function: str, arguments: Iterable[Any]) -> str:
+    return f"{function}({', '.join(map(shown, arguments))})"
 
 
 def shorten(text: str, length: int = 200) -> str:

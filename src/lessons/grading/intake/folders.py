@@ -43,9 +43,8 @@ def students_in(files: Sequence[File]) -> Iterator[tuple[str, Student]]:
         for depth, part in enumerate(file.parts):
             parents[_label(part)].add(tuple(file.parts[:depth]))
     common = {label for label, places in parents.items() if len(places) > 1}
-    return _Tree(set(parents), common, shared_start([file.parts[:-1] for file in files])).below(
-        files, 0
-    )
+    shared = shared_start([file.parts[:-1] for file in files])
+    return _Tree(set(parents), common, shared).below(files, 0)
 
 
 def is_a_name(part: str) -> bool:

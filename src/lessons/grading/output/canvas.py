@@ -14,6 +14,7 @@ from lessons.grading.results import Person, Row
 from lessons.refusal import Refusal
 from lessons.rendering import render
 
+FIRST_COLUMNS = "student id |lastname firstname id"
 ASSIGNMENT = re.compile(r"(?s)\s*(?P<title>.*\S)\s*\((?P<id>\d+)\)\s*")
 
 
@@ -28,10 +29,8 @@ class Canvas:
     @staticmethod
     def header_in(table: Table) -> int | None:
         for place, row in enumerate(table):
-            start = " ".join(map(plain, row[:3]))
-            if re.match("student id |lastname firstname id", start) and "section" in map(
-                plain, row
-            ):
+            cells = list(map(plain, row))
+            if re.match(FIRST_COLUMNS, " ".join(cells[:3])) and "section" in cells:
                 return place
         return None
 
@@ -60,10 +59,9 @@ class Canvas:
         [self.column], ids = chosen, list(map(plain, header)).index("id")
         maximum = points[self.column]
         self.decimal_sign = "," if re.search(r",\d*\s*$", maximum) else "."
+        most = number_in(maximum)
         self.entries = [
-            Entry(
-                ", ".join(row[:ids]), row[ids].strip().removesuffix(".0"), row, number_in(maximum)
-            )
+            Entry(", ".join(row[:ids]), row[ids].strip().removesuffix(".0"), row, most)
             for row in rows
             if row is not points and (row[ids] + row[0]).strip()
         ]

@@ -30,6 +30,9 @@ class Entry:
     late: bool = False
     locked: bool = False
 
+    def __str__(self) -> str:
+        return one_line(f"{self.name} ({self.id})" if self.id else self.name)
+
 
 def tables_in(path: Path) -> list[Table]:
     """The file as each separator would split it, the likeliest first."""

@@ -13,7 +13,7 @@ from lessons.grading.output.canvas import Canvas, zipped
 from lessons.grading.output.moodle import Moodle
 from lessons.grading.output.roster import Entry, could_be, names_in, number_in, tables_in
 from lessons.grading.output.saving import OUR_ZIP
-from lessons.grading.results import Person
+from lessons.grading.results import Person, Row
 from lessons.refusal import Refusal
 
 
@@ -69,7 +69,7 @@ class Roster:
         present = {id(entry) for entry in self._entry_of.values()}
         for entry in self._entries:
             if id(entry) not in present:
-                yield one_line(f"Absent: {entry.name}{f' ({entry.id})' if entry.id else ''}")
+                yield f"Absent: {entry}"
         for person in people:
             if person.student.key not in self._entry_of:
                 hidden = person.student.anonymous and person.student.platform == "Canvas"
@@ -83,31 +83,36 @@ class Roster:
         for person in people:
             if (entry := self._entry_of.get(person.student.key)) is None:
                 continue
-            who = one_line(f"{entry.name} ({entry.id})")
             best = [person.best(lesson) for lesson in lessons]
-            before = entry.cells[self.worksheet.column].strip()
-            if before.upper() == "EX":
-                yield f"No mark for {who}: they are excused."
+            if entry.cells[self.worksheet.column].strip().upper() == "EX":
+                yield f"No mark for {entry}: they are excused."
             elif entry.locked:
-                yield f"No mark for {who}: the worksheet says that it cannot be changed."
+                yield f"No mark for {entry}: the worksheet says that it cannot be changed."
             elif None in best:
                 causes = [row.grade.cause for row in person.rows if row.grade.cause]
                 missing = ", ".join(name for name in lessons if not person.best(name))
-                yield f"No mark for {who}: {' '.join(causes) or f'they did not hand in {missing}.'}"
+                why = " ".join(causes) or f"they did not hand in {missing}."
+                yield f"No mark for {entry}: {why}"
             else:
-                score = sum(row.grade.score or 0 for row in best if row)
-                total = sum(len(lesson.exercises) for lesson in lessons.values())
-                mark = min(entry.maximum, round(entry.maximum * score / total, 2))
-                written = f"{mark:.2f}" if mark == round(mark, 2) else f"{mark}"
-                entry.cells[self.worksheet.column] = written.replace(
-                    ".", self.worksheet.decimal_sign
-                )
-                if before.strip("-") and number_in(before) != mark:
-                    yield one_line(f"Changed: {who} had {before}, and now has {written}.")
-                self.worksheet.comment(entry, person, score, total)
-                if sum(row.grade.lesson in lessons for row in person.rows) > len(lessons):
-                    files = ", ".join(row.handin.file for row in best if row)
-                    yield f"Repeated: for {who} the best hand-in counts, {files}."
+                yield from self._mark(entry, person, list(filter(None, best)), lessons)
+
+    def _mark(
+        self, entry: Entry, person: Person, best: Sequence[Row], lessons: Mapping[str, Lesson]
+    ) -> Iterator[str]:
+        sheet = self.worksheet
+        assert sheet
+        score = sum(row.grade.score or 0 for row in best)
+        total = sum(len(lesson.exercises) for lesson in lessons.values())
+        mark = min(entry.maximum, round(entry.maximum * score / total, 2))
+        written = f"{mark:.2f}" if mark == round(mark, 2) else f"{mark}"
+        before = entry.cells[sheet.column].strip()
+        entry.cells[sheet.column] = written.replace(".", sheet.decimal_sign)
+        sheet.comment(entry, person, score, total)
+        if before.strip("-") and number_in(before) != mark:
+            yield one_line(f"Changed: {entry} had {before}, and now has {written}.")
+        if sum(row.grade.lesson in lessons for row in person.rows) > len(lessons):
+            files = ", ".join(row.handin.file for row in best)
+            yield f"Repeated: for {entry} the best hand-in counts, {files}."
 
     def files(self, people: Sequence[Person], lessons: Mapping[str, Lesson]) -> tuple[bytes, bytes]:
         """With commas and in UTF-8, which both platforms read unless they are told otherwise."""

@@ -85,17 +85,8 @@ class Gone(Record):
     with_the_server: bool
 
 
-RECORDS = [
-    *Record.__subclasses__(),
-    Attempt,
-    Repair,
-    Step,
-    Observation,
-    Place,
-    Problem,
-    Source,
-    Foreign,
-]
+PARTS = [Attempt, Repair, Step, Observation, Place, Problem, Source, Foreign]
+RECORDS = [*Record.__subclasses__(), *PARTS]
 KINDS: dict[str, Any] = {
     kind.__name__: kind for kind in (*RECORDS, tuple, set, frozenset, dict, bytes)
 }

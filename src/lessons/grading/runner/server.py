@@ -46,12 +46,9 @@ def serve(forks: bool) -> None:
 def _warm_up(lesson: str) -> None:
     for exercise in catalogue.load(lesson).exercises if lesson in catalogue.NAMES else ():
         exercise.watches_arguments  # noqa: B018
-    for module in (
-        "ipywidgets",
-        *(f"lessons.checking.explaining.{n}" for n in ("repair", "replay")),
-    ):
-        import_module(module)
-
+    import_module("ipywidgets")
+    import_module("lessons.checking.explaining.repair.search")
+    import_module("lessons.checking.explaining.replay")
     gc.freeze()  # Or each child's first collection would copy all of this memory.
 
 

@@ -42,7 +42,7 @@ class Snapshots:
             self._tell(step := Stage(f"{name} in {during.id}", "answer"))
             if mishap := self._skip.get(step.id):
                 problem = Problem(mishap.replace("time", "slow"))
-                examination.tried = Attempt(True, True, problem=problem), []
+                examination.tried = Attempt(defined=True, started=True, problem=problem), []
             overwritten = name in self._written and not examination.is_started
             attempt = examination.tried[0] if self._is_hidden else examination.attempt
             self._tell(Tried(name, replace(attempt, overwritten=overwritten)))

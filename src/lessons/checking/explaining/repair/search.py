@@ -1,22 +1,25 @@
-"""Searches for one or two small edits that make every case pass, and so prove a line at fault."""
+"""Tries the edits, the likeliest first, on a copy of the learner's functions."""
 
 import ast
 import copy
 import operator
 import warnings
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from types import CodeType, FrameType
 from typing import Any
 
 from lessons.checking.exercise import Exercise, Outcome
-from lessons.checking.explaining.edits import Edit, Words, edits_of
+from lessons.checking.explaining.repair.edits import Edit, with_habits
+from lessons.checking.explaining.repair.expressions import edits_within_lines
+from lessons.checking.explaining.repair.lines import edits_of_lines
+from lessons.checking.explaining.repair.words import Words
 from lessons.checking.explaining.slips import SLIPS
 from lessons.checking.running.attempt import Attempt, Repair
 from lessons.checking.running.meter import Meter, tracing_left_on
 from lessons.checking.running.observing import Experiment, seeded
 from lessons.checking.running.problem import Problem
-from lessons.checking.running.source import body, parse
+from lessons.checking.running.source import Source, compiled
 from lessons.checking.running.streams import switched_streams
 from lessons.checking.running.world import World
 
@@ -50,10 +53,11 @@ class _OutOfWork(Exception):
 class _Search:
     def __init__(self, exercise: Exercise, answer: Any, world: World, attempt: Attempt) -> None:
         self._exercise, self._answer, self._world = exercise, answer, world
+        self._main = attempt.sources[0]
         self._trees = {source: source.tree() for source in attempt.sources}
         self._sizes = {source: len(list(ast.walk(tree))) for source, tree in self._trees.items()}
         self._twin = self._fresh_twin()
-        self._codes: dict[Any, CodeType] = {}  # Of each function that has been edited.
+        self._codes: dict[Source, CodeType] = {}  # Of each function that has been edited.
         self._work = 0.0
         self._lines_run: set[int] = set()
         seen = list(exercise.outcomes(attempt.observations))
@@ -79,7 +83,7 @@ class _Search:
         start = self._score()
         # Two edits that add code can mend almost anything, and with few cases so can two names.
         kinds = list(RANK)[: RANK["change-missing" if len(self._order) > FEW_CASES else "name"]]
-        closer: list[tuple[float, int, Any, Edit, int]] = []
+        closer: list[tuple[float, int, Source, Edit, int]] = []
         for source, edit in self._improvements(failing, RANK):
             if (still := self._first_failure()) is None:
                 return [self._repair(source, edit)]
@@ -94,15 +98,15 @@ class _Search:
             self._toggle(source, first)
         return []
 
-    def _improvements(self, failing: int, kinds: Collection[str]) -> Iterator[tuple[Any, Edit]]:
+    def _improvements(self, failing: int, kinds: Collection[str]) -> Iterator[tuple[Source, Edit]]:
         """Makes each edit in turn, the likeliest first, and stops at each that helps this case."""
         self._lines_run = set()
         outcome = self._outcome(failing)
         before, lines_run = self._closeness(outcome), set(self._lines_run)
         edits = [
             (source, edit)
-            for source, tree in self._trees.items()
-            for edit in edits_of(tree, self._words(tree, outcome), self._exercise.prints)
+            for source in self._trees
+            for edit in self._edits_of(source, outcome)
             if edit.kind in kinds
             if any(isinstance(n, ast.stmt) or n.lineno in lines_run for n in edit.nodes)
         ]
@@ -116,23 +120,25 @@ class _Search:
             edit.toggle()
             self._codes = codes
 
-    def _toggle(self, source: Any, edit: Edit) -> bool:
+    def _edits_of(self, source: Source, failure: Outcome) -> list[Edit]:
+        tree = self._trees[source]
+        words = Words(self._exercise, tree, failure, is_answer=source is self._main)
+        return with_habits([*edits_within_lines(tree, words), *edits_of_lines(tree, words)])
+
+    def _toggle(self, source: Source, edit: Edit) -> bool:
         """False if the function is no longer Python."""
         edit.toggle()
         self._work += 30 + self._sizes[source]
         try:
-            code = compile(
-                ast.Module([self._trees[source]], []), "<repair>", "exec", dont_inherit=True
-            )
+            self._codes[source] = compiled(self._trees[source], "<repair>")
         except (SyntaxError, ValueError, TypeError):
             return False
-        self._codes[source] = next(each for each in code.co_consts if hasattr(each, "co_code"))
         if self._world.data:  # The last edit may have spoilt it.
             self._twin = self._fresh_twin()
             self._work += 10 * len(self._world.data)
         for each, edited in self._codes.items():
-            is_answer = each is next(iter(self._trees))
-            (self._twin if is_answer else self._twin.__globals__[each.name]).__code__ = edited
+            function = self._twin if each is self._main else self._twin.__globals__[each.name]
+            function.__code__ = edited
         return True
 
     def _outcome(self, index: int, lines: int = LINES_PER_CASE_PASSED) -> Outcome:
@@ -167,42 +173,7 @@ class _Search:
             got, expected = list(map(got.get, expected)), list(expected.values())
         return 0.2 + 0.3 * sum(map(operator.eq, got, expected)) / max(len(got), len(expected), 1)
 
-    def _words(self, tree: ast.FunctionDef, failure: Outcome) -> Words:
-        parameters = [each.arg for each in tree.args.args]
-        given = (
-            dict(zip(parameters, failure.args, strict=False))
-            if tree is next(iter(self._trees.values()))
-            else {}
-        )
-        stored = [
-            n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
-        ]
-        # The task's own numbers and keys, which the model answer has too.
-        model = parse(f"def model():\n{body(self._exercise.model)}")
-        constants = [
-            n.value for each in (model, tree) for n in ast.walk(each) if isinstance(n, ast.Constant)
-        ]
-        lookups = [
-            ast.Subscript(ast.Name(name, ast.Load()), ast.Constant(key), ast.Load())
-            for name, value in given.items()
-            for key in (value if type(value) is dict else ())
-            if key in constants
-        ]
-        keys = [key for value in failure.args if type(value) is dict for key in value]
-        return Words(
-            variables=list(dict.fromkeys([*parameters, *stored])),
-            functions=[helper.name for helper in self._exercise.helpers],
-            numbers=list(dict.fromkeys(c for c in constants if type(c) is int))[:10],
-            texts=list(
-                dict.fromkeys(c for c in [*constants, *keys] if type(c) is str and len(c) < 12)
-            )[:10],
-            makes_text=type(failure.expected) in (str, list),
-            flags=[name for name, value in given.items() if type(value) is bool],
-            lookups=lookups,
-            changes=list(_missing_changes(lookups, failure)),
-        )
-
-    def _repair(self, source: Any, edit: Edit) -> Repair:
+    def _repair(self, source: Source, edit: Edit) -> Repair:
         tree = self._trees[source]
         mended = copy.copy(tree)
         mended.body = tree.body[ast.get_docstring(tree) is not None :]
@@ -212,21 +183,6 @@ class _Search:
 def _rank(edit: Edit) -> tuple[int, int]:
     """Of two lines with the same name in them, the later is the one that was copied."""
     return RANK[edit.kind], -edit.nodes[0].lineno if edit.kind == "name" else 0
-
-
-def _missing_changes(lookups: Sequence[ast.Subscript], failure: Outcome) -> Iterator[ast.stmt]:
-    got, expected = failure.seen.value, failure.expected
-    for lookup in lookups if type(got) is type(expected) is dict else ():
-        key: Any = lookup.slice.value  # type: ignore[attr-defined]
-        if type(got.get(key)) is type(expected.get(key)) is int and got[key] != expected[key]:
-            target, step = (
-                ast.Subscript(lookup.value, lookup.slice, ast.Store()),
-                expected[key] - got[key],
-            )
-            yield ast.AugAssign(
-                target, ast.Add() if step > 0 else ast.Sub(), ast.Constant(abs(step))
-            )
-            yield ast.Assign([target], ast.Constant(expected[key]))
 
 
 class _Leash(Meter):

@@ -1,0 +1,102 @@
+"""A value that is not what its writer takes it for, or that goes nowhere."""
+
+import ast
+
+from lessons.checking.explaining.muddles.reading import Found, Reading
+from lessons.checking.explaining.slips import SLIPS
+from lessons.checking.explaining.trees import method_called, name_called, stored
+from lessons.language import Message, diagnosis
+
+IN_PLACE = {"append", "clear", "extend", "insert", "remove", "reverse", "shuffle", "sort", "update"}
+# These only give a result, and change nothing.
+PURE_FUNCTIONS = {"int", "len", "list", "max", "min", "sorted", "str", "tuple"}
+PURE_METHODS = {"join", "lower", "replace", "split", "splitlines", "strip"}
+OPERATIONS = (ast.Compare, ast.BinOp, ast.BoolOp, ast.UnaryOp, ast.Subscript)
+VALUES = (ast.Name, ast.Tuple, ast.Dict, ast.JoinedStr)
+
+
+def function_as_a_value(reading: Reading) -> Found:
+    functions = {reading.tree.name, *reading.exercise.neighbours} - stored(reading.tree)
+    for line in reading.that_ran(ast.Assign, ast.Return):
+        if (name := getattr(line.value, "id", "")) in functions:
+            said = diagnosis(
+                "returns-itself",
+                "`{name}` is the function's own name, and not its result. Which variable holds "
+                "the result?",
+                name=name,
+            )
+            yield said if name == reading.tree.name else _not_called(name), [line]
+
+
+def none_kept(reading: Reading) -> Found:
+    for line in reading.that_ran(ast.Assign, ast.Return):
+        if (method := method_called(line.value)) in IN_PLACE:
+            said = diagnosis(
+                "none-kept",
+                "`.{name}` only makes a change, and returns `None`. This line takes that `None` "
+                "for the result.",
+                name=method,
+            )
+            yield said, [line]
+
+
+def always_true(reading: Reading) -> Found:
+    def is_true(node: ast.expr) -> bool:
+        if isinstance(node, ast.Name) and node.id.isupper():
+            return bool(reading.exercise.model.__globals__.get(node.id))
+        return isinstance(node, ast.Constant) and bool(node.value)
+
+    for node in reading.all(ast.BoolOp):
+        first, *others = node.values
+        constant = next(filter(is_true, others), None)
+        if constant and isinstance(node.op, ast.Or) and isinstance(first, ast.Compare):
+            said = diagnosis(
+                "always-true",
+                "On its own, `{part}` always counts as true. Each side of `or` needs a whole "
+                "comparison.",
+                part=ast.unparse(constant),
+            )
+            yield said, [constant]
+    for line in reading.all(ast.If):
+        if isinstance(line.test, ast.Constant) and line.test.value:
+            said = diagnosis(
+                "always-true",
+                "On its own, `{part}` always counts as true. An `if` needs a whole comparison.",
+                part=ast.unparse(line.test),
+            )
+            yield said, [line.test]
+
+
+def quoted_boolean(reading: Reading) -> Found:
+    has_booleans = bool in map(type, [*reading.failure.args, reading.failure.expected])
+    for node in reading.all(ast.Constant):
+        if has_booleans and node.value in ("True", "False", "true", "false"):
+            yield SLIPS["quoted-value"].about(part=f'"{node.value}"'), [node]
+
+
+def thrown_away(reading: Reading) -> Found:
+    pure = PURE_FUNCTIONS | {
+        each.name
+        for each in reading.exercise.helpers
+        if not each.may_change_arguments or not {dict, list} & {*map(type, each.cases[0])}
+    }
+    has_return = any(each.value for each in reading.all(ast.Return))
+    changes_things = type(reading.failure.expected) is dict
+    for line in reading.that_ran(ast.Expr):
+        value = line.value
+        is_number = isinstance(value, ast.Constant) and isinstance(value.value, int)
+        is_pure_call = name_called(value) in pure or method_called(value) in PURE_METHODS
+        if getattr(value, "id", "") in reading.exercise.neighbours:
+            yield _not_called(value.id), [line]
+        elif isinstance(value, OPERATIONS + VALUES) or is_number or is_pure_call:
+            is_a_change = changes_things and isinstance(value, ast.Compare | ast.BinOp)
+            yield SLIPS["value-thrown-away" if has_return or is_a_change else "no-return"], [line]
+
+
+def _not_called(name: str) -> Message:
+    return diagnosis(
+        "function-not-called",
+        "`{name}` is only named here, and not called. A call has round brackets, with its values "
+        "inside.",
+        name=name,
+    )
