@@ -22,6 +22,13 @@ STALE_COPY = edited(
     'if pet["hunger"] >= 80',
     "if hunger >= 80",
 )
+UNKEPT = """def further(square, steps):
+    return (square + steps) % 60
+
+def slide_end(square):
+    if square % 15 == 5:
+        further(square, 4)
+    return square"""
 SPENDTHRIFT = """def caretaker(pet):
     if pet["hunger"] > 50 and pet["food"]:
         return "f"
@@ -62,6 +69,7 @@ HABITS = """def caretaker(pet):
         ("can_spy", edited("can_spy", "    return", "    knight_is_awake = True\n    return"), "parameter-overwritten", "= True"),
         ("can_fast_attack", "def can_fast_attack(k):\n    if k:\n        return False\n    print(True)", "print-for-return", "print"),
         ("locate", edited("locate", "row, col = quarter_turn", "return quarter_turn"), "return-in-loop", "return quarter"),
+        ("slide_end", UNKEPT, "value-thrown-away", "further(square, 4)"),
         ("can_fast_attack", "def can_fast_attack(k):\n    True", "no-return", "True"),
         ("stealth_attack_damage", "def stealth_attack_damage(seen):\n    12", "no-return", "12"),
         ("rest", edited("rest", "    return pet", "    check('rest')"), "command-indented", "check"),

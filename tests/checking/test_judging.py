@@ -35,7 +35,8 @@ def test_every_declared_mistake_is_caught_and_named(name, index):
     for helper in exercise.helpers:
         code = code.replace(f"{helper.name}(", f"my_{helper.name}(")
     verdict = verdict_on(name, f"{model('slide_end')}\n{code}")
-    assert (verdict.status, verdict.diagnoses) == ("wrong", [mistake.diagnosis])
+    named = [said for said in verdict.diagnoses if said.id]
+    assert (verdict.status, named) == ("wrong", [mistake.diagnosis])
 
 
 @pytest.mark.parametrize("body", ["...", "pass", '"""Words."""', '"""Words."""\n    pass'])

@@ -3,16 +3,19 @@
 import ast
 import copy
 import random
+from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 
 from lessons.checking.running.attempt import try_answer
+from lessons.checking.running.source import model_code
 from lessons.checking.running.values import plain
 from lessons.race import arena
 from lessons.race import rules as race_rules
 from lessons.race.cases import LANDINGS
 from lessons.virtual_pet import rules as pet_rules
-from tests.support import EXERCISES, model
+from tests.support import DRILLS, EXERCISES, model
 
 COMPARISONS = [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq]
 ARITHMETIC = [ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod]
@@ -126,3 +129,39 @@ def test_mutants(name):
         else:
             caught += 1
     assert caught
+
+
+def another_like(value, dice, least):
+    match value:
+        case bool():
+            return dice.random() < 0.5
+        case int():
+            return max(least, value + dice.randint(-6, 6))
+        case dict():
+            return {key: another_like(each, dice, least) for key, each in value.items()}
+        case list() | tuple():
+            return type(value)(another_like(each, dice, least) for each in value)
+    return value
+
+
+@pytest.mark.parametrize("name", [name for name in DRILLS if DRILLS[name].is_one_call])
+def test_a_drill_lets_no_mutant_through(name):
+    drill, dice, wider = DRILLS[name], random.Random(1), []
+    least = 60 if name == "zone_and_step" else 1
+    for case in (another_like(case, dice, least) for case in drill.cases * 30):
+        with suppress(LookupError, ValueError):
+            wider.append((case, drill.model(*plain(case))))
+    for code in mutants(model_code(drill.model)):
+        exec(code, variables := drill.model.__globals__ | {"__name__": "__main__"})
+        seen = try_answer(replace(drill, lines=2_000), variables)[0].observations
+        if seen and all(map(drill.is_right, drill.outcomes(seen))):
+            assert [
+                case for case, right in wider if variables[name](*plain(case)) != right
+            ] == [], code
+
+
+@pytest.mark.parametrize("name", DRILLS)
+def test_no_value_that_a_drill_is_given_can_be_copied_from_one_case(name):
+    for values in zip(*DRILLS[name].cases, strict=True):
+        parts = zip(*(v.values() if type(v) is dict else [v] for v in values), strict=True)
+        assert all(len(set(map(repr, part))) > 1 for part in parts)

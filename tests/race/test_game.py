@@ -110,7 +110,11 @@ def test_a_broken_rule_stops_the_game_until_it_is_mended(game, code, words):
         ("legal_moves", edited("legal_moves", "not in mine", "in mine"), "`end in mine`"),
         ("move_pawn", edited("move_pawn", "square_of(end, player)", "end"), "bumps a rival"),
         ("longest_move", edited("longest_move", " > ", " >= "), "threshold"),
-        ("play_race", edited("play_race", "pop()", "pop(0)"), "takes the last"),
+        (
+            "play_race",
+            edited("play_race", "pop()", "pop(0)"),
+            "takes the last.\nThe result came from",
+        ),
         ("my_strategy", "def my_strategy(moves, card, theirs): return moves[0]", "luck alone"),
         ("my_strategy", "def my_strategy(moves, card, theirs): return card", "was offered `[0]`"),
     ],

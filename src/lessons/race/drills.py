@@ -92,7 +92,7 @@ HANDS = [([3, 7],), ([2, 6, 2, 1],), ([8, 5, 6, 8, 4],)]
 DRILLS = [
     mend(up_to, [(3,), (1,), (8,)], "last + 1", "last"),
     gap(each_twice, HANDS, "for copy in range(2):\n            pairs.append(card)"),
-    shuffle(mixed, [([1, 2, 3, 4, 5], seed) for seed in (1, 2, 3)], 2, 3, 1),
+    shuffle(mixed, [([1, 2, 3, 4, 5], 1), ([1, 2, 3, 4, 5], 2), ([8, 6, 4, 2], 3)], 2, 3, 1),
     Exercise(
         is_good_double,
         [(name,) for name in DOUBLERS],

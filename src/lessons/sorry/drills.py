@@ -83,10 +83,11 @@ def all_starred(line: str, cols: list[int]) -> str:
 
 
 TRACK = [(square,) for square in (3, 0, 14, 15, 38, 58, 59)]
+GRIDS = [(grid_from(picture),) for picture in ("abc\ndef\nghi", "xxo\nxxx\nxxx")]
 REPEATS = [(3, 1), (3, 2), (5, 0), (1, 4)]
 DRILLS = [
     mend(next_square, TRACK, "(square + 1)", "square + 1"),
-    mend(top_right, [([list("abc"), list("def"), list("ghi")],)], "[0][2]", "[2][0]"),
+    mend(top_right, GRIDS, "[0][2]", "[2][0]"),
     gap(one_left, [(4, 7), (0, 1)], "(row, col - 1)"),
     shuffle(total_of, [([4, 1],), ([2, 7, 3],), ([],)], 2, 3, 1, 4),
     gap(doubled, REPEATS, "range(times)"),

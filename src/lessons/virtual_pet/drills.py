@@ -89,8 +89,8 @@ def grown_up(size: int) -> int:
     return size
 
 
-BAGS = [({"apples": 3, "coins": coins},) for coins in (7, 0, 4, 5, 9, 10, 11)]
-NUMBERS = [(number,) for number in (1, 4, 5, 8, 9, 10, 18, 25, 100)]
+BAGS = [({"apples": 1 + coins % 5, "coins": coins},) for coins in (7, 0, 4, 5, 9, 10, 11)]
+NUMBERS = [(number,) for number in (1, 4, 5, 8, 9, 10, 18, 25, 99, 100)]
 DRILLS = [
     gap(new_bag, [()], "5"),
     mend(coins_in, BAGS, '"coins"', '"coin"'),

@@ -114,7 +114,11 @@ def diagnose(
     others = [place for place in proved if not _touches([place], places)]
     effect = pattern if main.message.id in SLIPS and main.message != pattern else None
     if not _touches(places, proved):
-        return [main.message], places, effect
+        # That line may be quite right, so say why it is marked.
+        is_only_origin = origin and not (main.places or proved or problem or main is kind)
+        has_several_lines = len(attempt.replay) > 2
+        why = [CAME_FROM] if is_only_origin and has_several_lines else []
+        return [main.message, *why], places, effect
     is_two = main.message.id in SLIPS and len(attempt.repairs) > 1
     is_two |= bool(others) and len({repair.kind for repair in attempt.repairs}) > 1
     return [main.message, *[SECOND_SLIP] * is_two], [*places, *others], effect

@@ -1,10 +1,11 @@
 """A value that is not what its writer takes it for, or that goes nowhere."""
 
 import ast
+import re
 
 from lessons.checking.explaining.muddles.reading import Found, Reading
 from lessons.checking.explaining.slips import SLIPS
-from lessons.checking.explaining.trees import method_called, name_called, stored
+from lessons.checking.explaining.trees import loaded, method_called, name_called, stored
 from lessons.language import Message, diagnosis
 
 IN_PLACE = {"append", "clear", "extend", "insert", "remove", "reverse", "shuffle", "sort", "update"}
@@ -75,22 +76,33 @@ def quoted_boolean(reading: Reading) -> Found:
 
 
 def thrown_away(reading: Reading) -> Found:
-    pure = PURE_FUNCTIONS | {
-        each.name
-        for each in reading.exercise.helpers
-        if not each.may_change_arguments or not {dict, list} & {*map(type, each.cases[0])}
-    }
+    helpers = reading.exercise.helpers
+    pure = PURE_FUNCTIONS | {each.name for each in helpers if not each.may_change_arguments}
     has_return = any(each.value for each in reading.all(ast.Return))
     changes_things = type(reading.failure.expected) is dict
     for line in reading.that_ran(ast.Expr):
         value = line.value
         is_number = isinstance(value, ast.Constant) and isinstance(value.value, int)
         is_pure_call = name_called(value) in pure or method_called(value) in PURE_METHODS
+        is_pure_call |= _can_change_nothing(line, reading)
         if getattr(value, "id", "") in reading.exercise.neighbours:
             yield _not_called(value.id), [line]
         elif isinstance(value, OPERATIONS + VALUES) or is_number or is_pure_call:
             is_a_change = changes_things and isinstance(value, ast.Compare | ast.BinOp)
             yield SLIPS["value-thrown-away" if has_return or is_a_change else "no-return"], [line]
+
+
+def _can_change_nothing(line: ast.Expr, reading: Reading) -> bool:
+    """It calls a function with numbers and text alone, and that prints nothing."""
+    steps = [step for step in reading.steps if step.number == line.lineno and step.event == "line"]
+    changeable = {
+        name.partition("[")[0]
+        for step in steps
+        for name, value in step.variables.items()
+        if "[" in name or not re.match(r"[-\d'\"]|\(\d|True|False", value)
+    }
+    is_silent = steps and not reading.failure.seen.printed
+    return bool(name_called(line.value) and is_silent and not loaded(line) & changeable)
 
 
 def _not_called(name: str) -> Message:
