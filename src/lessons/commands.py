@@ -42,16 +42,17 @@ def hint(exercise: object = None) -> None:
         _("Hint {number} of {total}: {hint}", number=number, total=total, hint=as_message(text))
         for number, text in enumerate(hints, 1)
     ]
+    repairs = examine(lesson, found).attempt.repairs
     if len(hints) < total:
         told.append(_("Run this cell again for another hint."))
     else:
-        told.append(_("There are no more hints.") if total else _("This one has no hints."))
+        if not repairs:
+            told.append(_("There are no more hints.") if total else _("This one has no hints."))
         if lesson.is_open:
             call = f'solution("{found.name}")'
             told.append(_("`{call}` shows a model answer.", call=call))
-    if repairs := examine(lesson, found).attempt.repairs:
-        mended = _("With a small change, your own code passes every test:")
-        cards.show_mended(found, [*told, mended], repairs)
+    if repairs:
+        cards.show_mended(found, told, repairs)
     else:
         screen.say(*told)
 

@@ -49,7 +49,7 @@ def start_browser(playwright, chromium, site, tmp_path_factory):
 
 def open_lesson(page, title, **options):
     link = page.get_by_role("link", name=title, exact=True).evaluate("link => link.href")
-    return Notebook(page, f"{link}&workspace={title[0]}", **options)  # Its own, with no other tabs.
+    return Notebook(page, link, **options)
 
 
 @pytest.fixture(scope="module")
@@ -114,6 +114,20 @@ def test_a_card_knows_its_cell(pet_lesson):
     expect(card).to_contain_text("Right")
     pet_lesson.run(cell, edited("buy_food", "def", "Def"))
     expect(card).to_contain_text("Your code has changed")
+
+
+def test_a_save_during_another_raises_no_conflict(pet_lesson):
+    overlap = """const contents = app.serviceManager.contents, old = panel.context.contentsModel;
+    while (Date.now() - Date.parse(old.last_modified) < 600) await new Promise(requestAnimationFrame);
+    const saved = new Promise((done) => contents.fileChanged.connect(function again() {
+        contents.fileChanged.disconnect(again);
+        panel.context.save().then(() => done("saved"));
+    }));
+    const asked = new Promise((done) => setInterval(
+        () => document.querySelector(".jp-Dialog") && done("asked"), 50));
+    panel.context.save();
+    return Promise.race([saved, asked]);"""
+    assert pet_lesson.js(overlap) == "saved"
 
 
 def test_input_and_the_way_out_of_an_endless_cell(pet_lesson):

@@ -29,6 +29,11 @@ def slide_end(square):
     if square % 15 == 5:
         further(square, 4)
     return square"""
+RENAMING = """def bumped(theirs, rival, square):
+    for step in theirs:
+        if square_of(step, rival) == square:
+            step = START
+    return theirs"""
 SPENDTHRIFT = """def caretaker(pet):
     if pet["hunger"] > 50 and pet["food"]:
         return "f"
@@ -69,6 +74,11 @@ HABITS = """def caretaker(pet):
         ("can_spy", edited("can_spy", "    return", "    knight_is_awake = True\n    return"), "parameter-overwritten", "= True"),
         ("can_fast_attack", "def can_fast_attack(k):\n    if k:\n        return False\n    print(True)", "print-for-return", "print"),
         ("locate", edited("locate", "row, col = quarter_turn", "return quarter_turn"), "return-in-loop", "return quarter"),
+        ("feed", edited("feed", '"food"] > 0', '"food"] == True'), "kinds-compared", "== True"),
+        ("square_of", edited("square_of", "== START", '== "START"'), "kinds-compared", "START"),
+        ("has_won", "def has_won(mine):\n    return mine == HOME", "kinds-compared", "HOME"),
+        ("has_won", "def has_won(mine):\n    if len(mine) > 4:\n        return True", "path-without-return", "if"),
+        ("bumped", RENAMING, "item-replaced", "step = START"),
         ("slide_end", UNKEPT, "value-thrown-away", "further(square, 4)"),
         ("can_fast_attack", "def can_fast_attack(k):\n    True", "no-return", "True"),
         ("stealth_attack_damage", "def stealth_attack_damage(seen):\n    12", "no-return", "12"),
@@ -120,6 +130,14 @@ def test_only_hint_gives_the_mended_line(screen, variables):
     check("feed"), hint("feed")
     assert "&gt; 8" not in screen[0].html
     assert "pet['hunger'] > 8" in screen[1].text
+    assert "&gt; 8" in screen[1].html.partition("<details>")[2]
+
+
+def test_a_card_sends_nobody_to_a_hint_that_is_not_there(screen, variables):
+    for body in ("return 'four'", "return dogs * 5"):
+        run_cell(f"def legs_of(dogs):\n    {body}")
+        check("legs_of")
+    assert ["solution(" in card.html for card in screen] == [True, False]
 
 
 @pytest.mark.parametrize("name", ["tick", "feed", "locate", "can_free_prisoner", "describe"])

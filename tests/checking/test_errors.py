@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from lessons import language
 from lessons.checking.explaining.errors import cause_of
 from lessons.checking.running.problem import Problem
 from lessons.widgets.cards import explain_cell
@@ -20,6 +21,11 @@ SAME_QUOTES = [('f"{pet["hunger"]}"', "same-quotes")] * (sys.version_info < (3, 
         ("y = !x", "other-language"),
         ("if x:\n    pass\nelse if x:\n    pass", "other-language"),
         ("legs = dogs x 4", "times-sign"),
+        ("print(1, end=...32)", "dots-left"),
+        ("print(1, end=)", "value-missing"),
+        ("y = x and x\nor x", "line-broken"),
+        ("def f(cat):\n    return pet['food']\nf({'food': 1})", "other-dictionary"),
+        ("import ipywidgets\nipywidgets.Label().value = pet", "label-needs-text"),
         ("3x4", "times-sign"),
         ("squares[2col]", "times-sign"),
         ("def f():\n    return return 1", "word-twice"),
@@ -81,3 +87,19 @@ def test_an_indentation_error_keeps_its_name_and_its_spaces():
 def test_a_check_that_is_indented_too_far_does_not_go_unnoticed(screen, variables):
     explain_cell(run_cell("def rest(pet):\n    return pet\n\n    check('rest')"))
     assert "indented too far" in screen[0].text
+
+
+def test_an_unknown_name_is_told_with_those_that_the_function_has():
+    told = str(verdict_on("can_spy", "def can_spy(k, a, p):\n    return knight or archer"))
+    assert "has `k, a, p` to work with" in told
+
+
+@pytest.mark.parametrize(
+    ("cell", "word"),
+    [("y = Falso", "False"), ("y = non x", "not"), ("x o x", "or"), ("se x: 1", "if")],
+)
+def test_a_word_of_the_learners_own_language(variables, cell, word):
+    run_cell(GIVEN)
+    problem = Problem.of(run_cell(cell).error_in_exec, cell)
+    with language.speaking("it"):
+        assert cause_of(problem).message.values == {"word": word}

@@ -109,7 +109,8 @@ def test_a_broken_rule_stops_the_game_until_it_is_mended(game, code, words):
         ("move_pawn", f"del bumped\n{model('move_pawn')}", "has not met it. Run its cell"),
         ("legal_moves", edited("legal_moves", "not in mine", "in mine"), "`end in mine`"),
         ("move_pawn", edited("move_pawn", "square_of(end, player)", "end"), "bumps a rival"),
-        ("longest_move", edited("longest_move", " > ", " >= "), "threshold"),
+        ("longest_move", edited("longest_move", " > ", " >= "), "Keep the first"),
+        ("play_race", edited("play_race", " and not", " or not"), "as soon as either has won"),
         (
             "play_race",
             edited("play_race", "pop()", "pop(0)"),

@@ -192,11 +192,11 @@ def _one_of(known: list[str], name: str, what: str) -> str:
 
 
 def _merged(cells: Iterator[NotebookNode]) -> list[NotebookNode]:
-    """Paragraphs share a cell, up to the next heading."""
+    """Paragraphs share a cell, up to a heading, or the end of a folded part."""
     merged: list[NotebookNode] = []
     for cell in cells:
         both_prose = merged and merged[-1].cell_type == cell.cell_type == "markdown"
-        if both_prose and not cell.source.startswith("#"):
+        if both_prose and cell.source[0] != "#" and not merged[-1].source.endswith("</details>"):
             merged[-1].source += f"\n\n{cell.source}"
         else:
             merged.append(cell)

@@ -30,7 +30,10 @@ LIBRARIES = ["comm", "ipyevents", "ipywidgets", "jinja2", "markupsafe"]
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 FRONT_ENDS = [KERNEL, "@jupyter-widgets/jupyterlab-manager", "ipyevents"]
 OUR_MARK = '<meta name="generator" content="lessons site">'
-SETTINGS = {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2}}
+SETTINGS = {
+    "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2},
+    "@jupyterlab/notebook-extension:tracker": {"codeCellConfig": {"lineWrap": True}},
+}
 
 Files = Mapping[str, bytes]
 
@@ -103,6 +106,9 @@ def assemble(scratch: Path, notebooks: Mapping[Path, bytes], python: Mapping[str
     fetching.run(
         "JupyterLite failed", *command, cwd=scratch, env=os.environ | {"PYTHONPATH": search}
     )
+    lab, script = scratch / "_output/lab/index.html", render("publishing/saving.js")
+    page_text = lab.read_text("utf-8").replace("</body>", f"<script>{script}</script></body>")
+    lab.write_text(page_text, "utf-8")
     return scratch / "_output"
 
 

@@ -14,12 +14,14 @@ from lessons.widgets.live import BrokenRule
 
 
 def show_tournament(strategy: Function) -> None:
+    name = getattr(strategy, "__name__", "")
+
     def draw(results: list[Any]) -> Drawn:
         if not is_started(strategy):
-            return [_("`{name}` is not written yet.", name=strategy.__name__)], None
+            return [_("`{name}` is not written yet.", name=name)], None
         if type(results[-1]) is not bool:
             raise BrokenRule([how_it_went(results)])
         wins = list(accumulate(results, initial=0))
-        return [how_it_went(results)], {"wins": wins, "needed": TO_WIN}
+        return [how_it_went(results)], {"wins": wins, "needed": TO_WIN, "name": name}
 
     show_chart("race/tournament.html", MY_STRATEGY, strategy, GAMES, draw)

@@ -95,7 +95,9 @@ LEGAL_MOVES = Exercise(
         Mistake(
             rules.legal_moves,
             {"end == HOME or ": ""},
-            diagnosis("home-blocked", "A pawn at Home blocks the others. But they can share it."),
+            diagnosis(
+                "home-blocked", "You let a pawn at Home block the others. They can share it."
+            ),
         ),
     ],
     mistakes_at_once=2,
@@ -160,12 +162,21 @@ LONGEST_MOVE = Exercise(
         _("A move gains `landing(step, card) - step` steps."),
         _("Begin with `moves[0]` as the best so far. Only a move that gains more replaces it."),
     ],
-    because(
-        lambda moves, card: _(
-            "In order, these moves gain {gains}.",
-            gains=[rules.landing(step, card) - step for step in moves],
-        )
-    ),
+    because(feedback.about_gains),
+    [
+        Mistake(
+            rules.longest_move,
+            {"card) - step >": "card) >", "card) - best": "card)"},
+            diagnosis(
+                "furthest-for-longest", "You compare where the pawns land. Compare how far they go."
+            ),
+        ),
+        Mistake(
+            rules.longest_move,
+            {" > ": " >= "},
+            diagnosis("last-of-a-tie", "On a tie you take the last move. Keep the first."),
+        ),
+    ],
     helpers=[LANDING],
 )
 
@@ -179,8 +190,15 @@ PLAY_RACE = Exercise(
             "player."
         ),
     ],
-    because(lambda _seed: _("The same seed always gives the same game. Follow the steps exactly.")),
+    feedback.explain_play_race,
     [
+        Mistake(
+            rules.play_race,
+            {"pawns[0]) and not has_won(pawns[1]": "pawns[player]"},
+            diagnosis(
+                "plays-on", "Your loop goes on after a player has won. Ask about both players."
+            ),
+        ),
         Mistake(
             rules.play_race,
             {"            seed += 1\n": ""},

@@ -34,6 +34,13 @@ def about_landing(step: int, card: int) -> Message:
     return _("The pawn reaches step {end}, and does not slide from there.", end=end)
 
 
+def about_gains(moves: list[int], card: int) -> Message:
+    gains = [landing(step, card) - step for step in moves]
+    if len(moves) == 1:
+        return _("There is only one move. Return the step from which it starts.")
+    return _("In order, these moves gain {gains}.", gains=gains)
+
+
 def explain_legal_moves(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
     (mine, card), got = failure.args, failure.seen.value
     for step in mine if type(got) is list else ():
@@ -54,6 +61,8 @@ def explain_bumped(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanatio
     hit = [old for old, new in zip(failure.args[0], failure.expected, strict=True) if old != new]
     if hit:
         return Explanation(why=_("The pawn on step {step} stands on that square.", step=hit[0]))
+    if failure.args[2] is None:
+        return Explanation(why=_("The mover has gone Home, so nobody is bumped."))
     why = _("None of these pawns is on that square of the track, so nobody is bumped.")
     return Explanation(why=why)
 
@@ -64,6 +73,18 @@ def explain_move_pawn(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explana
     if pawns[1 - player] != failure.expected[1 - player]:
         return Explanation(why=_("The pawn goes from {step} to {end}, and bumps a rival.", **ends))
     return Explanation(why=_("The pawn goes from {step} to {end}, and bumps nobody.", **ends))
+
+
+def explain_play_race(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
+    problem = failure.seen.problem
+    if problem and problem.place and "longest_move" in problem.place.line:
+        remember = _(
+            "I tried `play_race({seed})`. Remember that a player who has won has no moves left, so "
+            "your loop must stop as soon as either has won."
+        )
+        if problem.kind in ("IndexError", "ValueError"):
+            return Explanation(remember.about(seed=failure.args[0]))
+    return Explanation(why=_("The same seed always gives the same game. Follow the steps exactly."))
 
 
 def diagnose_deck(outcomes: Sequence[Outcome]) -> Message | None:

@@ -24,6 +24,7 @@ YELLOWS_STEPS = {
     step: point(rules.square_of(step, YELLOW), step, YELLOW, 0) for step in range(1, rules.HOME)
 }
 PLAYERS = [_("Yellow"), _("Red")]
+BUMPS = [_("Bump! A yellow pawn goes back to Start."), _("Bump! A red pawn goes back to Start.")]
 
 
 class RacePanel(Panel):
@@ -59,7 +60,7 @@ class RacePanel(Panel):
             race.go_on(number)
             self._draw()
         elif race.ends:
-            self._tell(_("Pawn {number} cannot move with this card.", number=number + 1))
+            self._tell(_why_not(step).about(number=number + 1), self._ending())
 
     def _restart(self) -> None:
         self.race.restart()
@@ -103,6 +104,12 @@ class RacePanel(Panel):
         self._news.value = news(*story, broken=self.race.broken)
 
 
+def _why_not(step: int) -> Message:
+    if step == rules.HOME:
+        return _("Pawn {number} is already Home.")
+    return _("Pawn {number} cannot move with this card.")
+
+
 def _place(step: int) -> object:
     return {rules.START: _("Start"), rules.HOME: _("Home")}.get(step, step)
 
@@ -118,4 +125,5 @@ def _story(turn: Turn) -> Iterator[Message]:
                 "{player} draws {card}: {old} → {new}.", old=_place(old), new=_place(new), **who
             )
     if turn.before[rival] != turn.after[rival]:
-        yield _("Bump! {player} loses ground.", player=PLAYERS[rival])
+        sent_back = turn.after[rival].count(rules.START) > turn.before[rival].count(rules.START)
+        yield BUMPS[rival] if sent_back else _("The rival's pawns have changed places too.")

@@ -36,15 +36,7 @@ SLIDE_END = Exercise(
     ],
     feedback.explain_slide_end,
     [
-        Mistake(
-            slide_end,
-            {"(square + 3) % 60": "square + 3"},
-            diagnosis(
-                "no-wrap-round",
-                "You slide from 57 to 60, but after 59 comes 0. Put brackets round the whole sum, "
-                "and then take `% 60`.",
-            ),
-        ),
+        Mistake(slide_end, {"(square + 3) % 60": "square + 3"}, feedback.NO_WRAP_ROUND),
         Mistake(
             slide_end,
             {"== 5": "in (5, 6, 7, 8)", "== 12": ">= 12"}
@@ -154,7 +146,7 @@ DRAW_BOARD = Exercise(
             {"2 * col": "col"},
             diagnosis(
                 "spaces-forgotten",
-                "You forget the spaces between the columns. Column `col` is character `2 * col`.",
+                "You leave out the spaces between the columns. Column `col` is at index `2 * col`.",
             ),
         ),
         Mistake(draw_board, {"row, col = ": "col, row = "}, SWAPPED),

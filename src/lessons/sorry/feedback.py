@@ -13,6 +13,15 @@ from lessons.sorry.rules import EMPTY_BOARD, locate, slide_end
 ZONES_WRONG = diagnosis(
     "zones-wrong", "All 60 squares of the track are right. Only the safety zones are left to mend."
 )
+NO_WRAP_ROUND = diagnosis(
+    "no-wrap-round",
+    "You slide from 57 to 60, but after 59 comes 0. Put brackets round the whole sum, and then "
+    "take `% 60`.",
+)
+ANTICLOCKWISE = diagnosis(
+    "counts-anticlockwise",
+    "You count round the track anticlockwise. From square 0, it runs to the left.",
+)
 TEMPLATE = "sorry/boards.html"
 VISIBLE = {" ": "·", "\t": "→", "": "∅"}
 
@@ -67,6 +76,11 @@ def _visible(character: str) -> str:
     return VISIBLE.get(character, character if character.isprintable() else "¤")
 
 
+def _in_words(character: str) -> Message:
+    words = {" ": _("a space"), "": _("nothing")}
+    return words.get(character) or _("`{character}`", character=_visible(character))
+
+
 def _starred(cell: Sequence[int]) -> str:
     lines, (row, col) = EMPTY_BOARD.splitlines(), cell
     lines[row] = lines[row][: 2 * col] + "*" + lines[row][2 * col + 1 :]
@@ -106,6 +120,8 @@ def diagnose_slide_end(outcomes: Sequence[Outcome]) -> Message | None:
             "slides-in-zones",
             "You let pieces slide in the safety zones. From square 60 up there are no slides.",
         )
+    if [(each.args[0], each.seen.value) for each in wrong if each.args[0] < 60] == [(57, 60)]:
+        return NO_WRAP_ROUND
     if wrong and wrong[0].args[0] >= 60:
         return ZONES_WRONG
     if wrong and wrong[0].args[0] >= 15:
@@ -163,12 +179,6 @@ def diagnose_locate(outcomes: Sequence[Outcome]) -> Message | None:
     return None
 
 
-ANTICLOCKWISE = diagnosis(
-    "counts-anticlockwise",
-    "You count round the track anticlockwise. From square 0, it runs to the left.",
-)
-
-
 def explain_draw_board(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
     pieces, got = failure.args[0], failure.seen.value
     situation = _("Draw the board for the pieces `{pieces}`.", pieces=str(pieces))
@@ -188,11 +198,11 @@ def explain_draw_board(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explan
     pairs = zip_longest(right[row], yours[row], fillvalue="")
     index, (expected, mine) = next((n, pair) for n, pair in enumerate(pairs) if len(set(pair)) > 1)
     difference = _(
-        "In row {row}, index {index} should be `{expected}`, and yours is `{got}`.",
+        "In row {row}, index {index} should be {expected}, and yours is {got}.",
         row=row,
         index=index,
-        expected=_visible(expected),
-        got=_visible(mine),
+        expected=_in_words(expected),
+        got=_in_words(mine),
     )
     return Explanation(situation, difference, _what_is_amiss(pieces, yours), figure)
 

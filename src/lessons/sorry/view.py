@@ -116,8 +116,9 @@ class Board(Panel):
                     "The piece rests on {ends}.", "The pieces rest on {ends}.", len(ends), ends=ends
                 )
             ]
+        slides = _("The piece on {start} slides to {end}.")
         story += [
-            _("{start} slides to {end}.", start=pawn.square + first, end=pawn.end + first)
+            slides.about(start=pawn.square + first, end=pawn.end + first)
             for pawn in pawns
             if pawn.end != pawn.square
         ]

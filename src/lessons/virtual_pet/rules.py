@@ -83,7 +83,7 @@ def tick(pet: Pet) -> Pet:
 
 
 def is_alive(pet: Pet) -> bool:
-    """Return True while the pet has some health left."""
+    """Return True when the pet has some health left."""
     return pet["health"] > 0
 
 

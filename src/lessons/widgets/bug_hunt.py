@@ -3,6 +3,7 @@
 from lessons.checking.exercise import Exercise
 from lessons.checking.running.observing import Case, Function
 from lessons.checking.running.source import model_code
+from lessons.checking.running.values import shown
 from lessons.language import _
 from lessons.rendering import render
 from lessons.widgets import screen
@@ -24,5 +25,7 @@ def try_suspect(exercise: Exercise, suspect: Function, case: Case) -> None:
         return
     caught = _("Caught! On this input the suspect breaks the rules.")
     why = exercise.explanation(outcome, [outcome])
-    html = render("widgets/caught.html", caught=caught, explanation=why)
+    results = _("It returns `{got}`, and the rules give `{expected}`.")
+    results = results.about(got=shown(outcome.seen.value), expected=shown(outcome.expected))
+    html = render("widgets/caught.html", caught=caught, explanation=why, results=results)
     screen.show(html, f"{caught}\n{why.why}")

@@ -118,14 +118,17 @@ def show_verdict(examination: Examination) -> None:
     is_shown = verdict.status is Status.PASS and examination.lesson.is_open
     model = model_code(exercise.model) if is_shown else ""
     is_apart = any(answer in run.defined.values() for run in session.cells.values())
-    data = {"verdict": verdict, "model": model, "is_apart": is_apart}
+    has_a_hint = exercise.hints or examination.attempt.repairs
+    help = "hint" if has_a_hint else "solution" if examination.lesson.is_open else ""
+    data = {"verdict": verdict, "model": model, "is_apart": is_apart, "help": help}
     Card("widgets/card.html", [verdict], [exercise.name], **data).show()
 
 
 def show_mended(exercise: Exercise, told: Sequence[Message], repairs: Sequence[Repair]) -> None:
     code = "\n\n".join(dict.fromkeys(repair.mended for repair in repairs))
-    names = [exercise.name]
-    Card("widgets/note.html", [*told, code], names, messages=told, code=code, tone="note").show()
+    offer = _("See the small change that makes your own code pass every test")
+    data = {"messages": told, "offer": offer, "code": code}
+    Card("widgets/mended.html", [*told, offer, code], [exercise.name], **data).show()
 
 
 def show_note(said: Message, tone: str) -> None:

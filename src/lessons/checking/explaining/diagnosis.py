@@ -12,7 +12,7 @@ from lessons.checking.explaining.trees import within
 from lessons.checking.explaining.verdict import Finding
 from lessons.checking.running.attempt import Attempt, Step
 from lessons.checking.running.problem import Place, Problem
-from lessons.checking.running.source import first_line
+from lessons.checking.running.source import first_line, parse
 from lessons.checking.running.values import shorten
 from lessons.language import Message, _, as_message, diagnosis
 
@@ -21,6 +21,7 @@ VAGUE = {"past-the-end", "endless-loop", "none-used", "parameter-unused", "never
 VAGUE |= {"unasked-change", "helper-unused"}
 CAME_FROM = _("The result came from the marked line. To see why, watch your function run.")
 SECOND_SLIP = _("That is one of two things to mend. The other is on a marked line too.")
+SECOND_SLIP_HERE = _("That is one of two things to mend on this line.")
 RETURNS_NONE = diagnosis(
     "returns-none", "What this line returns is `None`, Python's word for nothing."
 )
@@ -29,8 +30,8 @@ NO_RETURN = diagnosis(
 )
 PATH_WITHOUT_RETURN = diagnosis(
     "path-without-return",
-    "Your function returns something in some cases, but nothing in this one. Every way through it "
-    "needs a `return`.",
+    "In this case your function ends without handing anything back. Every way through it needs a "
+    "`return`, with a result after it.",
 )
 PRINTS = diagnosis(
     "print-for-return",
@@ -121,7 +122,8 @@ def diagnose(
         return [main.message, *why], places, effect
     is_two = main.message.id in SLIPS and len(attempt.repairs) > 1
     is_two |= bool(others) and len({repair.kind for repair in attempt.repairs}) > 1
-    return [main.message, *[SECOND_SLIP] * is_two], [*places, *others], effect
+    second = SECOND_SLIP if len({place.key for place in proved}) > 1 else SECOND_SLIP_HERE
+    return [main.message, *[second] * is_two], [*places, *others], effect
 
 
 def _touches(these: Sequence[Place], those: Sequence[Place]) -> bool:
@@ -209,7 +211,8 @@ def _no_result(failure: Outcome, outcomes: Sequence[Outcome], attempt: Attempt) 
     if failure.seen.printed:
         return Finding(PRINTS_ON_ONE_PATH if returns_elsewhere else PRINTS, printing)
     if not last or last[0].line.split() == ["return"]:
-        return Finding(PATH_WITHOUT_RETURN if returns_elsewhere else NO_RETURN)
+        has_return = any(line.value for line in within(parse(attempt.code), ast.Return))
+        return Finding(PATH_WITHOUT_RETURN if has_return or returns_elsewhere else NO_RETURN)
     is_a_result_here = any(outcome.expected is None for outcome in outcomes)
     return None if is_a_result_here else Finding(RETURNS_NONE, last)
 

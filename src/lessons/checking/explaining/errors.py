@@ -4,7 +4,7 @@ import builtins
 import keyword
 import re
 
-from lessons.checking.explaining.syntax import why_unreadable
+from lessons.checking.explaining.syntax import translated_words, why_unreadable
 from lessons.checking.explaining.verdict import Finding
 from lessons.checking.running.attempt import nearest_name
 from lessons.checking.running.problem import Place, Problem
@@ -32,6 +32,14 @@ KINDS = {
     "function": _("a function"),
     "builtin_function_or_method": _("a function"),
 }
+MISSPELT = diagnosis(
+    "misspelt-name", "Python knows no `{name}`, but it does know `{near}`. Check the spelling."
+)
+MISSPELT_OR_NOT_RUN = diagnosis(
+    "misspelt-name",
+    "Python knows no `{name}`, but it does know `{near}`. Check the spelling, and that the cell "
+    "which defines it has been run.",
+)
 # By the start of `Kind: Python's message`. Its groups are a `kind`, an `other`, and last a `name`.
 CAUSES = {
     r"endless": diagnosis("endless-loop", "Look for a loop whose condition never becomes `False`."),
@@ -119,6 +127,9 @@ CAUSES = {
     r".*object of type '(\w+)' has no len": diagnosis(
         "no-length", "This is {kind}, which has no length."
     ),
+    r"TraitError: .*Label.*unicode string": diagnosis(
+        "label-needs-text", "A label can only show text, so its `.value` must be a string."
+    ),
     r"ValueError: invalid literal for int": diagnosis(
         "not-a-number", '`int` needs text that is a whole number, such as `"12"`.'
     ),
@@ -173,6 +184,8 @@ def _about_a_name(name: str, problem: Problem, place: Place) -> Message:
             "Python writes `{word}`, with one capital letter.",
             word=name.title(),
         )
+    if len(name) > 3 and (translated := translated_words().get(name.lower())):
+        return translated[1]
     if not name.islower() and (keyword.iskeyword(name.lower()) or hasattr(builtins, name.lower())):
         return diagnosis(
             "capital-keyword", "Python writes `{word}` with no capital letter.", word=name.lower()
@@ -202,16 +215,12 @@ def _about_a_name(name: str, problem: Problem, place: Place) -> Message:
     if name in COMMANDS and not place.function and name not in problem.names:
         return diagnosis(
             "set-up-not-run",
-            "Python has forgotten this notebook, or its set-up cell has not been run. Choose Run "
-            "> Run All Cells.",
+            "Python has forgotten this notebook, or its set-up cell has not been run. Run that "
+            "cell, near the top, or choose Run > Run All Cells.",
         )
     if near := len(name) > 1 and nearest_name(name, [*problem.names, "print", "range", "list"]):
-        return diagnosis(
-            "misspelt-name",
-            "Python knows no `{name}`, but it does know `{near}`. Check the spelling.",
-            name=name,
-            near=near,
-        )
+        said = MISSPELT_OR_NOT_RUN if after.startswith("(") or not place.function else MISSPELT
+        return said.about(name=name, near=near)
     is_handed_over = re.match(r"(check|watch|hint|\w+\.\w+)\($", before) and not place.function
     if after.startswith(("(", ".")) or name.isupper() or is_handed_over:
         return diagnosis(
@@ -220,10 +229,18 @@ def _about_a_name(name: str, problem: Problem, place: Place) -> Message:
             "has been run.",
             name=name,
         )
+    if problem.own:
+        return diagnosis(
+            "unknown-name",
+            "Python has no value for `{name}`. Here your function has `{own}` to work with. If "
+            "you mean text, it needs quotes.",
+            name=name,
+            own=problem.own,
+        )
     return diagnosis(
         "unknown-name",
-        "Python has no value for `{name}`. If you mean text, it needs quotes. If you mean a "
-        "variable, an earlier line or a parameter must give it its value.",
+        "Python has no value for `{name}`. If you mean a variable, run the line that gives it one "
+        "first. If you mean text, it needs quotes.",
         name=name,
     )
 
@@ -238,5 +255,12 @@ def _about_a_key(key: str, problem: Problem) -> Message:
             "do capitals.",
             key=key,
             near=near,
+        )
+    if holder := next((name for name in problem.own if key in problem.names[name]), ""):
+        return diagnosis(
+            "other-dictionary",
+            "This dictionary has no key `{key}`, but `{holder}` has. Did you mean that one?",
+            key=key,
+            holder=holder,
         )
     return diagnosis("no-such-key", "The dictionary has no key `{key}`.", key=key or problem.text)

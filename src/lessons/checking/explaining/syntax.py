@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 
 from lessons.checking.explaining.verdict import Finding
 from lessons.checking.running.problem import Place, Problem
-from lessons.language import Message, diagnosis
+from lessons.language import Message, _, diagnosis
 
 CAPITALISED = "|".join(
     f"{word.title()}|{word.upper()}" for word in keyword.kwlist if word.islower()
@@ -138,7 +138,8 @@ MENDS: list[tuple[str, Replacement, Message]] = [
         r"\belse\b(?= *[^\s:].*:)",
         "elif",
         diagnosis(
-            "else-with-condition", "`else` takes no condition. For another question, use `elif`."
+            "else-with-condition",
+            "`else` takes no condition. Write just `else:`, or `elif` for another question.",
         ),
     ),
     (
@@ -174,6 +175,25 @@ MENDS: list[tuple[str, Replacement, Message]] = [
             "The line ends before its condition does. Keep it on one line, or put brackets round "
             "it all.",
         ),
+    ),
+    (
+        r"^(\s*)(and|or)\b *",
+        r"\1",
+        diagnosis(
+            "line-broken",
+            "A line cannot begin in the middle of a condition. Keep it on one line, or put "
+            "brackets round it all.",
+        ),
+    ),
+    (
+        r"\.\.\.",
+        "",
+        diagnosis("dots-left", "The three dots only mark the gap. Delete them."),
+    ),
+    (
+        r"(?<=[^=!<>])=(?= *(\)|$))",
+        "=0",
+        diagnosis("value-missing", "This `=` needs a value after it."),
     ),
     (
         r"(?<=[\w)\]]) +x +(?=[\w(])|(?<=\d) ?x(?= ?\d)|(?<=\d)(?=[a-z])",
@@ -246,6 +266,15 @@ STRAY_BRANCH = diagnosis(
 )
 
 
+def translated_words() -> dict[str, tuple[str, Message]]:
+    """Python's words as a learner may type them in their own language, and what to tell them."""
+    # Translators: the same number of words, in the same order.
+    words = _("True False and or not if else")
+    said = diagnosis("word-translated", "Python's own words are English. Write `{word}` here.")
+    pairs = zip(str(words).lower().split(), words.text.split(), strict=True)
+    return {own: (word, said.about(word=word)) for own, word in pairs if own != word.lower()}
+
+
 def why_unreadable(problem: Problem) -> Finding | None:
     if not (place := problem.place):
         return None
@@ -256,6 +285,7 @@ def why_unreadable(problem: Problem) -> Finding | None:
     mends = MENDS[:ODD_CHARACTERS] if told and told.id != "cannot-assign" else MENDS
     if told and not re.search(r"\b(if|elif|while|return|print)\b", place.line):  # It asks nothing.
         mends = [mend for mend in mends if mend[2].id != "assignment-for-comparison"]
+    mends = [*((rf"\b{w}\b", *each) for w, each in translated_words().items()), *mends]
     lines = problem.cell.split("\n")
     nearby = [n for n in (0, 1, -1, -2, 2, 3, 4, 5, 6) if 0 < place.number + n <= len(lines)]
     for pattern, replacement, said in mends:

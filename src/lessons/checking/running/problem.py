@@ -38,6 +38,7 @@ class Problem:
     stack: list[Place] = field(default_factory=list)  # The outermost first.
     cell: str = ""  # Its whole text, if Python could not read it.
     names: dict[str, list[str]] = field(default_factory=dict)  # Each known name, with its keys.
+    own: list[str] = field(default_factory=list)  # Those of the function in which it happened.
 
     @property
     def place(self) -> Place | None:
@@ -70,7 +71,8 @@ class Problem:
         innermost = theirs[-1][0]
         known = {**innermost.f_globals, **innermost.f_locals}
         names = {name: _keys(known[name]) for name in list(known)[-200:] if name[:1].isalpha()}
-        return cls(kind, text, stack[-8:], names=names)
+        own = [name for name in innermost.f_code.co_varnames if name in innermost.f_locals]
+        return cls(kind, text, stack[-8:], names=names, own=[n for n in own if n in names][:8])
 
 
 def is_learners(frame: FrameType) -> bool:

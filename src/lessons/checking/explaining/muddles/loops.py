@@ -21,6 +21,11 @@ NEVER_CHANGES = diagnosis(
     "loop-never-changes",
     "Nothing inside this loop changes its condition, so once it has started it never ends.",
 )
+ITEM_REPLACED = diagnosis(
+    "item-replaced",
+    "This line only gives the name `{name}` another value. What the loop is going through stays "
+    "as it was.",
+)
 NOT_A_COPY = r"\w+|(enumerate|range)\(.*\)"
 
 
@@ -31,6 +36,14 @@ def list_changed(reading: Reading) -> Found:
             takes_out = method_called(call) in ("remove", "pop")
             if takes_out and (name := getattr(call.func.value, "id", "")) in over:
                 yield LIST_CHANGED.about(name=name), [call]
+
+
+def item_replaced(reading: Reading) -> Found:
+    for loop in reading.that_ran(ast.For):
+        for line in filter(reading.ran, within(loop, ast.Assign, ast.AugAssign)):
+            later = [each for each in reading.all(ast.stmt) if each.lineno > line.lineno]
+            for name in sorted(stored(line) & stored(loop.target) - loaded(*later)):
+                yield ITEM_REPLACED.about(name=name), [line]
 
 
 def reset_in_every_round(reading: Reading) -> Found:

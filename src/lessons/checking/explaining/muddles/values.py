@@ -3,9 +3,11 @@
 import ast
 import re
 
+from lessons.checking.explaining.errors import KINDS
 from lessons.checking.explaining.muddles.reading import Found, Reading
 from lessons.checking.explaining.slips import SLIPS
 from lessons.checking.explaining.trees import loaded, method_called, name_called, stored
+from lessons.checking.running.source import parse
 from lessons.language import Message, diagnosis
 
 IN_PLACE = {"append", "clear", "extend", "insert", "remove", "reverse", "shuffle", "sort", "update"}
@@ -13,6 +15,8 @@ IN_PLACE = {"append", "clear", "extend", "insert", "remove", "reverse", "shuffle
 PURE_FUNCTIONS = {"int", "len", "list", "max", "min", "sorted", "str", "tuple"}
 PURE_METHODS = {"join", "lower", "replace", "split", "splitlines", "strip"}
 OPERATIONS = (ast.Compare, ast.BinOp, ast.BoolOp, ast.UnaryOp, ast.Subscript)
+# How a replay shows each kind. `False` is left out, as `food == False` is a way to ask for 0.
+LOOKS = {"int": r"-?\d+$", "str": "['\"]", "list": r"\[", "bool": "True"}
 VALUES = (ast.Name, ast.Tuple, ast.Dict, ast.JoinedStr)
 
 
@@ -73,6 +77,28 @@ def quoted_boolean(reading: Reading) -> Found:
     for node in reading.all(ast.Constant):
         if has_booleans and node.value in ("True", "False", "true", "false"):
             yield SLIPS["quoted-value"].about(part=f'"{node.value}"'), [node]
+
+
+def kinds_compared(reading: Reading) -> Found:
+    """`step == "START"`, `mine == HOME` or `food == True`, as the replay saw their sides."""
+    for node in reading.that_ran(ast.Compare):
+        if isinstance(node.ops[0], ast.Eq | ast.NotEq):
+            kinds = [_kind_seen(side, reading) for side in (node.left, node.comparators[0])]
+            if all(kinds) and kinds[0] != kinds[1]:
+                said = diagnosis(
+                    "kinds-compared",
+                    "This compares {kind} with {other}. Compare two things of one kind.",
+                )
+                yield said.about(kind=KINDS[kinds[0]], other=KINDS[kinds[1]]), [node]
+
+
+def _kind_seen(node: ast.expr, reading: Reading) -> str:
+    """Empty unless it was always of one kind."""
+    code, steps = ast.unparse(node), [s for s in reading.steps if s.number == node.lineno]
+    seen = [value for s in steps for text, value in s.parts if ast.unparse(parse(text)) == code]
+    shown = [code] if isinstance(node, ast.Constant) else seen
+    fitting = (kind for kind, start in LOOKS.items() if all(re.match(start, v) for v in shown))
+    return next(fitting, "") if shown else ""
 
 
 def thrown_away(reading: Reading) -> Found:
