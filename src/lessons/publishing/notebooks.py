@@ -132,7 +132,10 @@ class _Writer:
             raise ValueError(f"`{line}` is here a second time.")
         self.written.append(line)
         if directive == "setup":
-            yield from self.cells(PARTS / "setup.md", code=self._language, **self._imports(words))
+            [cell] = self.cells(PARTS / "setup.md", code=self._language, **self._imports(words))
+            if self._source.packed:  # Folded, as its one long line would fill the screen.
+                cell.metadata["jupyter"] = {"source_hidden": True}
+            yield cell
         elif directive == "include":
             yield from self.cells(PARTS / f"{_one_of(['name', 'hand_in'], name, 'part')}.md")
         elif "@setup" not in self.written:
