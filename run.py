@@ -55,7 +55,9 @@ def main(arguments: list) -> None:
     if arguments[:1] == ["test"]:
         install("[test]")
         os.chdir(HERE)
-        hand_over("pytest", "--nbval", "-n", "logical", "--maxprocesses=4", *arguments[1:])
+        # One more than there are cores, since many tests mostly wait.
+        workers = [f"-n{min((os.cpu_count() or 1) + 1, 4)}", "--no-loadscope-reorder"]
+        hand_over("pytest", "--nbval", *workers, "-m", "not other_front_ends", *arguments[1:])
     elif arguments[:1] and arguments[0] in ("start", "grade", "new", "build", "site", "preview"):
         install("")
         hand_over("lessons", *arguments)

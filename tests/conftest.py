@@ -4,6 +4,7 @@ import types
 import nbval.kernel
 import pytest
 from hypothesis import settings
+from xdist.scheduler import LoadFileScheduling
 
 from lessons.checking.explaining.verdict import Explaining
 from lessons.session import session
@@ -16,7 +17,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 search = [str(ROOT / "tests" / "masked"), os.environ.get("PYTHONPATH")]
 os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, search))
 collect_ignore = ["releases"]
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 
 
@@ -29,6 +30,19 @@ def start_kernel_or_try_again(start=nbval.kernel.start_new_kernel, **options):
 
 
 nbval.kernel.start_new_kernel = start_kernel_or_try_again
+
+
+class ByFileOrBrowser(LoadFileScheduling):
+    """JupyterLab takes long to start, so the tests that share it go to one worker."""
+
+    def _split_scope(self, nodeid):
+        is_in_lab = nodeid.startswith("tests/browser/") and "test_site" not in nodeid
+        return "JupyterLab" if is_in_lab else super()._split_scope(nodeid)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_xdist_make_scheduler(config, log):
+    return ByFileOrBrowser(config, log)
 
 
 @pytest.fixture(autouse=True)

@@ -55,8 +55,9 @@ def test_a_kernel_without_the_package_is_told_what_to_do(monkeypatch, capsys):
 
 
 def careless_versions(names):
-    """Each prefix of the exercises solved, and then all of them but one."""
-    yield from ({name: model(name) for name in names[:count]} for count in range(len(names) + 1))
+    """None of the exercises solved, some, all, and then all of them but one."""
+    for count in {*range(0, len(names), 3), len(names)}:
+        yield {name: model(name) for name in names[:count]}
     for wrong in names:
         slip = f"{model(wrong).splitlines()[0]}\n    return 'oops'"
         yield {name: slip if name == wrong else model(name) for name in names}

@@ -140,6 +140,12 @@ class Notebook:
         app = "const app = window.jupyterapp, panel = app.shell.currentWidget;"
         return self.page.evaluate(f"async (argument) => {{ {app} {body} }}", argument)
 
+    def open(self, path, **more):
+        self.js("await app.commands.execute('docmanager:open', argument);", {"path": path, **more})
+        shown = "path => window.jupyterapp.shell.currentWidget?.context?.path == path"
+        self.page.wait_for_function(shown, arg=path)
+        self.wait_for_kernel()
+
     def wait_for_kernel(self):
         session = "window.jupyterapp?.shell.currentWidget?.sessionContext"
         self.page.wait_for_function(f"{session}?.session?.kernel?.connectionStatus == 'connected'")
@@ -149,7 +155,8 @@ class Notebook:
         self.js("await app.commands.execute(argument);", name)
 
     def run_all(self):
-        self.command("notebook:run-all-cells")
+        self.command("notebook:run-all-cells")  # It returns at the first red cell.
+        self.evaluate("None")
 
     def select(self, number):
         self.js("panel.content.activeCellIndex = argument; panel.content.deselectAll();", number)
@@ -177,6 +184,13 @@ class Notebook:
 
     def output(self, number):
         return self.panel.locator(f"[data-windowed-list-index='{number}'] .jp-Cell-outputArea")
+
+    def score(self):
+        """As text: Jupyter draws far cells only when it is idle, and a busy machine never is."""
+        outputs = "return panel.model.cells.get(argument).toJSON().outputs;"
+        return "".join(
+            self.js(outputs, self.sources().index("progress()"))[0]["data"]["text/plain"]
+        )
 
     def evaluate(self, expression):
         """The value of a Python expression in the kernel, without touching any cell."""

@@ -1,5 +1,7 @@
 """Edited cells, red cells, restarts and reloads: nothing on the page may mislead."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.jupyter import SETUP
@@ -43,9 +45,8 @@ def test_run_all_goes_past_red_cells_to_the_score(open_notebook, server):
         notebook.write(notebook.find(old), new)
     notebook.write(notebook.find("def can_spy"), model("can_spy"))
     notebook.run_all()
-    score = notebook.output(notebook.sources().index("progress()"))
-    expect(score.locator(".advice code")).to_contain_text(["SyntaxError", "NameError"])
-    expect(score.locator(".headline")).to_contain_text(": 1 ")
+    assert ": 1 out of 5" in notebook.score()
+    assert re.findall(r"is red, with a `(\w+)`", notebook.score()) == ["SyntaxError", "NameError"]
 
 
 def test_coming_back(open_notebook, server):

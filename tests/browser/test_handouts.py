@@ -6,8 +6,9 @@ from tests.browser.jupyter import SETUP
 def test_run_all_on_the_pet_handout_leaves_one_pet_ticking(open_notebook):
     notebook = open_notebook("02_virtual_pet.ipynb")
     notebook.run_all()
-    expect(notebook.cells.get_by_text("When you are ready, write your program")).to_be_attached()
-    assert notebook.page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
+    outputs = notebook.js("return panel.model.toJSON().cells.flatMap((c) => c.outputs ?? []);")
+    assert "When you are ready, write your program" in str(outputs[-1])
+    assert [each for each in outputs if "ename" in each or each.get("name") == "stderr"] == []
     assert notebook.clocks() == 1
 
 

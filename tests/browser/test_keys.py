@@ -7,9 +7,13 @@ PAUSED = "virtual_pet.play(paused=True)"
 HUNGRY = """def new_pet():
     return {"health": 50, "hunger": 30, "sleep": 40, "food": 10, "potions": 0, "money": 100}
 """
+OTHERS = [
+    pytest.param(name, marks=pytest.mark.other_front_ends)
+    for name in ("notebook-chromium", "lab-firefox")
+]
 
 
-@pytest.fixture(scope="module", params=["lab-chromium", "notebook-chromium", "lab-firefox"])
+@pytest.fixture(scope="module", params=["lab-chromium", *OTHERS])
 def front_end(request):
     app, browser = request.param.split("-")
     return app, request.getfixturevalue(browser)
@@ -18,9 +22,7 @@ def front_end(request):
 @pytest.fixture(scope="module")
 def shared(open_notebook, front_end):
     app, browser = front_end
-    notebook = open_notebook(app=app, browser=browser)
-    yield notebook
-    notebook.page.context.close()
+    return open_notebook(app=app, browser=browser)
 
 
 def test_each_key_and_none_of_jupyters_shortcuts(notebook):
@@ -91,5 +93,5 @@ def test_no_key_is_lost_or_reordered_in_a_burst(notebook):
     burst = "".join("fspbt"[n * n % 7 % 5] for n in range(200))
     field.click()
     notebook.page.keyboard.type(burst)
-    notebook.wait_for("len(heard) >= 200")
+    notebook.wait_for(f"len(heard) >= {len(burst)}")
     assert notebook.evaluate("''.join(heard)") == burst

@@ -8,10 +8,18 @@ from playwright.sync_api import expect
 
 from lessons import cli
 from lessons.rendering import render
-from tests.browser.jupyter import QUIET_CHROMIUM, Notebook, find_chromium, hosting, wait_until
+from tests.browser.jupyter import (
+    QUIET_CHROMIUM,
+    SETUP,
+    Notebook,
+    find_chromium,
+    hosting,
+    wait_until,
+)
 from tests.grading.downloads import read_gradebook
 from tests.support import edited, model
 
+pytestmark = pytest.mark.other_front_ends
 TABLET = {"viewport": {"width": 820, "height": 1100}, "has_touch": True, "reduced_motion": "reduce"}
 
 
@@ -53,9 +61,12 @@ def open_lesson(page, title, **options):
 
 
 @pytest.fixture(scope="module")
-def pet_lesson(start_browser):
-    notebook = open_lesson(start_browser(), "The virtual pet")
+def notebook(start_browser):
+    """Python takes long to start, so the tests share one."""
+    notebook = open_lesson(start_browser(), "Start here")
     expect(notebook.run(notebook.find("set_language"))).to_contain_text("kept in this browser")
+    notebook.js("panel.model.sharedModel.deleteCellRange(0, panel.model.cells.length);")
+    notebook.append(SETUP)
     return notebook
 
 
@@ -63,8 +74,8 @@ def test_no_solution_is_in_it_unless_asked_for(site):
     assert not [path for path in site.rglob("*") if "solutions" in path.parts]
 
 
-def test_the_pet_by_key_and_by_touch(pet_lesson):
-    pet = pet_lesson.run(pet_lesson.find("virtual_pet.play()"))
+def test_the_pet_by_key_and_by_touch(notebook):
+    pet = notebook.append("virtual_pet.play()")
     expect(pet).to_contain_text(re.compile(r"Hunger: [2-9]"))
     pet.get_by_label("Pet keys").press("t")
     expect(pet).to_contain_text("Food: 11")
@@ -74,15 +85,13 @@ def test_the_pet_by_key_and_by_touch(pet_lesson):
     expect(pet).to_contain_text("The game is paused")
 
 
-def test_the_other_games_by_touch(pet_lesson):
-    games = pet_lesson.append(
-        "from lessons import annalyn, race, sorry\nannalyn.explore()\nsorry.explore()"
-    )
+def test_the_other_games_by_touch(notebook):
+    games = notebook.append("annalyn.explore()\nsorry.explore()")
     games.get_by_label("Dog present", exact=True).tap()
     expect(games.locator(".open-cage")).to_have_count(1)
     games.locator(".board-square").nth(57).tap()
     expect(games).to_contain_text("57 slides to 0.")
-    race = pet_lesson.append("race.play(seed=1)")
+    race = notebook.append("race.play(seed=1)")
     race.locator(".race-to").last.tap()
     expect(race.get_by_role("status")).to_contain_text("Red draws")
 
@@ -103,20 +112,20 @@ def test_the_other_games_by_touch(pet_lesson):
     ],
     ids=lambda text: text[:20],
 )
-def test_cells(pet_lesson, code, words):
-    expect(pet_lesson.append(code)).to_contain_text(words)
+def test_cells(notebook, code, words):
+    expect(notebook.append(code)).to_contain_text(words)
 
 
-def test_a_card_knows_its_cell(pet_lesson):
-    cell = pet_lesson.find("def buy_food")
-    pet_lesson.run(cell, model("buy_food"))
-    card = pet_lesson.append("check(buy_food)")
+def test_a_card_knows_its_cell(notebook):
+    notebook.append(model("buy_food"))
+    cell = notebook.find("def buy_food")
+    card = notebook.append("check(buy_food)")
     expect(card).to_contain_text("Right")
-    pet_lesson.run(cell, edited("buy_food", "def", "Def"))
+    notebook.run(cell, edited("buy_food", "def", "Def"))
     expect(card).to_contain_text("Your code has changed")
 
 
-def test_a_save_during_another_raises_no_conflict(pet_lesson):
+def test_a_save_during_another_raises_no_conflict(notebook):
     overlap = """const contents = app.serviceManager.contents, old = panel.context.contentsModel;
     while (Date.now() - Date.parse(old.last_modified) < 600) await new Promise(requestAnimationFrame);
     const saved = new Promise((done) => contents.fileChanged.connect(function again() {
@@ -127,37 +136,38 @@ def test_a_save_during_another_raises_no_conflict(pet_lesson):
         () => document.querySelector(".jp-Dialog") && done("asked"), 50));
     panel.context.save();
     return Promise.race([saved, asked]);"""
-    assert pet_lesson.js(overlap) == "saved"
+    assert notebook.js(overlap) == "saved"
 
 
-def test_input_and_the_way_out_of_an_endless_cell(pet_lesson):
-    cell = pet_lesson.find("ticks_alone()")
-    pet_lesson.write(cell, "print(input('Name? ') * 2)\nwhile True: pass")
-    pet_lesson.select(cell)
-    pet_lesson.js("app.commands.execute('notebook:run-cell');")
-    pet_lesson.page.locator(".jp-Stdin-input").fill("Ada")
-    pet_lesson.page.keyboard.press("Enter")
-    expect(pet_lesson.output(cell)).to_contain_text("AdaAda")
-    pet_lesson.js("await panel.sessionContext.restartKernel();")
-    expect(pet_lesson.run(cell, "check(rest)")).to_contain_text("Python has forgotten")
+def test_input_and_the_way_out_of_an_endless_cell(notebook):
+    cell = notebook.find("import")
+    notebook.write(cell, "print(input('Name? ') * 2)\nwhile True: pass")
+    notebook.select(cell)
+    notebook.js("app.commands.execute('notebook:run-cell');")
+    notebook.page.locator(".jp-Stdin-input").fill("Ada")
+    notebook.page.keyboard.press("Enter")
+    expect(notebook.output(cell)).to_contain_text("AdaAda")
+    notebook.js("await panel.sessionContext.restartKernel();")
+    expect(notebook.run(cell, "check(rest)")).to_contain_text("Python has forgotten")
 
 
-def test_work_in_italian_survives_and_is_graded_as_it_was_shown(start_browser, site, tmp_path):
-    title = "L'incursione di Annalyn"
-    notebook = open_lesson(start_browser(), title)
+def test_work_in_italian_survives_and_is_graded_as_shown(notebook, start_browser, site, tmp_path):
+    title, path = "L'incursione di Annalyn", "it/01_annalyn.ipynb"
+    notebook.append("%reset -f")
+    notebook.open(path, kernel=notebook.js("return panel.sessionContext.session.kernel.model;"))
     notebook.write(notebook.find("True or True"), "False or true")
     notebook.write(notebook.find("def can_spy"), f"{model('can_spy')}  # mine")
     notebook.run_all()
-    score = notebook.output(notebook.sources().index("progress()"))
-    expect(score).to_contain_text(f"{title}: 1 su 5")
+    assert f"{title}: 1 su 5" in notebook.score()
     wait_until(lambda: not notebook.js("return panel.context.model.dirty;"))  # It saves itself.
 
-    handout = site / "files/it/01_annalyn.ipynb"
+    handout = site / "files" / path
     handout.write_text(json.dumps(json.loads(handout.read_bytes()) | {"cells": []}), "utf-8")
     notebook = open_lesson(start_browser(), title, needs_kernel=False)
     expect(notebook.output(1).locator(".earlier")).to_be_visible()
     with notebook.page.expect_download() as download:
         notebook.command("docmanager:download")
     download.value.save_as(tmp_path / "in" / "ada.ipynb")
+    notebook.page.close()
     assert cli.main(["grade", str(tmp_path / "in"), f"--gradebook={tmp_path / 'g.csv'}"]) == 0
     assert [row["score"] for row in read_gradebook(tmp_path / "g.csv")] == ["1"]

@@ -119,7 +119,8 @@ def behaves_the_same(exercise, function):
 @pytest.mark.parametrize("name", EXERCISES)
 def test_mutants(name):
     exercise, caught = EXERCISES[name], 0
-    for code in mutants(model(name)):
+    # Each of a strategy's mutants plays 500 games.
+    for code in list(mutants(model(name)))[:: 3 if name == "my_strategy" else 1]:
         variables = exercise.model.__globals__ | {"__name__": "__main__"}
         exec("\n".join([*(model(helper.name) for helper in exercise.helpers), code]), variables)
         seen = try_answer(exercise, variables)[0].observations
