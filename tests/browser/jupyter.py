@@ -156,7 +156,8 @@ class Notebook:
 
     def run_all(self):
         self.command("notebook:run-all-cells")  # It returns at the first red cell.
-        self.evaluate("None")
+        kernel = "panel.sessionContext.session.kernel"
+        self.js(f"await {kernel}.requestExecute({{code: '', silent: true}}).done;")
 
     def select(self, number):
         self.js("panel.content.activeCellIndex = argument; panel.content.deselectAll();", number)

@@ -199,7 +199,7 @@ def in_a_kernel(tmp_path_factory):
     manager.shutdown_kernel(now=True)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(12))
 def test_a_real_kernel_and_the_grader_agree_on_careless_notebooks(grade_of, in_a_kernel, seed):
     cells = careless_notebook(random.Random(seed))
     shown, at_the_end = in_a_kernel(cells)

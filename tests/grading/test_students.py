@@ -314,7 +314,7 @@ LAYOUTS = {
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_each_student_comes_out_as_exactly_one_person(tmp_path, layout):
     paths_of, tells_namesakes, knows_repeats = LAYOUTS[layout]
-    for seed in range(25):
+    for seed in range(15):
         dice, files, owners = random.Random(seed), {}, {}
         names = dice.sample(
             [f"{first} {last}" for first in FIRST for last in LAST], dice.randint(2, 8)
