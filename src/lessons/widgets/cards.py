@@ -127,8 +127,8 @@ def show_verdict(examination: Examination) -> None:
 def show_mended(exercise: Exercise, told: Sequence[Message], repairs: Sequence[Repair]) -> None:
     code = "\n\n".join(dict.fromkeys(repair.mended for repair in repairs))
     offer = _("See the small change that makes your own code pass every test")
-    data = {"messages": told, "offer": offer, "code": code}
-    Card("widgets/mended.html", [*told, offer, code], [exercise.name], **data).show()
+    data = {"messages": told, "folded_under": offer, "code": code, "tone": "note"}
+    Card("widgets/note.html", [*told, offer, code], [exercise.name], **data).show()
 
 
 def show_note(said: Message, tone: str) -> None:
