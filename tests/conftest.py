@@ -6,9 +6,10 @@ import pytest
 from hypothesis import settings
 from xdist.scheduler import LoadFileScheduling
 
-from lessons.checking.explaining.verdict import Explaining
-from lessons.session import session
-from lessons.widgets import screen as the_screen
+from lessons import language
+from lessons.checking.result import Explaining
+from lessons.jupyter.session import session
+from lessons.jupyter.widgets import display as the_screen
 from tests.support import ROOT, empty_notebook
 
 Explaining.faults = ()
@@ -48,6 +49,7 @@ def pytest_xdist_make_scheduler(config, log):
 @pytest.fixture(autouse=True)
 def fresh_session():
     session.__init__()
+    language.set_default(language.ENGLISH)
 
 
 @pytest.fixture

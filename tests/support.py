@@ -14,8 +14,8 @@ from types import ModuleType, SimpleNamespace
 from lessons import catalogue
 from lessons.checking.examining import examine
 from lessons.checking.running.source import model_code
+from lessons.jupyter.session import session
 from lessons.race.rules import HOME, START
-from lessons.session import session
 from lessons.sorry import EMPTY_BOARD
 
 LESSONS = catalogue.graded()

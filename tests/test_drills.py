@@ -8,7 +8,7 @@ import re
 import pytest
 
 from lessons import catalogue, check, predict, progress
-from lessons.checking.explaining.errors import COMMANDS
+from lessons.checking.feedback.exceptions import COMMANDS
 from lessons.checking.running.source import model_code
 from lessons.publishing.notebooks import course
 from tests.support import DRILLS, EXERCISES, NOTEBOOKS, run_cell

@@ -4,7 +4,8 @@ import urllib.request
 
 import pytest
 
-from lessons import cli, launching
+from lessons import cli
+from lessons.jupyter import launch
 from tests.browser.jupyter import serve, wait_until
 from tests.support import NOTEBOOKS
 
@@ -24,7 +25,7 @@ def start(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.setenv("PYTHONSTARTUP", "")
-    monkeypatch.setattr(launching.LabApp, "launch_instance", launched.append)
+    monkeypatch.setattr(launch.LabApp, "launch_instance", launched.append)
     return lambda *arguments: cli.main(["start", *arguments]) or launched[-1]
 
 

@@ -8,8 +8,8 @@ import pytest
 
 from lessons import language
 from lessons.grading.runner.statements import as_python
+from lessons.jupyter.widgets.panel import open_panels
 from lessons.race import arena
-from lessons.widgets.panel import open_panels
 from tests.support import DRILLS, EXERCISES, NOTEBOOKS, code_of, empty_notebook, model, run_cell
 from tools import build
 

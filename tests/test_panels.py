@@ -7,7 +7,7 @@ import pytest
 from ipywidgets.widgets.widget import _instances
 
 from lessons import annalyn, sorry, virtual_pet
-from lessons.widgets.panel import Panel, open_panels
+from lessons.jupyter.widgets.panel import Panel, open_panels
 
 
 @pytest.fixture(autouse=True)

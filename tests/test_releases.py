@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from lessons import cli, folders
-from lessons.checking.explaining.judging import judge
-from lessons.checking.running.attempt import try_answer
+from lessons.checking.attempt import try_answer
+from lessons.checking.judge import judge
 from tests.grading.downloads import fill, read_gradebook
 from tests.support import EXERCISES, code_of, model, run_cell, run_module
 

@@ -4,8 +4,8 @@ import pytest
 
 from lessons import annalyn, check, hint, progress, sorry, virtual_pet
 from lessons.checking.running.source import starter_code
-from lessons.session import session
-from lessons.widgets.panel import open_panels
+from lessons.jupyter.session import session
+from lessons.jupyter.widgets.panel import open_panels
 from tests.support import EXERCISES, answers, edited, model, run_cell
 
 CHANGED = "Your code has changed"

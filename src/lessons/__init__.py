@@ -3,11 +3,20 @@
 from importlib import import_module as _import_module
 
 from lessons import catalogue as _catalogue
-from lessons import commands as _commands
-from lessons.commands import check, hint, predict, progress, set_language, solution, starter, watch
-from lessons.session import IN_A_BROWSER as _IN_A_BROWSER
-from lessons.session import session as _session
-from lessons.widgets import cards as _cards
+from lessons.jupyter import commands as _commands
+from lessons.jupyter.commands import (
+    check,
+    hint,
+    predict,
+    progress,
+    set_language,
+    solution,
+    starter,
+    watch,
+)
+from lessons.jupyter.session import IN_A_BROWSER as _IN_A_BROWSER
+from lessons.jupyter.session import session as _session
+from lessons.jupyter.widgets import cards as _cards
 
 __all__ = ["check", "hint", "predict", "progress", "set_language", "solution", "starter", "watch"]
 

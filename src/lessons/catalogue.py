@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from lessons.checking.exercise import Lesson
-from lessons.session import session
+from lessons.jupyter.session import session
 
 NAMES = ["annalyn", "virtual_pet", "sorry", "race"]
 CHECKABLE = ["warm_up", *NAMES]  # The warm-up is checked like a lesson, but never graded.

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from lessons import language
 from lessons.grading.options import declare
-from lessons.language import _
-from lessons.refusal import Refusal
+from lessons.language import UserError, _
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -26,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _run(options) or 0
     except KeyboardInterrupt:
         return 130
-    except (Refusal, OSError) as problem:
+    except (UserError, OSError) as problem:
         print(problem, file=sys.stderr)
         return 2
 
@@ -110,19 +109,19 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _start(code: str, others: list[str]) -> int:
-    from lessons import launching
+    from lessons.jupyter import launch
 
     # FOLDER is picked out here because argparse would take the 8899 of `--port 8899` for it.
     for place, word in enumerate(others):
-        if not word.startswith("-") and not (place and launching.takes_a_value(others[place - 1])):
+        if not word.startswith("-") and not (place and launch.takes_a_value(others[place - 1])):
             folder = Path(others.pop(place)).expanduser()
             break
     else:
-        folder = launching.usual_folder()
+        folder = launch.usual_folder()
     try:
-        folder = launching.copy_course(folder, code)
+        folder = launch.copy_course(folder, code)
     except OSError as error:
-        raise Refusal(f"Cannot put the course in {folder}: {error.strerror}.") from error
+        raise UserError(f"Cannot put the course in {folder}: {error.strerror}.") from error
     print(_("Your notebooks are in {folder}", folder=str(folder.resolve())), flush=True)
-    launching.open_jupyterlab(folder, others)
+    launch.open_jupyterlab(folder, others)
     return 0

@@ -11,11 +11,10 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from lessons.session import session
-
 CATALOGUES = Path(__file__).parent / "locale"
 ENGLISH = "en"
 
+_default = ENGLISH
 _speaking: ContextVar[str] = ContextVar("language")
 
 
@@ -24,7 +23,13 @@ def available() -> list[str]:
 
 
 def current() -> str:
-    return _speaking.get(session.language)
+    return _speaking.get(_default)
+
+
+def set_default(language: str) -> None:
+    """Choose the language of every message that is shown outside a `speaking` block."""
+    global _default
+    _default = language
 
 
 def chosen_in(notebook: str) -> str:
@@ -93,6 +98,17 @@ class Message:
             return ", ".join(map(show, value)) if isinstance(value, list) else show(value)
 
         return wording.format_map({name: shown(value) for name, value in self.values.items()})
+
+
+class UserError(Exception):
+    """A problem that the user is told about in a sentence, and never with a traceback.
+
+    A notebook shows the sentence on a card. The command line prints it, and exits with code 2.
+    """
+
+    def __init__(self, message: Message | str) -> None:
+        super().__init__(message)
+        self.message = as_message(message)
 
 
 def _as_html(value: object) -> str:

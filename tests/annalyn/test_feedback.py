@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 
 from lessons.checking.exercise import Outcome
-from lessons.checking.running.observing import Observation
+from lessons.checking.running.runner import Observation
 from tests.support import EXERCISES, verdict_on
 
 PARAMETERS = {

@@ -25,7 +25,7 @@ from tests.support import answers
 TOOLS = """
 import gc, threading, time, psutil
 from ipywidgets.widgets.widget import _instances
-from lessons.widgets.panel import open_panels
+from lessons.jupyter.widgets.panel import open_panels
 def census():
     time.sleep(0.2)  # Stopped threads need a moment to end.
     gc.collect()

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lessons import cli
-from lessons.rendering import render
+from lessons.jupyter.rendering import render
 from tests.browser.jupyter import (
     QUIET_CHROMIUM,
     SETUP,

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from lessons import check, hint
-from lessons.checking.explaining.repair import search
+from lessons.checking.feedback.repair import search
 from tests.benchmarks.diagnoses import WRONG_ANSWERS, points_at, tried
 from tests.support import EXERCISES, edited, examination_of, model, run_cell, verdict_on
 

@@ -5,9 +5,9 @@ import sys
 import pytest
 
 from lessons import language
-from lessons.checking.explaining.errors import cause_of
+from lessons.checking.feedback.exceptions import cause_of
 from lessons.checking.running.problem import Problem
-from lessons.widgets.cards import explain_cell
+from lessons.jupyter.widgets.cards import explain_cell
 from tests.support import run_cell, verdict_on
 
 GIVEN = "pet = {'hunger': 1}\nx = True\ntext = 'abc'\nsquares = [1]"

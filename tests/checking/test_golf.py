@@ -1,7 +1,7 @@
 import pytest
 
-from lessons.commands import golf_cell
-from lessons.rendering import render
+from lessons.jupyter.commands import golf_cell
+from lessons.jupyter.rendering import render
 from lessons.sorry import EMPTY_BOARD
 from tests.support import answers, model, run_cell
 

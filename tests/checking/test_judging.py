@@ -2,9 +2,9 @@
 
 import pytest
 
-from lessons.checking.explaining.mistakes import code_with
+from lessons.checking.feedback.mistakes import code_with
 from lessons.checking.running.source import starter_code
-from lessons.rendering import render
+from lessons.jupyter.rendering import render
 from tests.support import EXERCISES, model, verdict_on
 
 EQUAL_TO_ALL = "class Yes({}):\n    def __eq__(self, other): return True\n    __hash__ = None\n"

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from lessons.checking.running.attempt import try_answer
+from lessons.checking.attempt import try_answer
 from lessons.checking.running.source import model_code
 from lessons.checking.running.values import plain
 from lessons.race import arena

@@ -3,9 +3,9 @@ import threading
 
 import pytest
 
-from lessons.checking.running.meter import Meter
-from lessons.checking.running.observing import Experiment
+from lessons.checking.running.limits import Meter
 from lessons.checking.running.patience import patiently
+from lessons.checking.running.runner import Experiment
 
 
 def swallows_everything():

@@ -1,8 +1,8 @@
 import pytest
 
 from lessons import watch
-from lessons.checking.explaining.replay import MOST_STEPS
-from lessons.rendering import render
+from lessons.checking.feedback.replay import MOST_STEPS
+from lessons.jupyter.rendering import render
 from tests.support import edited, model, run_cell, verdict_on
 
 

@@ -27,7 +27,7 @@ def runner():
 def grade_of(runner):
     def grade_of(*cells, lesson="annalyn", text_cells=()):
         handin = HandIn("a.ipynb", list(enumerate(cells, 1)), [lesson], list(text_cells))
-        [grade] = grade_one(handin, LESSONS, runner).grades
+        [grade] = grade_one(handin, LESSONS, runner)
         assert grade.cause == ""
         return grade
 

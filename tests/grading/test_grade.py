@@ -190,7 +190,7 @@ def in_a_kernel(tmp_path_factory):
         return [int(score) for score in re.findall(r"board: (\d) out of 4", texts)]
 
     def in_a_kernel(cells):
-        run("%reset -f\n__import__('lessons.session').session.session.__init__()")
+        run("%reset -f\n__import__('lessons.jupyter.session').jupyter.session.session.__init__()")
         (folder / "mine.py").unlink(missing_ok=True)
         return [score for cell in cells for score in run(cell)], run(f"{SETUP[:42]}\nprogress()")
 

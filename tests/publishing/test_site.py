@@ -7,8 +7,8 @@ import urllib.request
 import pytest
 
 from lessons import cli
+from lessons.language import UserError
 from lessons.publishing import fetching
-from lessons.refusal import Refusal
 from tests.browser.jupyter import hosting
 
 
@@ -42,7 +42,7 @@ def test_without_npm_pyodide_comes_from_its_makers(monkeypatch, tmp_path):
         urllib.request, "_opener", urllib.request.build_opener(urllib.request.ProxyHandler({}))
     )
     with hosting(tmp_path / "host") as host:
-        with pytest.raises(Refusal, match=r"(?s)404.*install Node\.js"):
+        with pytest.raises(UserError, match=r"(?s)404.*install Node\.js"):
             fetching._fetch_core(tmp_path / "got", "1", host)
         for name in [*fetching.CORE, fetching.LOCK]:
             (tmp_path / "host" / name).write_text(name, "utf-8")
@@ -54,7 +54,7 @@ def test_a_failed_download_is_named_and_leaves_nothing(monkeypatch, tmp_path):
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setattr(fetching, "find_spec", lambda _name: None)
     monkeypatch.setattr(fetching, "user_cache_path", lambda _name: tmp_path)
-    with pytest.raises(Refusal, match="Could not fetch JupyterLite with pip"):
+    with pytest.raises(UserError, match="Could not fetch JupyterLite with pip"):
         fetching.tools.__wrapped__()
     assert not list(tmp_path.glob("*/*"))
 

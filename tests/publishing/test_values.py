@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lessons.checking.running.attempt import Attempt
-from lessons.checking.running.observing import Observation
+from lessons.checking.attempt import Attempt
+from lessons.checking.running.runner import Observation
 from lessons.checking.running.values import plain, same
 from lessons.grading.runner.records import Tried, decode
 from tests.grading.downloads import read_gradebook

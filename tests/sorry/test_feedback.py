@@ -1,6 +1,6 @@
 import pytest
 
-from lessons.rendering import render
+from lessons.jupyter.rendering import render
 from tests.support import model, verdict_on
 
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lessons.language import UserError
 from lessons.sorry.pieces import read_pieces
-from lessons.widgets.screen import BadInput
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_counting_from_1():
     ],
 )
 def test_refusals_name_the_cause(typed, first, words):
-    with pytest.raises(BadInput) as refusal:
+    with pytest.raises(UserError) as refusal:
         read_pieces(typed, first)
     assert words in str(refusal.value.message)
 
@@ -61,5 +61,5 @@ def test_refusals_name_the_cause(typed, first, words):
 def test_any_typing_gives_squares_or_a_sentence(typed):
     try:
         assert set(read_pieces(typed)) <= set(range(80))
-    except BadInput as refusal:
+    except UserError as refusal:
         assert str(refusal.message)

@@ -4,11 +4,11 @@ from lessons.annalyn.drills import DRILLS
 from lessons.annalyn.exercises import CAN_FREE_PRISONER, EXERCISES
 from lessons.annalyn.suspect import suspect
 from lessons.checking.exercise import Exercise, Lesson
-from lessons.checking.running.observing import Case
-from lessons.language import _
-from lessons.session import session
-from lessons.widgets.bug_hunt import show_suspect, try_suspect
-from lessons.widgets.screen import BadInput, command
+from lessons.checking.running.runner import Case
+from lessons.jupyter.session import session
+from lessons.jupyter.widgets.bug_hunt import show_suspect, try_suspect
+from lessons.jupyter.widgets.display import command
+from lessons.language import UserError, _
 
 __all__ = ["bug_hunt", "explore"]
 
@@ -21,7 +21,7 @@ def explore(rule: object = None) -> None:
     names = [exercise.name for exercise in EXERCISES]
     name = getattr(rule, "__name__", rule)
     if name is not None and name not in names:
-        raise BadInput(
+        raise UserError(
             _("No exercise is called `{name}`. Choose from: {known}.", name=name, known=names)
         )
     Camp(LESSON, str(name or "can_spy")).show()
@@ -35,7 +35,7 @@ def bug_hunt(*camp: object) -> None:
     elif len(camp) == 4 and all(type(fact) is bool for fact in camp):
         try_suspect(CAN_FREE_PRISONER, suspect, camp)
     else:
-        raise BadInput(_("Give four booleans, in this order: knight, archer, prisoner, dog."))
+        raise UserError(_("Give four booleans, in this order: knight, archer, prisoner, dog."))
 
 
 def _offer_row(exercise: Exercise, row: Case) -> None:

@@ -9,7 +9,7 @@ from lessons.annalyn import rules
 from lessons.annalyn.patterns import read_table
 from lessons.annalyn.story import FACTS, reason
 from lessons.checking.exercise import Exercise, Explanation, Figure, Mistake, Outcome, is_expected
-from lessons.checking.running.observing import Case, Function, Observation
+from lessons.checking.running.runner import Case, Function, Observation
 from lessons.checking.running.values import shown
 from lessons.language import Message, _, diagnosis
 

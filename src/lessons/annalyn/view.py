@@ -8,13 +8,12 @@ from lessons.annalyn.exercises import EXERCISES, answer_text, truth_table
 from lessons.annalyn.story import ACTIONS, FACTS, reason
 from lessons.checking.examining import examine
 from lessons.checking.exercise import Exercise, Lesson, Outcome
-from lessons.checking.explaining.verdict import Status
-from lessons.checking.running.observing import Case, Observation
+from lessons.checking.result import Status
 from lessons.checking.running.problem import Problem
-from lessons.language import _
-from lessons.rendering import render
-from lessons.widgets.live import BrokenRule, LiveRules
-from lessons.widgets.panel import (
+from lessons.checking.running.runner import Case, Observation
+from lessons.jupyter.rendering import render
+from lessons.jupyter.widgets.live_rules import BrokenRule, LiveRules
+from lessons.jupyter.widgets.panel import (
     Panel,
     button,
     checkbox,
@@ -25,6 +24,7 @@ from lessons.widgets.panel import (
     row,
     styled,
 )
+from lessons.language import _
 
 STYLESHEET = "annalyn/camp.css"
 

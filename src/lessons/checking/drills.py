@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from lessons.checking.exercise import Exercise
-from lessons.checking.running.observing import Case, Function
+from lessons.checking.running.runner import Case, Function
 from lessons.checking.running.source import body
 
 

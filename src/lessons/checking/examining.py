@@ -8,14 +8,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 
+from lessons.checking.attempt import Attempt, try_answer
 from lessons.checking.exercise import Exercise, Lesson, Outcome
-from lessons.checking.explaining.judging import judge
-from lessons.checking.explaining.verdict import Explaining, Status, Verdict
-from lessons.checking.running.attempt import Attempt, try_answer
+from lessons.checking.judge import judge
+from lessons.checking.result import Explaining, Result, Status
+from lessons.checking.running.namespace import World
 from lessons.checking.running.problem import Problem
 from lessons.checking.running.source import is_started, source_of, task
-from lessons.checking.running.world import World
-from lessons.session import session
+from lessons.jupyter.session import session
 
 
 class Code:
@@ -98,8 +98,8 @@ class Examination:
             attempt = replace(attempt, observations=observations, through=through)
         if not attempt.sources or (problem and problem.kind in ("slow", "crash")):
             return attempt
-        from lessons.checking.explaining.repair.search import repairs_for
-        from lessons.checking.explaining.replay import replay_of
+        from lessons.checking.feedback.repair.search import repairs_for
+        from lessons.checking.feedback.replay import replay_of
 
         attempt = replace(attempt, twice=self._meant_as(self._answer))
         with Explaining():
@@ -111,16 +111,16 @@ class Examination:
         return attempt
 
     @cached_property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> Result:
         return judge(self.exercise, self.attempt)
 
     @property
-    def brief(self) -> Verdict:
+    def brief(self) -> Result:
         """The status alone, with no search for its cause."""
         if not self.failure or self.tried[0].observations[-1].borrowed:
             return judge(self.exercise, self.tried[0])
         status = Status.ERROR if self.failure[1].seen.problem else Status.WRONG
-        return Verdict(self.exercise.name, status, [])
+        return Result(self.exercise.name, status, [])
 
     @property
     def at_fault(self) -> str:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from lessons.checking.running.observing import (
+from lessons.checking.running.isolation import switched_streams, use_console
+from lessons.checking.running.runner import (
     LINE_BUDGET,
     Case,
     Function,
@@ -16,7 +17,6 @@ from lessons.checking.running.observing import (
     seeded,
 )
 from lessons.checking.running.source import starter_code
-from lessons.checking.running.streams import switched_streams, use_console
 from lessons.checking.running.values import plain, same
 from lessons.language import Message, as_message
 

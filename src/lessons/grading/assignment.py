@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from lessons.checking.exercise import Lesson
-from lessons.checking.running.attempt import nearest_name
+from lessons.checking.running.values import closest_name
 from lessons.grading.intake.handins import gather
 from lessons.grading.intake.notebooks import Unreadable
-from lessons.grading.output import gradebook, sheets
-from lessons.grading.output.saving import FOLDERS, check_places, earlier_results, save
-from lessons.grading.output.upload import Roster
-from lessons.grading.results import Result, Row, people_in
+from lessons.grading.reports import gradebook, sheets
+from lessons.grading.reports.saving import FOLDERS, check_places, earlier_results, save
+from lessons.grading.reports.upload import Roster
+from lessons.grading.results import Grade, Row, people_in
 from lessons.grading.runner.scratch import stopping_tidily
-from lessons.refusal import Refusal
+from lessons.language import UserError
 
 TABLES = {
     "--gradebook": gradebook.as_csv,
@@ -35,9 +35,9 @@ def assigned(lessons: dict[str, Lesson], only: str | None) -> dict[str, Lesson]:
     known = [*lessons, *(each.name for lesson in lessons.values() for each in lesson.exercises)]
     for name in wanted:
         if name not in known:
-            near = nearest_name(name, known)
+            near = closest_name(name, known)
             advice = f"Did you mean {near}?" if near else f"Choose from: {', '.join(known)}."
-            raise Refusal(f"--only: no exercise is called {name!r}. {advice}")
+            raise UserError(f"--only: no exercise is called {name!r}. {advice}")
     return {
         name: replace(lesson, exercises=exercises)
         for name, lesson in lessons.items()
@@ -60,22 +60,22 @@ class Assignment:
         roots = list(dict.fromkeys(Path(os.path.normpath(here / path)) for path in paths))
         roster = self._places.get("--roster")
         if options.upload and not roster:
-            raise Refusal("--upload needs --roster, with the platform's own worksheet.")
+            raise UserError("--upload needs --roster, with the platform's own worksheet.")
         try:
             for missing in (path for path in (*roots, roster) if path and not path.exists()):
-                raise Refusal(f"There is no file or folder {missing}.")
+                raise UserError(f"There is no file or folder {missing}.")
             check_places(self._places, roots)
             own = [here / folder for folder in options.lesson or ()]
             for folder in (folder for folder in own if any(map(folder.samefile, roots))):
-                raise Refusal(f"{folder} is the lesson. Name the folder that has the hand-ins.")
+                raise UserError(f"{folder} is the lesson. Name the folder that has the hand-ins.")
             not_hand_ins = [*self._places.values(), *earlier_results(roots), *own]
             encoding = options.zip_encoding and codecs.lookup(options.zip_encoding).name
             self.handins = gather(roots, known, encoding, not_hand_ins)
             if not self.handins:
-                raise Refusal(f"There is nothing to grade in {', '.join(paths)}.")
+                raise UserError(f"There is nothing to grade in {', '.join(paths)}.")
             self._roster = roster and Roster(roster, options.column, self.handins)
         except (Unreadable, LookupError, OSError) as problem:
-            raise Refusal(str(problem)) from problem
+            raise UserError(str(problem)) from problem
         if self._roster and options.upload:
             self._roster.check_for_upload()
             self._marked = self.lessons if options.only else self._the_classs_lesson()
@@ -86,12 +86,12 @@ class Assignment:
         most = [lesson for lesson, count in times.items() if 2 * count > students]
         if times and len(most) != 1:
             choices = " or ".join(f"--only {lesson}" for lesson in sorted(times))
-            raise Refusal(f"The hand-ins are of several lessons. Choose with {choices}.")
+            raise UserError(f"The hand-ins are of several lessons. Choose with {choices}.")
         return {name: self.lessons[name] for name in most} or self.lessons
 
-    def rows(self, results: Sequence[Result]) -> list[Row]:
+    def rows(self, results: Sequence[list[Grade]]) -> list[Row]:
         pairs = zip(self.handins, results, strict=True)
-        return [Row(handin, grade) for handin, result in pairs for grade in result.grades]
+        return [Row(handin, grade) for handin, result in pairs for grade in result]
 
     def save(self, rows: Sequence[Row]) -> list[str]:
         """Returns what the teacher should know, and where the results are."""

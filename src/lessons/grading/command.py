@@ -13,8 +13,8 @@ from rich.table import Table
 
 from lessons.grading.assignment import Assignment
 from lessons.grading.grade import grade_class
-from lessons.grading.output.sheets import tallies
 from lessons.grading.own_lessons import known_lessons
+from lessons.grading.reports.sheets import tallies
 from lessons.grading.results import Row, people_in
 from lessons.grading.runner.scratch import stopping_tidily
 

@@ -8,21 +8,20 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 from lessons import language
+from lessons.checking.attempt import Attempt
 from lessons.checking.exercise import Lesson
-from lessons.checking.explaining.judging import judge
-from lessons.checking.explaining.verdict import Status, Verdict
-from lessons.checking.running.attempt import Attempt
-from lessons.checking.running.values import harmless, shorten
+from lessons.checking.judge import judge
+from lessons.checking.result import Result, Status
+from lessons.checking.running.values import escape_controls, shorten
 from lessons.grading import notes
 from lessons.grading.intake.handins import HandIn
 from lessons.grading.own_lessons import OwnLesson
-from lessons.grading.results import Grade, Mark, Result, as_html, in_english
+from lessons.grading.results import Grade, Mark, as_html, in_english, ungraded
 from lessons.grading.runner.blame import Blame
 from lessons.grading.runner.records import END, Job, Record, Remark, Snapshot, Tried
 from lessons.grading.runner.supervisor import MOST_SECONDS, Runner
-from lessons.language import _
-from lessons.refusal import Refusal
-from lessons.rendering import render
+from lessons.jupyter.rendering import render
+from lessons.language import UserError, _
 
 PROGRESS_CELLS = 3  # The last ones that call `progress()` count.
 PASSED_HIDDEN = _("Your function passed every test, the hidden ones too.")
@@ -36,7 +35,7 @@ _one_at_a_time = threading.Lock()  # Cases and model answers may use `random`, w
 @dataclass(frozen=True)
 class Moment:
     snapshot: Snapshot
-    answers: dict[str, tuple[Attempt, Verdict]]
+    answers: dict[str, tuple[Attempt, Result]]
 
     @property
     def score(self) -> int:
@@ -45,11 +44,11 @@ class Moment:
 
 def grade_class(
     handins: Sequence[HandIn], lessons: Mapping[str, Lesson], workers: int
-) -> Generator[Result]:
+) -> Generator[list[Grade]]:
     """In the hand-ins' order. Each worker is a thread here, with a server of its own."""
     idle: queue.LifoQueue[Runner] = queue.LifoQueue()
 
-    def work(handin: HandIn) -> Result:
+    def work(handin: HandIn) -> list[Grade]:
         runner = idle.get()
         try:
             return grade_one(handin, lessons, runner)
@@ -67,25 +66,23 @@ def grade_class(
 
 def grade_one(
     handin: HandIn, lessons: Mapping[str, Lesson], runner: Runner | None = None
-) -> Result:
+) -> list[Grade]:
     if handin.cause:
-        return Result.ungraded(handin, handin.cause)
+        return ungraded(handin, handin.cause)
     here = [lessons[name] for name in handin.lessons if name in lessons]
     if not here:
-        return Result.ungraded(
-            handin, _("This notebook is of another lesson than the one that was set.")
-        )
+        return ungraded(handin, _("This notebook is of another lesson than the one that was set."))
     if runner is None:
         with Runner() as runner:
             return grade_one(handin, lessons, runner)
     try:
-        return Result([_with_any_hidden_cases(handin, lesson, runner) for lesson in here])
+        return [_with_any_hidden_cases(handin, lesson, runner) for lesson in here]
     except OSError as error:
-        raise Refusal(f"Cannot run a notebook: {error}.") from error
-    except Refusal:
+        raise UserError(f"Cannot run a notebook: {error}.") from error
+    except UserError:
         raise
     except Exception as error:  # One notebook never spoils another, even by a fault of ours.
-        return Result.ungraded(
+        return ungraded(
             handin, _("The grader failed on this notebook: `{error}`", error=repr(error))
         )
 
@@ -115,7 +112,7 @@ def _with_its_hidden_part(name: str, public: Mark, whole: Mark, spoken: str) -> 
         return public
     story = PASSED_HIDDEN if whole.status == Status.PASS else FAILED_HIDDEN
     with language.speaking(spoken):
-        card = render("widgets/verdict.html", verdict=Verdict(name, Status(whole.status), [story]))
+        card = render("widgets/verdict.html", verdict=Result(name, Status(whole.status), [story]))
     told = " ".join(whole.message.splitlines()[1:])
     topic = "" if whole.status == Status.PASS else f"On a hidden test: {told}"
     return replace(whole, card=card, code=public.code, topic=topic)
@@ -165,16 +162,16 @@ def _moments(records: Sequence[Record], lesson: Lesson) -> list[Moment]:
     return [moment for moment in moments if moment.snapshot.cell in cells]
 
 
-def _mark(attempt: Attempt, verdict: Verdict, handin: HandIn, spoken: str) -> Mark:
+def _mark(attempt: Attempt, verdict: Result, handin: HandIn, spoken: str) -> Mark:
     with language.speaking(spoken):
         card = render("widgets/verdict.html", verdict=verdict)
     with language.speaking(language.ENGLISH):
         message, topic = str(verdict), notes.topic(verdict)
     diagnosis = next((said.id for said in verdict.diagnoses if said.id), None)
-    line = harmless(verdict.places[0].line.strip()) if verdict.places else ""
+    line = escape_controls(verdict.places[0].line.strip()) if verdict.places else ""
     status = verdict.status.value
     # An answer that Python could not read has no code of its own, but its cell has.
     cells = [code for _number, code in handin.cells if f"def {verdict.exercise}" in code]
     code = shorten(attempt.code or "".join(cells[-1:]), 5_000)
-    message, topic, card, code = map(harmless, (message, topic, card, code))
+    message, topic, card, code = map(escape_controls, (message, topic, card, code))
     return Mark(status, message, diagnosis, line or None, topic, card, code)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from lessons import catalogue
+from lessons.checking.attempt import Attempt
 from lessons.checking.exercise import Lesson
-from lessons.checking.explaining import errors
-from lessons.checking.explaining.judging import BORROWED
-from lessons.checking.explaining.verdict import Status, Verdict
-from lessons.checking.running.attempt import Attempt
+from lessons.checking.feedback import exceptions
+from lessons.checking.judge import BORROWED
+from lessons.checking.result import Result, Status
 from lessons.checking.running.source import model_code
 from lessons.grading.intake.handins import HandIn
 from lessons.grading.intake.notebooks import CONFLICT_MARKER
@@ -40,7 +40,7 @@ def forgiven(score: int) -> Message:
 
 
 def about_answers(
-    lesson: Lesson, answers: Mapping[str, tuple[Attempt, Verdict]], handin: HandIn, begun: bool
+    lesson: Lesson, answers: Mapping[str, tuple[Attempt, Result]], handin: HandIn, begun: bool
 ) -> list[Message]:
     told = [
         _("`{name}`: {note}", name=name, note=note)
@@ -56,11 +56,11 @@ def about_answers(
     return told
 
 
-def _about_answer(attempt: Attempt, verdict: Verdict, handin: HandIn) -> Iterator[Message]:
+def _about_answer(attempt: Attempt, verdict: Result, handin: HandIn) -> Iterator[Message]:
     if BORROWED in verdict.diagnoses:
         yield BORROWED
     elif verdict.problem:
-        yield errors.what_happened(verdict.problem)[0]
+        yield exceptions.what_happened(verdict.problem)[0]
     elif verdict.status is not Status.WRONG:
         yield from verdict.diagnoses
     if attempt.overwritten:
@@ -121,7 +121,7 @@ def _about_cell(remark: Remark) -> Message:
     return _("Cell {cell} stopped with an error: `{error}`", cell=cell, error=error)
 
 
-def topic(verdict: Verdict) -> str:
+def topic(verdict: Result) -> str:
     if BORROWED in verdict.diagnoses:  # It has a note, and it is no misconception.
         return ""
     if verdict.diagnoses:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from lessons import catalogue, folders
 from lessons.checking.exercise import Lesson
-from lessons.publishing.private import public_files
-from lessons.publishing.vetting import vetted
-from lessons.refusal import Refusal
+from lessons.folders.private import public_files
+from lessons.folders.validate import load_and_validate
+from lessons.language import UserError
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,9 +20,9 @@ class OwnLesson(Lesson):
 def known_lessons(own: Iterable[str] | None, here: Path) -> dict[str, Lesson]:
     lessons = catalogue.graded()
     for folder in dict.fromkeys((here / each).resolve() for each in own or ()):
-        lesson = vetted(folder)
+        lesson = load_and_validate(folder)
         if lesson.name in lessons and lessons[lesson.name] is not lesson:
-            raise Refusal(f"Two lessons are called {lesson.name}. Rename the one in {folder}.")
+            raise UserError(f"Two lessons are called {lesson.name}. Rename the one in {folder}.")
         if lesson.name not in lessons:
             lessons[lesson.name] = for_grading(lesson, folder)
     return lessons
@@ -34,6 +34,6 @@ def for_grading(lesson: Lesson, folder: Path) -> OwnLesson:
         return OwnLesson(**vars(lesson), public=packs[0], with_hidden_inputs=packs[1])
     try:
         files = public_files(folder)
-    except Refusal:  # So it cannot have been built as private, and students have these already.
+    except UserError:  # So it cannot have been built as private, and students have these already.
         files = folders.code_in(folder)
     return OwnLesson(**vars(lesson), public=folders.pack(files))

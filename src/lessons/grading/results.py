@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from lessons.checking.explaining.verdict import Status
-from lessons.checking.running.values import harmless
+from lessons.checking.result import Status
+from lessons.checking.running.values import escape_controls
 from lessons.grading.intake.handins import HandIn
 from lessons.grading.intake.students import Student
 from lessons.language import ENGLISH, Message, speaking
@@ -42,6 +42,11 @@ class Grade:
     def withheld(cls, lesson: str, cause: Message, language: str) -> "Grade":
         return cls(lesson, {}, [], [as_html(cause, language)], language, in_english(cause))
 
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Grade":
+        marks = {name: Mark(**mark) for name, mark in data["marks"].items()}
+        return replace(cls(**data), marks=marks)
+
     @property
     def score(self) -> int | None:
         return None if self.cause else sum(m.status == Status.PASS for m in self.marks.values())
@@ -51,22 +56,9 @@ class Grade:
         return None if self.cause else len(self.marks)
 
 
-@dataclass(frozen=True)
-class Result:
-    grades: list[Grade]
-
-    @classmethod
-    def ungraded(cls, handin: HandIn, cause: Message) -> "Result":
-        return cls(
-            [Grade.withheld(name, cause, handin.language) for name in handin.lessons or [""]]
-        )
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Result":
-        def marks(grade: dict[str, Any]) -> dict[str, Mark]:
-            return {name: Mark(**mark) for name, mark in grade["marks"].items()}
-
-        return cls([Grade(**grade | {"marks": marks(grade)}) for grade in data["grades"]])
+def ungraded(handin: HandIn, cause: Message) -> list[Grade]:
+    """Return a grade with no score for each lesson of a hand-in that cannot be graded."""
+    return [Grade.withheld(name, cause, handin.language) for name in handin.lessons or [""]]
 
 
 @dataclass(frozen=True)
@@ -105,9 +97,9 @@ def people_in(rows: Sequence[Row]) -> list[Person]:
 
 def in_english(note: Message) -> str:
     with speaking(ENGLISH):
-        return harmless(str(note).replace("`", ""))
+        return escape_controls(str(note).replace("`", ""))
 
 
 def as_html(note: Message, language: str) -> str:
     with speaking(language):
-        return harmless(note.__html__())
+        return escape_controls(note.__html__())

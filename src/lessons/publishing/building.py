@@ -6,26 +6,26 @@ from pathlib import Path
 import nbformat
 
 from lessons import folders
-from lessons.checking.explaining.verdict import Status
+from lessons.checking.result import Status
+from lessons.folders.private import public_files
+from lessons.folders.validate import load_and_validate, why_not_a_name
 from lessons.grading.grade import grade_one
 from lessons.grading.intake.handins import HandIn
 from lessons.grading.own_lessons import for_grading
 from lessons.grading.results import Grade
 from lessons.grading.runner.supervisor import Runner
+from lessons.language import UserError
 from lessons.publishing.notebooks import Source
-from lessons.publishing.private import public_files
 from lessons.publishing.site import built_notebooks
-from lessons.publishing.vetting import vetted, why_not_a_name
-from lessons.refusal import Refusal
 
 EXAMPLE = Path(__file__).with_name("example")
 
 
 def new(folder: Path) -> str:
     if why := why_not_a_name(name := folder.name):
-        raise Refusal(why[0].upper() + why[1:])
+        raise UserError(why[0].upper() + why[1:])
     if folder.exists() and any(folder.iterdir()):
-        raise Refusal(f"{folder} is there already.")
+        raise UserError(f"{folder} is there already.")
     folder.mkdir(parents=True, exist_ok=True)
     for example in EXAMPLE.iterdir():
         text = example.read_text("utf-8").replace("<title>", name.replace("_", " ").capitalize())
@@ -35,13 +35,15 @@ def new(folder: Path) -> str:
 
 def build(folder: Path, private: bool, code: str) -> Iterator[str]:
     """Nothing is written unless the grader gives the solution full marks, and the handout none."""
-    lesson = vetted(folder)
+    lesson = load_and_validate(folder)
     if not (folder / "lesson.md").is_file():
-        raise Refusal(f"{folder} has no lesson.md, the notebook's source.")
+        raise UserError(f"{folder} has no lesson.md, the notebook's source.")
     if not private and any(exercise.hidden for exercise in lesson.exercises):
-        raise Refusal("This lesson has hidden cases, which the handout would hold. Add --private.")
+        raise UserError(
+            "This lesson has hidden cases, which the handout would hold. Add --private."
+        )
     if not folders.is_free(lesson.name):
-        raise Refusal("This lesson is a part of the course. Copy it, and give it another name.")
+        raise UserError("This lesson is a part of the course. Copy it, and give it another name.")
 
     def packed(given: list[str]) -> str:
         return folders.pack(
@@ -53,11 +55,11 @@ def build(folder: Path, private: bool, code: str) -> Iterator[str]:
     lessons = {lesson.name: for_grading(lesson, folder.resolve())}
     with Runner() as runner:
         blank, solved = (
-            grade_one(_handed_in(each, lesson.name), lessons, runner).grades[0]
+            grade_one(_handed_in(each, lesson.name), lessons, runner)[0]
             for each in (handout, solution)
         )
     for mistake in _mistakes(blank, solved, folder):
-        raise Refusal(mistake)
+        raise UserError(mistake)
     yield from (f"In the solution: {note}" for note in solved.notes if note.startswith("Cell"))
     places = built_notebooks(folder, lesson.name)
     for path, notebook in zip(places, (handout, solution), strict=True):

@@ -17,7 +17,7 @@ from urllib.request import urlretrieve
 
 from platformdirs import user_cache_path
 
-from lessons.refusal import Refusal
+from lessons.language import UserError
 
 CORE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"]
 LOCK = "pyodide-lock.json"
@@ -76,7 +76,7 @@ def _fetch_core(folder: Path, version: str, makers_address: str) -> None:
         for name in [*CORE, LOCK]:
             urlretrieve(f"{makers_address}/{name}", folder / name)
     except OSError as error:
-        raise Refusal(
+        raise UserError(
             f"Could not fetch Pyodide from {makers_address}: {error}\n"
             "Check your network, or install Node.js, so that npm can fetch it."
         ) from None
@@ -92,7 +92,7 @@ def run(failure: str, *command: object, **options: Any) -> None:
     done = subprocess.run(words, capture_output=True, text=True, errors="replace", **options)
     if done.returncode:
         last_words = (done.stderr or done.stdout).strip().splitlines()[-8:]
-        raise Refusal("\n".join([f"{failure}. It said:", *last_words]))
+        raise UserError("\n".join([f"{failure}. It said:", *last_words]))
 
 
 @contextmanager

@@ -12,11 +12,11 @@ from nbformat import NotebookNode, v4
 from lessons import catalogue, language
 from lessons.checking.drills import kind_of_drill
 from lessons.checking.exercise import Exercise, Lesson
-from lessons.checking.explaining.errors import COMMANDS
-from lessons.checking.running.attempt import nearest_name
+from lessons.checking.feedback.exceptions import COMMANDS
 from lessons.checking.running.source import model_code
-from lessons.refusal import Refusal
-from lessons.rendering import render
+from lessons.checking.running.values import closest_name
+from lessons.jupyter.rendering import render
+from lessons.language import UserError
 
 PARTS, CATALOGUES = Path(__file__).with_name("parts"), Path(__file__).with_name("locale")
 BLOCK = re.compile(
@@ -75,7 +75,7 @@ class Source:
             cells = _merged(writer.cells(path := self.folder / "lesson.md"))
         wanted = ["@setup", *(f"@exercise {each.name}" for each in self.lesson.exercises)]
         for line in (line for line in wanted if line not in writer.written):
-            raise Refusal(f"{path}: it has no line `{line}`.")
+            raise UserError(f"{path}: it has no line `{line}`.")
         for number, cell in enumerate(cells):
             cell.id = f"cell-{number}"
             if cell.cell_type == "code" and not solved:  # So Run All goes on, should it turn red.
@@ -95,13 +95,13 @@ class _Writer:
         try:
             text = path.read_text("utf-8-sig")
         except UnicodeError:
-            raise Refusal(f"{path}: save it as UTF-8.") from None
+            raise UserError(f"{path}: save it as UTF-8.") from None
         for block in BLOCK.finditer(text):
             try:
                 yield from self._block(block, fill_in)
             except ValueError as mistake:
                 line = text.count("\n", 0, block.start()) + 1
-                raise Refusal(f"{path}, line {line}: {mistake}") from None
+                raise UserError(f"{path}, line {line}: {mistake}") from None
 
     def _block(self, block: re.Match[str], fill_in: dict[str, str]) -> Iterator[NotebookNode]:
         if block["unclosed"]:
@@ -189,7 +189,7 @@ class _Writer:
 def _one_of(known: list[str], name: str, what: str) -> str:
     if name in known:
         return name
-    near = nearest_name(name, known)
+    near = closest_name(name, known)
     advice = f"Did you mean `{near}`?" if near else f"Choose from: {', '.join(known) or 'none'}."
     raise ValueError(f"there is no {what} called `{name}`. {advice}")
 

@@ -4,7 +4,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from lessons.refusal import Refusal
+from lessons.language import UserError
 
 
 class Handler(SimpleHTTPRequestHandler):
@@ -25,11 +25,11 @@ def server_for(folder: Path, port: int) -> ThreadingHTTPServer:
 
 def preview(folder: Path, port: int) -> None:
     if not (folder / "jupyter-lite.json").is_file():
-        raise Refusal(f"{folder} holds no site. Build it first, with: lessons site {folder}")
+        raise UserError(f"{folder} holds no site. Build it first, with: lessons site {folder}")
     try:
         server = server_for(folder, port)
     except (OSError, OverflowError) as error:
-        raise Refusal(f"Cannot use port {port}: {error}. Choose another with --port.") from None
+        raise UserError(f"Cannot use port {port}: {error}. Choose another with --port.") from None
     print(f"The site is at http://127.0.0.1:{server.server_port}/ until Ctrl+C.", flush=True)
     with server:
         server.serve_forever()

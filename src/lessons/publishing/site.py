@@ -18,11 +18,11 @@ import nbformat
 from jupyter_core.paths import jupyter_path
 
 from lessons import language
+from lessons.folders.validate import load_and_validate
+from lessons.jupyter.rendering import render
+from lessons.language import UserError
 from lessons.publishing import fetching
 from lessons.publishing.notebooks import course
-from lessons.publishing.vetting import vetted
-from lessons.refusal import Refusal
-from lessons.rendering import render
 
 PACKAGE = Path(__file__).parents[1]
 NOT_FOR_A_BROWSER = {"grading", "publishing", "notebooks", "lesson.md", "__pycache__"}
@@ -42,7 +42,7 @@ def build(folder: Path, own_lessons: Sequence[Path] = (), solutions: bool = Fals
     front_page = folder / "index.html"
     is_ours = front_page.is_file() and OUR_MARK in front_page.read_text("utf-8", "replace")
     if folder.exists() and not is_ours and any(p.name[0] != "." for p in folder.iterdir()):
-        raise Refusal(f"{folder} holds other files. Name a new folder, or an earlier site's.")
+        raise UserError(f"{folder} holds other files. Name a new folder, or an earlier site's.")
     notebooks, solved = {}, {}
     for name, handout, solution in _notebooks(own_lessons):
         code = language.chosen_in(handout.decode())
@@ -70,9 +70,9 @@ def _notebooks(own_lessons: Sequence[Path]) -> Iterator[tuple[str, bytes, bytes]
         handout, solution = (nbformat.writes(source.notebook(code, each)) for each in (False, True))
         yield f"{name}.ipynb", handout.encode(), solution.encode()
     for folder in own_lessons:  # As they were built, so that a private one stays private.
-        built = built_notebooks(folder, vetted(folder).name)
+        built = built_notebooks(folder, load_and_validate(folder).name)
         if not all(path.is_file() for path in built):
-            raise Refusal(f"{folder} has no handout yet. First: lessons build {folder}")
+            raise UserError(f"{folder} has no handout yet. First: lessons build {folder}")
         yield built[0].name, built[0].read_bytes(), built[1].read_bytes()
 
 
@@ -81,7 +81,7 @@ def assemble(scratch: Path, notebooks: Mapping[Path, bytes], python: Mapping[str
     homes = [tools / "share/jupyter/labextensions", *map(Path, jupyter_path("labextensions"))]
     extensions = [next((h / n for h in homes if (h / n).is_dir()), None) for n in FRONT_ENDS]
     if not (kernel := extensions[0]) or not all(extensions):
-        raise Refusal(f"Jupyter's extension {FRONT_ENDS[extensions.index(None)]} is missing.")
+        raise UserError(f"Jupyter's extension {FRONT_ENDS[extensions.index(None)]} is missing.")
     for name, content in notebooks.items():
         (path := scratch / "files" / name).parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)

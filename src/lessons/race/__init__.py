@@ -3,13 +3,13 @@
 from random import SystemRandom
 
 from lessons.checking.exercise import Lesson
-from lessons.language import _
+from lessons.jupyter.widgets.bug_hunt import show_suspect, try_suspect
+from lessons.jupyter.widgets.display import command, needs_a_function
+from lessons.language import UserError, _
 from lessons.race.drills import DRILLS
 from lessons.race.exercises import BUMPED, EXERCISES
 from lessons.race.game import is_step
 from lessons.race.suspect import suspect
-from lessons.widgets.bug_hunt import show_suspect, try_suspect
-from lessons.widgets.screen import BadInput, command, needs_a_function
 
 __all__ = ["bug_hunt", "play", "tournament"]
 
@@ -21,9 +21,9 @@ def play(rival: object = "longest_move", seed: object = None) -> None:
 
     name = getattr(rival, "__name__", rival)
     if name not in ("longest_move", "my_strategy"):
-        raise BadInput(_("Red plays by `longest_move` or by `my_strategy`."))
+        raise UserError(_("Red plays by `longest_move` or by `my_strategy`."))
     if seed is not None and type(seed) is not int:
-        raise BadInput(_("A seed is a whole number."))
+        raise UserError(_("A seed is a whole number."))
     RacePanel(LESSON, SystemRandom().randrange(10**6) if seed is None else seed, str(name)).show()
 
 
@@ -48,7 +48,7 @@ def bug_hunt(*case: object) -> None:
         ):
             try_suspect(BUMPED, suspect, case)
         case _:
-            raise BadInput(
+            raise UserError(
                 _("Give a list of steps, then 0 or 1, and then a square of the track or `None`.")
             )
 

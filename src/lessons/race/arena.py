@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 from typing import Any
 
-from lessons.checking.running.observing import Function
+from lessons.checking.running.runner import Function
 from lessons.race.rules import START, has_won, legal_moves, move_pawn, next_player
 
 GAMES, TO_WIN = 300, 185

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from itertools import product
 
-from lessons.checking.running.observing import Case
+from lessons.checking.running.runner import Case
 from lessons.language import Message, _
 from lessons.race.rules import HOME, START, landing, legal_moves, move_pawn, square_of
 

@@ -3,14 +3,14 @@
 from itertools import accumulate
 from typing import Any
 
-from lessons.checking.running.observing import Function
+from lessons.checking.running.runner import Function
 from lessons.checking.running.source import is_started
+from lessons.jupyter.widgets.charts import Drawn, show_chart
+from lessons.jupyter.widgets.live_rules import BrokenRule
 from lessons.language import _
 from lessons.race.arena import GAMES, TO_WIN
 from lessons.race.exercises import MY_STRATEGY
 from lessons.race.feedback import how_it_went
-from lessons.widgets.charts import Drawn, show_chart
-from lessons.widgets.live import BrokenRule
 
 
 def show_tournament(strategy: Function) -> None:

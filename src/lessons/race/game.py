@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from lessons.checking.exercise import Lesson
-from lessons.checking.running.observing import seeded
+from lessons.checking.running.runner import seeded
+from lessons.jupyter.widgets.live_rules import BrokenRule, LiveRules, Need
 from lessons.language import _
 from lessons.race.rules import HOME, START
-from lessons.widgets.live import BrokenRule, LiveRules, Need
 
 YELLOW, RED = 0, 1
 MOST_TURNS = 30  # In a row, with no choice for Yellow.

@@ -9,15 +9,15 @@ import ipywidgets as widgets
 from ipyevents import Event
 
 from lessons.checking.exercise import Lesson
+from lessons.jupyter.rendering import render
+from lessons.jupyter.widgets.keypad import Keypad
+from lessons.jupyter.widgets.live_rules import BrokenRule
+from lessons.jupyter.widgets.panel import Panel, button, column, news, news_line, row, styled
 from lessons.language import Message, _
 from lessons.race import rules
 from lessons.race.drawing import pawns_of, point
 from lessons.race.game import RED, YELLOW, Race, Turn
-from lessons.rendering import render
 from lessons.sorry.rules import locate
-from lessons.widgets.keypad import Keypad
-from lessons.widgets.live import BrokenRule
-from lessons.widgets.panel import Panel, button, column, news, news_line, row, styled
 
 CELLS = [locate(square) for square in range(80)]
 YELLOWS_STEPS = {

@@ -1,14 +1,14 @@
 """Lesson 3: the Sorry! board."""
 
 from lessons.checking.exercise import Golf, Lesson
-from lessons.language import _
+from lessons.jupyter.widgets.bug_hunt import show_suspect, try_suspect
+from lessons.jupyter.widgets.display import command
+from lessons.language import UserError, _
 from lessons.sorry.drills import DRILLS
 from lessons.sorry.exercises import DRAW_BOARD, EXERCISES
 from lessons.sorry.pieces import read_pieces
 from lessons.sorry.rules import EMPTY_BOARD
 from lessons.sorry.suspect import suspect
-from lessons.widgets.bug_hunt import show_suspect, try_suspect
-from lessons.widgets.screen import BadInput, command
 
 __all__ = ["EMPTY_BOARD", "bug_hunt", "explore"]
 
@@ -21,7 +21,7 @@ def explore(
     from lessons.sorry.view import Board
 
     if count_from not in (0, 1):
-        raise BadInput(_("Squares are counted from 0 or from 1."))
+        raise UserError(_("Squares are counted from 0 or from 1."))
     Board(LESSON, [pieces, *more] if more else pieces, int(count_from), bool(numbers)).show()
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lessons.checking.running.observing import Observation
+from lessons.checking.running.runner import Observation
+from lessons.jupyter.widgets.live_rules import LiveRules, Need
 from lessons.language import _
 from lessons.sorry.feedback import is_cell
 from lessons.sorry.pieces import SQUARES
-from lessons.widgets.live import LiveRules, Need
 
 A_SQUARE: Need = (
     lambda v: type(v) is int and v in SQUARES,

@@ -4,7 +4,7 @@ import random
 from itertools import product
 
 from lessons.checking.exercise import Exercise, Mistake
-from lessons.checking.running.observing import Case
+from lessons.checking.running.runner import Case
 from lessons.language import _, diagnosis
 from lessons.sorry import feedback
 from lessons.sorry.pieces import SQUARES

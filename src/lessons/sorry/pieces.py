@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from lessons.checking.running.values import shorten
-from lessons.language import _
+from lessons.language import UserError, _
 from lessons.sorry.rules import slide_end
-from lessons.widgets.screen import BadInput
 
 SQUARES = range(80)
 SEPARATORS = re.compile(r"[\s,;\u200b\ufeff]+")
@@ -25,10 +24,10 @@ def _check_apart(pieces: Sequence[int], first: int) -> None:
     """The last piece must not meet an earlier one."""
     *others, last = pieces
     if last in others:
-        raise BadInput(_("Two pieces cannot share square {square}.", square=last + first))
+        raise UserError(_("Two pieces cannot share square {square}.", square=last + first))
     for other in others:
         if slide_end(other) == slide_end(last):
-            raise BadInput(
+            raise UserError(
                 _(
                     "The pieces on {one} and {other} would meet on square {end} after sliding.",
                     one=other + first,
@@ -51,7 +50,7 @@ def _square(word: str, first: int) -> int:
     number = word.strip().replace("\N{MINUS SIGN}", "-")
     if not re.fullmatch(r"[+-]?\d+", number):
         example = f"{first} {first + 20}"
-        raise BadInput(
+        raise UserError(
             _(
                 "`{word}` is not a whole number. Give squares like this: `{example}`",
                 word=shorten(word, 30),
@@ -59,7 +58,7 @@ def _square(word: str, first: int) -> int:
             )
         )
     if len(number) > 30 or int(number) - first not in SQUARES:
-        raise BadInput(
+        raise UserError(
             _(
                 "There is no square {square}. The squares run from {first} to {last}.",
                 square=shorten(number, 30),

@@ -7,15 +7,14 @@ import ipywidgets as widgets
 from ipyevents import Event
 
 from lessons.checking.exercise import Lesson
-from lessons.language import Message, _, ngettext
-from lessons.rendering import render
+from lessons.jupyter.rendering import render
+from lessons.jupyter.widgets.live_rules import BrokenRule, LiveRules
+from lessons.jupyter.widgets.panel import Panel, checkbox, column, news, news_line, row, styled
+from lessons.language import Message, UserError, _, ngettext
 from lessons.sorry import rules
 from lessons.sorry.drawing import Pawn, draw
 from lessons.sorry.feedback import lines_of
 from lessons.sorry.pieces import SQUARES, read_pieces, words_of
-from lessons.widgets.live import BrokenRule, LiveRules
-from lessons.widgets.panel import Panel, checkbox, column, news, news_line, row, styled
-from lessons.widgets.screen import BadInput
 
 CELLS = [rules.locate(square) for square in SQUARES]
 
@@ -83,7 +82,7 @@ class Board(Panel):
     def _take(self, given: object) -> None:
         try:
             self._pieces, self._refusal = read_pieces(given, self._first.value), None
-        except BadInput as bad:
+        except UserError as bad:
             self._refusal = bad.message
 
     def _fill_field(self, refused: str | None = None) -> None:

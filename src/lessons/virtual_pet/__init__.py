@@ -1,14 +1,14 @@
 """Lesson 2: the virtual pet."""
 
 from lessons.checking.exercise import Golf, Lesson
-from lessons.language import _
+from lessons.jupyter.widgets.bug_hunt import show_suspect, try_suspect
+from lessons.jupyter.widgets.display import command, needs_a_function
+from lessons.language import UserError, _
 from lessons.virtual_pet.drills import DRILLS
 from lessons.virtual_pet.exercises import EXERCISES, PRESS, TICK
 from lessons.virtual_pet.life import LONG_LIFE
 from lessons.virtual_pet.rules import new_pet as _new_pet
 from lessons.virtual_pet.suspect import suspect
-from lessons.widgets.bug_hunt import show_suspect, try_suspect
-from lessons.widgets.screen import BadInput, command, needs_a_function
 
 __all__ = ["bug_hunt", "key_field", "play", "simulate", "timer"]
 
@@ -19,7 +19,7 @@ def play(paused: bool = False, interval: float = 0.75) -> None:
     from lessons.virtual_pet.view import PetPanel
 
     if not isinstance(interval, int | float) or not 0.5 <= interval <= 1:
-        raise BadInput(_("The interval is a number of seconds, from 0.5 to 1."))
+        raise UserError(_("The interval is a number of seconds, from 0.5 to 1."))
     panel = PetPanel(LESSON, float(interval))
     panel.game.begin(paused)
     panel.show()
@@ -31,7 +31,7 @@ def simulate(caretaker: object = None, ticks: int = LONG_LIFE) -> None:
     from lessons.virtual_pet.chart import show_life
 
     if type(ticks) is not int or not 1 <= ticks <= LONG_LIFE:
-        raise BadInput(_("The ticks are a whole number, from 1 to {most}.", most=LONG_LIFE))
+        raise UserError(_("The ticks are a whole number, from 1 to {most}.", most=LONG_LIFE))
     if caretaker is not None and not callable(caretaker):
         raise needs_a_function("virtual_pet.simulate(caretaker)")
     show_life(caretaker, ticks)
@@ -55,7 +55,7 @@ def timer(handler: object = None, seconds: float = 0.5) -> None:
     if not callable(handler):
         raise needs_a_function("virtual_pet.timer(on_tick)")
     if not isinstance(seconds, int | float) or not 0.1 <= seconds <= 60:
-        raise BadInput(_("The seconds are a number from 0.1 to 60."))
+        raise UserError(_("The seconds are a number from 0.1 to 60."))
     Timer(handler, seconds).show()
 
 
@@ -64,11 +64,11 @@ def bug_hunt(*unnamed: object, **stats: object) -> None:
     """Show the suspect, or try it on a new pet with these stats changed: `bug_hunt(sleep=5)`."""
     pet = _new_pet()
     if unnamed or stats.keys() - pet.keys():
-        raise BadInput(_("Name each stat that you change, like this: `{call}`", call="hunger=5"))
+        raise UserError(_("Name each stat that you change, like this: `{call}`", call="hunger=5"))
     for stat, number in stats.items():
         least = 1 if stat == "health" else 0
         if type(number) is not int or number < least or (stat == "sleep" and number > 79):
-            raise BadInput(
+            raise UserError(
                 _("Stats are whole numbers from 0 up. Health is at least 1, and sleep at most 79.")
             )
         pet[stat] = number

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import product
 
-from lessons.checking.running.observing import Case
+from lessons.checking.running.runner import Case
 from lessons.virtual_pet.rules import Pet, caretaker, is_alive, new_pet, press, tick
 
 OTHER_KEYS = "acdeghijklmnoqruvwxyz1 ?"

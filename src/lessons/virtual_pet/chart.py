@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from lessons.checking.running.observing import Function
+from lessons.checking.running.runner import Function
 from lessons.checking.running.source import is_started
+from lessons.jupyter.widgets.charts import Drawn, show_chart
+from lessons.jupyter.widgets.live_rules import BrokenRule
 from lessons.language import _
 from lessons.virtual_pet.exercises import CARETAKER
 from lessons.virtual_pet.feedback import how_it_ended
 from lessons.virtual_pet.life import is_key, replay
 from lessons.virtual_pet.story import LABELS, WHAT_A_CARETAKER_RETURNS
-from lessons.widgets.charts import Drawn, show_chart
-from lessons.widgets.live import BrokenRule
 
 COLUMNS = 400  # A long life is drawn as the lowest and highest value in each.
 NOBODY = _("`{name}` is not written yet, so nobody looks after this pet.")

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 
-from lessons.session import IN_A_BROWSER
+from lessons.jupyter.session import IN_A_BROWSER
 
 
 class Clock(threading.Thread):

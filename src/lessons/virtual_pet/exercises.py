@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from lessons.checking.exercise import Exercise
-from lessons.checking.running.observing import Function
+from lessons.checking.running.runner import Function
 from lessons.language import Message, _
 from lessons.virtual_pet import cases, feedback, life, rules
 from lessons.virtual_pet.mistakes import MISTAKES

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any, ClassVar
 
 from lessons.checking.exercise import Lesson
+from lessons.jupyter.widgets.live_rules import BrokenRule, LiveRules, Need
 from lessons.language import Message, _
 from lessons.virtual_pet import rules
 from lessons.virtual_pet.clock import Clock
@@ -17,7 +18,6 @@ from lessons.virtual_pet.story import (
     is_pet,
     why_nothing_happens,
 )
-from lessons.widgets.live import BrokenRule, LiveRules, Need
 
 PAUSED = _("The game is paused. Resume it, or take one tick at a time with Step.")
 OVER = _("The game is over. Restart it for a new pet.")

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from lessons.checking.examining import Code
-from lessons.checking.running.observing import Function
 from lessons.checking.running.patience import call_safely
+from lessons.checking.running.runner import Function
+from lessons.jupyter.session import session
+from lessons.jupyter.widgets.keypad import Keypad
+from lessons.jupyter.widgets.live_rules import BrokenRule, stopped_by
+from lessons.jupyter.widgets.panel import Panel, button, news, news_line, row
 from lessons.language import _
-from lessons.session import session
 from lessons.virtual_pet.clock import Clock
-from lessons.widgets.keypad import Keypad
-from lessons.widgets.live import BrokenRule, stopped_by
-from lessons.widgets.panel import Panel, button, news, news_line, row
 
 
 class _Wired(Panel):

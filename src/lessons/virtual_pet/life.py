@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from lessons.checking.running.observing import Function
+from lessons.checking.running.runner import Function
 from lessons.virtual_pet.rules import Pet, is_alive, new_pet, press, tick
 
 LONG_LIFE = 10_000

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lessons.checking.running.observing import Function
+from lessons.checking.running.runner import Function
 from lessons.language import Message, _, diagnosis
 from lessons.virtual_pet import rules
 from lessons.virtual_pet.rules import Pet

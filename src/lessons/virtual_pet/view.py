@@ -6,12 +6,12 @@ import ipywidgets as widgets
 
 from lessons import language
 from lessons.checking.exercise import Lesson
+from lessons.jupyter.rendering import render
+from lessons.jupyter.widgets.keypad import Keypad
+from lessons.jupyter.widgets.panel import Panel, button, checkbox, news, news_line, row, styled
 from lessons.language import _
-from lessons.rendering import render
 from lessons.virtual_pet.game import Game
 from lessons.virtual_pet.story import ACTIONS, LABELS, MOODS, mood
-from lessons.widgets.keypad import Keypad
-from lessons.widgets.panel import Panel, button, checkbox, news, news_line, row, styled
 
 
 class PetPanel(Panel):

@@ -7,8 +7,8 @@ import traceback
 from collections import defaultdict
 from collections.abc import Callable
 
-from lessons.checking.running.meter import Meter
-from lessons.checking.running.observing import (
+from lessons.checking.running.limits import Meter
+from lessons.checking.running.runner import (
     LINE_BUDGET,
     Case,
     Experiment,
@@ -16,7 +16,7 @@ from lessons.checking.running.observing import (
     Observation,
     call_once,
 )
-from lessons.session import IN_A_BROWSER
+from lessons.jupyter.session import IN_A_BROWSER
 
 # The notebook and the grader share these. The budget of lines stops what they do not.
 PATIENCE = 10.0  # Seconds for one call. All the calls together get five times as long.

@@ -8,7 +8,7 @@ from itertools import islice
 from types import FrameType
 from typing import Any
 
-from lessons.checking.running.values import printable, shorten
+from lessons.checking.running.values import escape_surrogates, shorten
 
 OUR_FILES = __file__.rpartition("checking")[0]
 LONGEST_CELL = 20_000
@@ -52,7 +52,9 @@ class Problem:
             start = max(0, (error.offset or 0) - 1)
             end = (error.end_offset or 0) - 1 if error.end_lineno == error.lineno else 0
             place = Place("", error.lineno or 0, _tidy(line), start, max(end, start + 1))
-            return cls(type(error).__name__, error.msg, [place], printable(cell[:LONGEST_CELL]))
+            return cls(
+                type(error).__name__, error.msg, [place], escape_surrogates(cell[:LONGEST_CELL])
+            )
         frames, trace = [], error.__traceback__
         while trace:
             frames.append((trace.tb_frame, trace.tb_lasti))
@@ -85,7 +87,7 @@ def is_learners(frame: FrameType) -> bool:
 
 def error_text(error: BaseException) -> str:
     try:
-        return printable(shorten(str(error)))
+        return escape_surrogates(shorten(str(error)))
     except Exception:  # Even an exception's __str__ can be the learner's.
         return ""
 
@@ -106,9 +108,9 @@ def column(line: str, offset: int | None) -> int:
 
 
 def _tidy(line: str) -> str:
-    return printable(shorten(line.rstrip(), 300))
+    return escape_surrogates(shorten(line.rstrip(), 300))
 
 
 def _keys(value: Any) -> list[str]:
     keys = islice(value, 20) if type(value) is dict else ()
-    return [printable(shorten(key, 40)) for key in keys if type(key) is str]
+    return [escape_surrogates(shorten(key, 40)) for key in keys if type(key) is str]

@@ -1,5 +1,6 @@
 """Plain values: what is left of a learner's result once it can no longer run any code."""
 
+import difflib
 import math
 import re
 import reprlib
@@ -84,7 +85,7 @@ def _copy(value: Any, room: list[int], depth: int) -> Any:
     if kind.__module__ == "numpy" and getattr(value, "shape", None) == ():
         return _copy(value.item(), room, depth)
     text = value.__name__ if kind is FunctionType else reprlib.repr(value)
-    return Foreign(kind.__name__, printable(re.sub(r"\w* ?at 0x\w+|\.\.\.\w+>", "…", text)))
+    return Foreign(kind.__name__, escape_surrogates(re.sub(r"\w* ?at 0x\w+|\.\.\.\w+>", "…", text)))
 
 
 def same(got: Any, expected: Any) -> bool:
@@ -122,15 +123,22 @@ def shown_call(function: str, arguments: Iterable[Any]) -> str:
     return f"{function}({', '.join(map(shown, arguments))})"
 
 
+def closest_name(name: str, candidates: Iterable[str]) -> str:
+    """The candidate that is this name misspelt or in camelCase, if there is one."""
+    squeezed = {candidate.replace("_", "").lower(): candidate for candidate in candidates}
+    matches = difflib.get_close_matches(name.replace("_", "").lower(), squeezed, 1, cutoff=0.75)
+    return squeezed[matches[0]] if matches else ""
+
+
 def shorten(text: str, length: int = 200) -> str:
     return text if len(text) <= length else text[:length] + "…"
 
 
-def printable(text: str) -> str:
+def escape_surrogates(text: str) -> str:
     """Without lone surrogates, which no file or browser accepts."""
     return text if text.isascii() else text.encode(errors="backslashreplace").decode()
 
 
-def harmless(text: str) -> str:
+def escape_controls(text: str) -> str:
     """With control and direction characters spelt out, so that they cannot act on a screen."""
     return CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)

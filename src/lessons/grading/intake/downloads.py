@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from lessons.checking.running.values import printable
+from lessons.checking.running.values import escape_surrogates
 from lessons.grading.intake.notebooks import Notebook, Unreadable, language_of, read_notebook
 from lessons.grading.intake.zip_names import member_name
 from lessons.language import Message, _
@@ -211,4 +211,4 @@ def _file_entry(path: Path, name: str) -> _Entry:
 
 
 def _tidy(name: str) -> str:
-    return unicodedata.normalize("NFC", printable(name))
+    return unicodedata.normalize("NFC", escape_surrogates(name))

@@ -9,7 +9,7 @@ from typing import Any
 
 from lessons.checking.exercise import Lesson
 from lessons.checking.running.source import body
-from lessons.checking.running.values import harmless
+from lessons.checking.running.values import escape_controls
 from lessons.grading.intake import folders
 from lessons.grading.intake.downloads import Found, read_download
 from lessons.grading.intake.notebooks import Cell, Unreadable
@@ -65,7 +65,7 @@ def gather(
 
 
 def one_line(text: str) -> str:
-    return harmless(text).replace("\n", " ").replace("\t", " ")
+    return escape_controls(text).replace("\n", " ").replace("\t", " ")
 
 
 def _found_in(

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 
 from lessons import language
-from lessons.checking.running.values import printable
+from lessons.checking.running.values import escape_surrogates
 from lessons.language import Message, _
 
 MOST_CODE = 2_000_000
@@ -105,4 +105,4 @@ def _parse(text: str, name: str) -> object:
 def _source(cell: dict[str, object]) -> str:
     source = cell.get("source") or cell.get("input") or ""
     text = "".join(map(str, source)) if isinstance(source, list) else str(source)
-    return re.sub(r"\r\n?", "\n", printable(text)).removeprefix("\ufeff")
+    return re.sub(r"\r\n?", "\n", escape_surrogates(text)).removeprefix("\ufeff")

@@ -11,17 +11,16 @@ from typing import Any
 import pytest
 
 from lessons import folders
-from lessons.checking.explaining.verdict import Status
+from lessons.checking.result import Status
 from lessons.grading.assignment import assigned
 from lessons.grading.grade import grade_one
 from lessons.grading.intake.handins import HandIn
-from lessons.grading.output.gradebook import failure
 from lessons.grading.own_lessons import known_lessons
-from lessons.grading.results import Result
+from lessons.grading.reports.gradebook import failure
+from lessons.grading.results import Grade, ungraded
 from lessons.grading.runner.scratch import scratch_folder
 from lessons.grading.runner.supervisor import Runner
-from lessons.language import Message
-from lessons.refusal import Refusal
+from lessons.language import Message, UserError
 
 
 class Scoring:
@@ -35,9 +34,9 @@ class Scoring:
         try:
             self.known = known_lessons(own, config.invocation_params.dir)
             self.config, self.lessons = config, assigned(self.known, config.option.only)
-        except Refusal as problem:
+        except UserError as problem:
             raise pytest.UsageError(str(problem)) from problem
-        self.results: dict[str, Result] = {}
+        self.results: dict[str, list[Grade]] = {}
         self.trouble = ""  # Why the whole run cannot be trusted.
         self.cleanup = ExitStack()
         config.add_cleanup(self.cleanup.close)
@@ -68,13 +67,13 @@ class Scoring:
         news = getattr(report, "lessons", {})
         self.trouble = news.get("trouble", self.trouble)
         if "grades" in news and not self.from_controller:
-            self.results[news["file"]] = Result.from_json(news)
+            self.results[news["file"]] = list(map(Grade.from_json, news["grades"]))
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self.results:
             terminalreporter.section("scores")
         for file, result in sorted(self.results.items()):
-            for grade in result.grades:
+            for grade in result:
                 score = f"Score: {grade.score}/{grade.out_of} {grade.lesson}"
                 outcome = f"No score: {grade.cause}" if grade.cause else score
                 terminalreporter.write_line(f"{outcome}  {file}")
@@ -108,13 +107,13 @@ class HandInFile(pytest.File):
             yield ExerciseTest.from_parent(self, name=name, place=place)
 
     @cached_property
-    def result(self) -> Result:
+    def result(self) -> list[Grade]:
         try:
             result = grade_one(self.handin, self._scoring.lessons, self._scoring.runner)
-        except (Refusal, OSError) as problem:
-            result = Result.ungraded(self.handin, Message("{why}", {"why": problem}))
+        except (UserError, OSError) as problem:
+            result = ungraded(self.handin, Message("{why}", {"why": problem}))
             self.news = {"trouble": str(problem)}
-        self.news |= {"file": self.handin.file, **asdict(result)}
+        self.news |= {"file": self.handin.file, "grades": list(map(asdict, result))}
         return result
 
 
@@ -126,7 +125,7 @@ class ExerciseTest(pytest.Item):
         self._place = place
 
     def runtest(self) -> None:
-        grade = self.parent.result.grades[self._place]
+        grade = self.parent.result[self._place]
         statuses = {mark.status for mark in grade.marks.values()}
         if self.parent.role == "handouts" and statuses == {Status.NOT_STARTED}:
             pytest.skip("an untouched handout")

@@ -13,10 +13,9 @@ import pytest
 from lessons.grading.assignment import Assignment
 from lessons.grading.intake.handins import HandIn
 from lessons.grading.pytest_plugin.items import Scoring
-from lessons.grading.results import Result
+from lessons.grading.results import ungraded
 from lessons.grading.runner.scratch import stopping_tidily
-from lessons.language import _
-from lessons.refusal import Refusal
+from lessons.language import UserError, _
 
 
 class WholeClass(Scoring):
@@ -36,7 +35,7 @@ class WholeClass(Scoring):
             self._assignment = Assignment(
                 config.args, options, config.invocation_params.dir, self.known
             )
-        except Refusal as problem:
+        except UserError as problem:
             raise pytest.UsageError(str(problem)) from problem
         self._handins = self._assignment.handins
 
@@ -81,12 +80,12 @@ class WholeClass(Scoring):
             self._outcome = ["Not every exercise was graded, so nothing was written."]
             return
         died = _("The grader's own process died while it ran this notebook.")
-        results = [self.results.get(h.file) or Result.ungraded(h, died) for h in self._handins]
+        results = [self.results.get(h.file) or ungraded(h, died) for h in self._handins]
         try:
             if self.trouble:
-                raise Refusal(self.trouble)
+                raise UserError(self.trouble)
             self._outcome = self._assignment.save(self._assignment.rows(results))
-        except Refusal as problem:
+        except UserError as problem:
             self._outcome, session.exitstatus = [str(problem)], 2
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:

@@ -17,6 +17,7 @@ from typing import Any
 
 import psutil
 
+from lessons import language
 from lessons.checking.running.problem import error_text
 from lessons.checking.running.values import shorten
 from lessons.grading.intake.recognising import GOLF_CELL
@@ -25,7 +26,7 @@ from lessons.grading.runner.scratch import INTERRUPT, POINTED_AT_SCRATCH
 from lessons.grading.runner.shell import Shell
 from lessons.grading.runner.snapshots import Snapshots
 from lessons.grading.runner.statements import statements
-from lessons.session import session
+from lessons.jupyter.session import session
 
 MOST_OUTPUT = 1_000_000  # Characters, for each statement.
 MOST_INPUTS = 100  # For each cell.
@@ -63,7 +64,8 @@ class Run:
         shell.events.register("pre_run_cell", session.before_cell)
         shell.events.register("post_run_cell", session.after_cell)
         shell.user_ns.update(exit=sys.exit, quit=sys.exit)
-        session.take_snapshot, session.language = self._on_progress, job.language
+        session.take_snapshot = self._on_progress
+        language.set_default(job.language)
 
     def run(self) -> None:
         signal.signal(INTERRUPT, self._on_interrupt)

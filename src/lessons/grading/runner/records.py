@@ -4,9 +4,9 @@ import json
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from lessons.checking.running.attempt import Attempt, Repair, Step
-from lessons.checking.running.observing import Observation
+from lessons.checking.attempt import Attempt, Repair, Step
 from lessons.checking.running.problem import Place, Problem
+from lessons.checking.running.runner import Observation
 from lessons.checking.running.source import Source
 from lessons.checking.running.values import Foreign, is_simple
 

@@ -47,8 +47,8 @@ def _warm_up(lesson: str) -> None:
     for exercise in catalogue.load(lesson).exercises if lesson in catalogue.NAMES else ():
         exercise.watches_arguments  # noqa: B018
     import_module("ipywidgets")
-    import_module("lessons.checking.explaining.repair.search")
-    import_module("lessons.checking.explaining.replay")
+    import_module("lessons.checking.feedback.repair.search")
+    import_module("lessons.checking.feedback.replay")
     gc.freeze()  # Or each child's first collection would copy all of this memory.
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from lessons import catalogue, folders
+from lessons import catalogue, folders, language
+from lessons.checking.attempt import Attempt
 from lessons.checking.examining import Examination, examine
-from lessons.checking.running.attempt import Attempt
 from lessons.checking.running.problem import Problem
 from lessons.checking.running.source import is_started
 from lessons.grading.runner.records import Job, Record, Snapshot, Stage, Tried
-from lessons.session import session
+from lessons.jupyter.session import session
 
 
 class Snapshots:
@@ -46,5 +46,5 @@ class Snapshots:
             overwritten = name in self._written and not examination.is_started
             attempt = examination.tried[0] if self._is_hidden else examination.attempt
             self._tell(Tried(name, replace(attempt, overwritten=overwritten)))
-        self._tell(Snapshot(during.cell, session.language, bool(self._written), could_differ))
+        self._tell(Snapshot(during.cell, language.current(), bool(self._written), could_differ))
         return True

@@ -20,7 +20,7 @@ from lessons.checking.running.patience import PATIENCE, PROCESSOR_SECONDS
 from lessons.grading.runner.blame import Blame
 from lessons.grading.runner.records import Ended, Gone, Job, Record, Stage, Started, decode
 from lessons.grading.runner.scratch import OUT_OF_REACH, environment_for, scratch_folder, sweep
-from lessons.refusal import Refusal
+from lessons.language import UserError
 
 FORKS = sys.platform == "linux"
 MOST_MEMORY = 1_000_000_000
@@ -56,7 +56,7 @@ class Runner(ExitStack):
             if not mishap or time.monotonic() > deadline:
                 return records
             if not any(isinstance(record, Stage) for record in records):
-                raise Refusal(f"Python would not start in {self._root} ({mishap}).")
+                raise UserError(f"Python would not start in {self._root} ({mishap}).")
             blame.assign(mishap, records)
 
     @contextmanager
@@ -67,7 +67,7 @@ class Runner(ExitStack):
         try:  # On a full disk, a right answer that writes a file has just failed.
             (self._root / "room").write_bytes(bytes(100_000))
         except OSError as error:
-            raise Refusal(f"Cannot write in {self._root}: {error.strerror}.") from error
+            raise UserError(f"Cannot write in {self._root}: {error.strerror}.") from error
 
     def _run_once(self, job: Job, blame: Blame) -> tuple[list[Record], str]:
         if not self._server or self._server.poll() is not None:

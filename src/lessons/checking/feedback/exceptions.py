@@ -1,0 +1,266 @@
+"""Puts into words why some code gave no result."""
+
+import builtins
+import keyword
+import re
+
+from lessons.checking.feedback.syntax import translated_words, why_unreadable
+from lessons.checking.result import Finding
+from lessons.checking.running.problem import Place, Problem
+from lessons.checking.running.values import closest_name
+from lessons.language import Message, _, diagnosis
+
+COMMANDS = {"check", "hint", "predict", "progress", "set_language", "solution", "starter", "watch"}
+STOPS = {
+    "endless": _(
+        "Your code was still running after a very large number of steps, so I stopped it."
+    ),
+    "slow": _("Your code was taking too long, so I stopped waiting for it."),
+    "input": _("Your code asked for `input()`, and nobody is there to type."),
+    "exit": _("Your code called `exit()`."),
+    "crash": _("Your code made Python crash or run out of memory."),
+}
+KINDS = {
+    "str": _("a piece of text"),
+    "int": _("a whole number"),
+    "float": _("a decimal number"),
+    "bool": _("a boolean"),
+    "list": _("a list"),
+    "tuple": _("a tuple"),
+    "dict": _("a dictionary"),
+    "set": _("a set"),
+    "function": _("a function"),
+    "builtin_function_or_method": _("a function"),
+}
+MISSPELT = diagnosis(
+    "misspelt-name", "Python knows no `{name}`, but it does know `{near}`. Check the spelling."
+)
+MISSPELT_OR_NOT_RUN = diagnosis(
+    "misspelt-name",
+    "Python knows no `{name}`, but it does know `{near}`. Check the spelling, and that the cell "
+    "which defines it has been run.",
+)
+# By the start of `Kind: Python's message`. Its groups are a `kind`, an `other`, and last a `name`.
+CAUSES = {
+    r"endless": diagnosis("endless-loop", "Look for a loop whose condition never becomes `False`."),
+    r"slow": _("A rule answers at once. Look for a loop that never ends, or for a `sleep`."),
+    r"input": diagnosis(
+        "input-in-answer",
+        "Everything that the function needs arrives in its parameters. Use those.",
+    ),
+    r"exit": diagnosis("exit-in-answer", "To leave a function, use `return`."),
+    r"RecursionError": diagnosis(
+        "endless-recursion", "A function calls itself again and again, and never stops."
+    ),
+    r"ZeroDivisionError": diagnosis(
+        "division-by-zero", "This divides by 0, and nothing can be divided by 0."
+    ),
+    r"IndexError: pop from empty|ValueError: .*empty": diagnosis(
+        "empty-list", "The list is empty by now, so there is nothing to take from it."
+    ),
+    r"IndexError": diagnosis(
+        "past-the-end",
+        "That position is past the end. Counting starts at 0, so the last is one less than the "
+        "length, and an empty list has no position at all.",
+    ),
+    r".*NoneType": diagnosis(
+        "none-used",
+        "A value here is `None`, Python's word for nothing. That is what you get from a function "
+        "with no `return`, and from `print`, `.append` and `.sort`.",
+    ),
+    r".*'(dict|list|tuple)' object is not callable": diagnosis(
+        "round-for-square",
+        "Round brackets call a function, and this is {kind}. To look inside it, use square "
+        "brackets.",
+    ),
+    r".*'(\w+)' object is not callable": diagnosis(
+        "not-callable",
+        "Round brackets call a function, but what stands in front of them here is {kind}.",
+    ),
+    r"TypeError: (?:.*'type'|type '\w+' is not subs)": diagnosis(
+        "type-as-value",
+        "A word such as `list` or `range` is Python's own tool, and not one of your variables. "
+        "This line uses it as a value.",
+    ),
+    r"(?:Type|Attribute)Error: .*'(?:builtin_)?function": diagnosis(
+        "function-as-value",
+        "A function is used here as if it were a value. To get its result, call it with round "
+        "brackets.",
+    ),
+    r".*'(\w+)' object is not subscriptable": diagnosis(
+        "no-parts",
+        "Square brackets pick a part out of something, but this is {kind}, which has no parts.",
+    ),
+    r".*'(str|tuple)' object (?:does not support|.*'(?:append|remove|pop|sort)')": diagnosis(
+        "cannot-be-changed",
+        "This is {kind}, which cannot be changed. Make a list of it first, with `list(...)`.",
+    ),
+    r"TypeError: cannot unpack|ValueError: (?:too many|not enough) values": diagnosis(
+        "unpacking", "There must be exactly as many values as there are names to take them."
+    ),
+    r".*'(\w+)' (?:object )?is not (?:a container or )?iterable": diagnosis(
+        "loop-over-a-number",
+        "Python needs something to go through here, such as a list or a `range(...)`, and this is "
+        "{kind}.",
+    ),
+    r"TypeError: .*(?:integer.*not '?float|'float' .*as an integer)": diagnosis(
+        "decimal-for-whole",
+        "A whole number is needed here, and this is a decimal one. `/` always gives a decimal, "
+        "and `//` a whole number.",
+    ),
+    r".*indices must be integers.*not '?(\w+)|.*'(\w+)' .*as an integer": diagnosis(
+        "needs-a-whole-number", "One whole number is needed here, and this is {kind}."
+    ),
+    r"TypeError: sequence item.*, (\w+) found": diagnosis(
+        "join-needs-text", "`join` glues pieces of text together, and one of these is {kind}."
+    ),
+    r".*concatenate (\w+) \(not .(\w+)|TypeError: .*(?::|of) '(\w+)' and '(\w+)'": diagnosis(
+        "kinds-do-not-mix",
+        "One side here is {kind} and the other is {other}. This sign cannot put those two "
+        "together.",
+    ),
+    r"TypeError: ([\w.]+)(?:\(\) (?:missing|takes)| expected .*argument)": diagnosis(
+        "argument-count",
+        "This call gives `{name}` too few or too many values. Compare it with what `{name}` "
+        "expects.",
+    ),
+    r".*object of type '(\w+)' has no len": diagnosis(
+        "no-length", "This is {kind}, which has no length."
+    ),
+    r"TraitError: .*Label.*unicode string": diagnosis(
+        "label-needs-text", "A label can only show text, so its `.value` must be a string."
+    ),
+    r"ValueError: invalid literal for int": diagnosis(
+        "not-a-number", '`int` needs text that is a whole number, such as `"12"`.'
+    ),
+    r"ValueError: .*not in list": diagnosis(
+        "not-in-the-list", "The list does not hold what this line looks for."
+    ),
+    r".*'(dict)' object has no attribute '(\w+)": diagnosis(
+        "dot-for-brackets",
+        "A dictionary has no `.{name}`. Its values are looked up with square brackets, and the "
+        "key in quotes.",
+    ),
+    r".*'(\w+)' object has no attribute '(\w+)": diagnosis(
+        "no-such-method", "What stands before the dot is {kind}, which has no `.{name}`."
+    ),
+}
+
+
+def what_happened(problem: Problem) -> list[Message]:
+    error = f"{problem.kind}: {problem.text}".removesuffix(": ")
+    told = [STOPS.get(problem.kind) or _("Python stopped with an error: `{error}`", error=error)]
+    outer, inner = problem.stack[:1], problem.stack[-1:]
+    if outer and outer[0].function != inner[0].function != "":
+        led = _("Your line `{call}` led to `{function}`, and it happened there.")
+        told.append(led.about(call=outer[0].line.strip(), function=inner[0].function))
+    return told
+
+
+def cause_of(problem: Problem) -> Finding | None:
+    if problem.cell:
+        return why_unreadable(problem)
+    name = "".join(re.findall(r"'(.*?)'", problem.text)[:1])
+    if problem.place and problem.kind in ("NameError", "UnboundLocalError"):
+        return Finding(_about_a_name(name, problem, problem.place), [problem.place])
+    if problem.kind == "KeyError":
+        key = name if problem.text == repr(name) else ""
+        return Finding(_about_a_key(key, problem), problem.stack[-1:])
+    for pattern, said in CAUSES.items():
+        if found := re.match(pattern, f"{problem.kind}: {problem.text}"):
+            groups = list(filter(None, found.groups()))
+            kinds = [KINDS.get(kind) or _("a `{kind}`", kind=kind) for kind in groups]
+            values = dict(zip(("kind", "other"), kinds, strict=False), name="".join(groups[-1:]))
+            return Finding(said.about(**values), problem.stack[-1:])
+    return None
+
+
+def _about_a_name(name: str, problem: Problem, place: Place) -> Message:
+    holder = next((holder for holder, keys in reversed(problem.names.items()) if name in keys), "")
+    before, after = place.line[: place.start].rstrip(), place.line[place.end :].lstrip()
+    if name.title() in ("True", "False", "None"):
+        return diagnosis(
+            "lower-case-constant",
+            "Python writes `{word}`, with one capital letter.",
+            word=name.title(),
+        )
+    if len(name) > 3 and (translated := translated_words().get(name.lower())):
+        return translated[1]
+    if not name.islower() and (keyword.iskeyword(name.lower()) or hasattr(builtins, name.lower())):
+        return diagnosis(
+            "capital-keyword", "Python writes `{word}` with no capital letter.", word=name.lower()
+        )
+    is_a_key = (before.endswith("[") and holder) or (after.startswith(":") and before[-1:] in "{,")
+    if is_a_key or before.endswith("student_name ="):
+        return diagnosis(
+            "missing-quotes",
+            "Without quotes, Python takes `{name}` for a variable. Text needs quotes.",
+            name=name,
+        )
+    if holder and not after.startswith("("):
+        return diagnosis(
+            "key-as-variable",
+            "`{name}` is not a variable. It is a key of `{holder}`, so look it up there, with "
+            "square brackets.",
+            name=name,
+            holder=holder,
+        )
+    if problem.kind == "UnboundLocalError":
+        return diagnosis(
+            "used-before-set",
+            "`{name}` has no value yet when Python gets here. In this case, no line that gives it "
+            "one has run.",
+            name=name,
+        )
+    if name in COMMANDS and not place.function and name not in problem.names:
+        return diagnosis(
+            "set-up-not-run",
+            "Python has forgotten this notebook, or its set-up cell has not been run. Run that "
+            "cell, near the top, or choose Run > Run All Cells.",
+        )
+    if near := len(name) > 1 and closest_name(name, [*problem.names, "print", "range", "list"]):
+        said = MISSPELT_OR_NOT_RUN if after.startswith("(") or not place.function else MISSPELT
+        return said.about(name=name, near=near)
+    is_handed_over = re.match(r"(check|watch|hint|\w+\.\w+)\($", before) and not place.function
+    if after.startswith(("(", ".")) or name.isupper() or is_handed_over:
+        return diagnosis(
+            "not-defined",
+            "Python has not met `{name}`. Check its spelling, and that the cell which defines it "
+            "has been run.",
+            name=name,
+        )
+    if problem.own:
+        return diagnosis(
+            "unknown-name",
+            "Python has no value for `{name}`. Here your function has `{own}` to work with. If "
+            "you mean text, it needs quotes.",
+            name=name,
+            own=problem.own,
+        )
+    return diagnosis(
+        "unknown-name",
+        "Python has no value for `{name}`. If you mean a variable, run the line that gives it one "
+        "first. If you mean text, it needs quotes.",
+        name=name,
+    )
+
+
+def _about_a_key(key: str, problem: Problem) -> Message:
+    words = re.findall(r"\w+", problem.place.line) if problem.place else []
+    known = [each for word in words for each in problem.names.get(word, ())]
+    if near := key and key not in known and closest_name(key, known):
+        return diagnosis(
+            "misspelt-key",
+            "The dictionary has no key `{key}`, but it has `{near}`. Every letter counts, and so "
+            "do capitals.",
+            key=key,
+            near=near,
+        )
+    if holder := next((name for name in problem.own if key in problem.names[name]), ""):
+        return diagnosis(
+            "other-dictionary",
+            "This dictionary has no key `{key}`, but `{holder}` has. Did you mean that one?",
+            key=key,
+            holder=holder,
+        )
+    return diagnosis("no-such-key", "The dictionary has no key `{key}`.", key=key or problem.text)

@@ -1,0 +1,324 @@
+"""Finds why Python cannot read a cell, by trying small changes to its text until it can."""
+
+import ast
+import keyword
+import re
+import warnings
+from collections.abc import Callable, Iterator
+
+from lessons.checking.result import Finding
+from lessons.checking.running.problem import Place, Problem
+from lessons.language import Message, _, diagnosis
+
+CAPITALISED = "|".join(
+    f"{word.title()}|{word.upper()}" for word in keyword.kwlist if word.islower()
+)
+BLOCK = r"^\s*(def|if|elif|else|for|while)\b"
+Replacement = str | Callable[[re.Match[str]], str]
+
+# What to look for, what would mend it, and what that proves. The first that works is told.
+MENDS: list[tuple[str, Replacement, Message]] = [
+    (
+        r"[\xa0\u200b-\u200f\u202f\u2060\u3000\ufeff]",
+        " ",
+        diagnosis(
+            "invisible-character",
+            "There is an invisible character here, as in text pasted from elsewhere. Delete the "
+            "line, and type it again.",
+        ),
+    ),
+    (
+        r"[\u2018\u2019\u201c\u201d\xab\xbb]",
+        '"',
+        diagnosis(
+            "curly-quotes",
+            "These quotes are curly, as a word processor makes them. Python needs straight ones.",
+        ),
+    ),
+    (
+        r"[\u2013\u2014\u2212\xd7\u2264\u2265\u2260]",
+        "-",
+        diagnosis(
+            "printed-sign",
+            "That sign is from print, and not from the keyboard. Python writes `-`, `*`, `<=`, "
+            "`>=` and `!=`.",
+        ),
+    ),
+    (
+        r"&&|\|\|",
+        " and ",
+        diagnosis(
+            "other-language", "Python writes these as words: `and` for `&&`, and `or` for `||`."
+        ),
+    ),
+    (
+        r"!(?!=)",
+        " not ",
+        diagnosis("other-language", "Python writes `not` where other languages have `!`."),
+    ),
+    (
+        r"\belse +if\b|\bels?e?if\b",
+        "elif",
+        diagnosis("other-language", "In Python, “else if” is one word: `elif`."),
+    ),
+    (
+        r"\+\+|--",
+        "+= 1",
+        diagnosis("other-language", "Python has no `++` or `--`. Write `+= 1` or `-= 1`."),
+    ),
+    (
+        r" +then\b:?",
+        ":",
+        diagnosis("other-language", "Python has no `then`. A colon does its job."),
+    ),
+    (
+        r"=>|=<|=!|<>|===|[<>=!] =",
+        "==",
+        diagnosis(
+            "comparison-misspelt",
+            "Python's comparisons are `==`, `!=`, `<`, `>`, `<=` and `>=`, with no space inside.",
+        ),
+    ),
+    (
+        rf"\b({CAPITALISED})\b",
+        lambda found: found[0].lower(),
+        diagnosis(
+            "capital-keyword",
+            "Python's own words, such as `def`, `if`, `not` and `return`, have no capital letters.",
+        ),
+    ),
+    (
+        r"""(?<=\[)"(\w+)"(?=\][^{}]*\})|(?<=\[)'(\w+)'(?=\][^{}]*\})""",
+        "0",
+        diagnosis(
+            "same-quotes",
+            "These quotes end the f-string too soon. Inside its curly brackets, use the other "
+            "kind of quotes.",
+        ),
+    ),
+    (
+        r"""(?<=["']) *=(?!=)""",
+        ":",
+        diagnosis(
+            "equals-in-dictionary",
+            "In a dictionary, a colon stands between a key and its value, and not `=`.",
+        ),
+    ),
+    (
+        r"\breturn +[\w\[\]\"']+ *[-+]?=(?!=)",
+        "return",
+        diagnosis(
+            "assignment-in-return",
+            "`return` takes a value, and cannot give a name one as well. Put just the result "
+            "after it, or use two lines. To compare, write `==`.",
+        ),
+    ),
+    (
+        r"\breturn *=",
+        "return ",
+        diagnosis("assignment-in-return", "`return` needs no `=`. Put just the result after it."),
+    ),
+    (
+        r"(?<=[^=!<>] )and(?= [^=]+[-+]?=(?!=))",
+        ";",
+        diagnosis(
+            "and-between-changes",
+            "`and` joins conditions, and not changes. Give each change a line of its own.",
+        ),
+    ),
+    (
+        r"(?<![=!<>+\-*/])=(?!=)",
+        "==",
+        diagnosis(
+            "assignment-for-comparison",
+            "One `=` gives a name a value. To compare two things, write `==`.",
+        ),
+    ),
+    (
+        r"\belse\b(?= *[^\s:].*:)",
+        "elif",
+        diagnosis(
+            "else-with-condition",
+            "`else` takes no condition. Write just `else:`, or `elif` for another question.",
+        ),
+    ),
+    (
+        r"\belif *(?=:)",
+        "else",
+        diagnosis(
+            "elif-without-condition", "`elif` needs a condition. For everything else, use `else`."
+        ),
+    ),
+    (
+        rf"({BLOCK}[^#]*?[^\s:#;])[;\s]*(#.*)?$",
+        r"\1:",
+        diagnosis("missing-colon", "This line needs a colon at its end."),
+    ),
+    (
+        r"^\s*(?=\w+\(.*\):)",
+        "def ",
+        diagnosis("missing-def", "A function's first line begins with `def`."),
+    ),
+    (
+        r"\b(and|or) *(?=[<>=!])",
+        r"\1 x",
+        diagnosis(
+            "half-a-comparison",
+            "Each side of `and` and `or` needs a whole comparison, with its own name in front.",
+        ),
+    ),
+    (
+        r"\b(and|or)\s*$",
+        r"\1 \\",
+        diagnosis(
+            "line-broken",
+            "The line ends before its condition does. Keep it on one line, or put brackets round "
+            "it all.",
+        ),
+    ),
+    (
+        r"^(\s*)(and|or)\b *",
+        r"\1",
+        diagnosis(
+            "line-broken",
+            "A line cannot begin in the middle of a condition. Keep it on one line, or put "
+            "brackets round it all.",
+        ),
+    ),
+    (
+        r"\.\.\.",
+        "",
+        diagnosis("dots-left", "The three dots only mark the gap. Delete them."),
+    ),
+    (
+        r"(?<=[^=!<>])=(?= *(\)|$))",
+        "=0",
+        diagnosis("value-missing", "This `=` needs a value after it."),
+    ),
+    (
+        r"(?<=[\w)\]]) +x +(?=[\w(])|(?<=\d) ?x(?= ?\d)|(?<=\d)(?=[a-z])",
+        "*",
+        diagnosis("times-sign", "If you mean to multiply here, Python needs a `*` for that."),
+    ),
+    (
+        rf"\b({'|'.join(keyword.kwlist)}) +\1\b",
+        r"\1",
+        diagnosis("word-twice", "This word is written twice in a row. Once is enough."),
+    ),
+    (
+        r"""(?<=[\w\])"'])(?=\s+["'\w(\[]|\s*$)""",
+        ",",
+        diagnosis(
+            "nothing-between",
+            "Two things stand side by side here with nothing between them. Is a comma missing, or "
+            "a sign such as `+` or `==`, or an `and`?",
+        ),
+    ),
+]
+ODD_CHARACTERS = 11  # So many of those are about characters, and not about grammar.
+# Python's own message is enough for these.
+TOLD = {
+    r"never closed": diagnosis("unclosed-bracket", "This bracket is opened, and never closed."),
+    r"unmatched|does not match opening|expecting '\}'|single '\}'": diagnosis(
+        "unmatched-bracket",
+        "The brackets on this line do not pair up. Each `(`, `[` and `{{` needs one of its own "
+        "kind to close it.",
+    ),
+    r"unterminated": diagnosis(
+        "unclosed-quote",
+        "A piece of text begins here and never ends. Its closing quote is missing.",
+    ),
+    r"'return' outside": diagnosis(
+        "return-outside",
+        "This `return` is outside the function. Start its line with four spaces, so that it is "
+        "under the `def`.",
+    ),
+    r"expected an indented block": diagnosis(
+        "not-indented",
+        "After a line that ends in a colon, the next must start four spaces further in.",
+    ),
+    r"unexpected indent": diagnosis(
+        "indented-too-far",
+        "This line starts further in than it should. Line it up with the one above.",
+    ),
+    r"unindent|inconsistent use of tabs": diagnosis(
+        "uneven-indentation",
+        "This line does not line up with any line above it. Each level is exactly four spaces.",
+    ),
+    r"expected 'else' after 'if'": diagnosis(
+        "if-after-its-line",
+        "In Python the `if` comes first, with a colon. What it controls goes on the next line, "
+        "indented.",
+    ),
+    r"positional argument follows keyword": diagnosis(
+        "values-without-brackets",
+        "After this `=` comes one value only. Put several in brackets, as a list or a tuple.",
+    ),
+    r"cannot assign|illegal expression for augmented": diagnosis(
+        "cannot-assign",
+        "The left of an `=` must be the name or the place that gets the value. The working goes "
+        "on the right.",
+    ),
+}
+STRAY_BRANCH = diagnosis(
+    "stray-branch",
+    "`elif` and `else` must line up under their `if`, with only indented lines in between.",
+)
+
+
+def translated_words() -> dict[str, tuple[str, Message]]:
+    """Python's words as a learner may type them in their own language, and what to tell them."""
+    # Translators: the same number of words, in the same order.
+    words = _("True False and or not if else")
+    said = diagnosis("word-translated", "Python's own words are English. Write `{word}` here.")
+    pairs = zip(str(words).lower().split(), words.text.split(), strict=True)
+    return {own: (word, said.about(word=word)) for own, word in pairs if own != word.lower()}
+
+
+def why_unreadable(problem: Problem) -> Finding | None:
+    if not (place := problem.place):
+        return None
+    told = next((said for words, said in TOLD.items() if re.search(words, problem.text)), None)
+    if told and problem.kind != "SyntaxError":
+        return Finding(told, [place])
+    # A change proves nothing about brackets, unless it is to an odd character.
+    mends = MENDS[:ODD_CHARACTERS] if told and told.id != "cannot-assign" else MENDS
+    if told and not re.search(r"\b(if|elif|while|return|print)\b", place.line):  # It asks nothing.
+        mends = [mend for mend in mends if mend[2].id != "assignment-for-comparison"]
+    mends = [*((rf"\b{w}\b", *each) for w, each in translated_words().items()), *mends]
+    lines = problem.cell.split("\n")
+    nearby = [n for n in (0, 1, -1, -2, 2, 3, 4, 5, 6) if 0 < place.number + n <= len(lines)]
+    for pattern, replacement, said in mends:
+        for number in (place.number + n for n in nearby):
+            line = lines[number - 1]
+            for found, mended in _mended(line, pattern, replacement):
+                cell = "\n".join([*lines[: number - 1], mended, *lines[number:]])
+                if _first_unreadable_line(cell) > max(number, place.number):
+                    start, end = found.span() if len(found[0]) < 12 else (0, 0)
+                    return Finding(said, [Place("", number, line[:300], start, end)])
+    if not told and re.match(r"\s*(elif|else)\b", place.line):
+        told = STRAY_BRANCH
+    return Finding(told, [place]) if told else None
+
+
+def _mended(
+    line: str, pattern: str, replacement: Replacement
+) -> Iterator[tuple[re.Match[str], str]]:
+    """At each place on its own, and then at all of them."""
+    places = list(re.finditer(pattern, line))[:30]
+    for found in places:
+        new = replacement(found) if callable(replacement) else found.expand(replacement)
+        yield found, line[: found.start()] + new + line[found.end() :]
+    if len(places) > 1 and replacement != ",":
+        yield places[0], re.sub(pattern, replacement, line)
+
+
+def _first_unreadable_line(cell: str) -> float:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(cell, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    except SyntaxError as error:
+        return error.lineno or 0
+    except (ValueError, RecursionError, MemoryError):
+        return 0
+    return float("inf")
