@@ -6,13 +6,11 @@ import pytest
 from hypothesis import settings
 from xdist.scheduler import LoadFileScheduling
 
-from lessons import language
-from lessons.checking.result import Explaining
-from lessons.jupyter.session import session
+from lessons import cli, language
 from lessons.jupyter.widgets import display as the_screen
-from tests.support import ROOT, empty_notebook
+from lessons.publishing import site
+from tests.support import ROOT, empty_notebook, forget_the_notebook
 
-Explaining.faults = ()
 # The tests start many Pythons, and each would spend seconds getting ready.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 search = [str(ROOT / "tests" / "masked"), os.environ.get("PYTHONPATH")]
@@ -48,7 +46,7 @@ def pytest_xdist_make_scheduler(config, log):
 
 @pytest.fixture(autouse=True)
 def fresh_session():
-    session.__init__()
+    forget_the_notebook()
     language.set_default(language.ENGLISH)
 
 
@@ -71,3 +69,28 @@ def screen(monkeypatch):
 
     monkeypatch.setattr(the_screen, "show", show)
     return shown
+
+
+@pytest.fixture
+def lessons(tmp_path, monkeypatch, capsys):
+    """Runs the command in an empty folder, and gives its exit code and all that it said."""
+    monkeypatch.chdir(tmp_path)
+
+    def lessons(line):
+        code = cli.main(line.split())
+        return code, "".join(capsys.readouterr())
+
+    return lessons
+
+
+@pytest.fixture
+def without_jupyterlite(monkeypatch):
+    """A site then has its notebooks and our Python, and nothing round them."""
+
+    def lay_out(scratch, notebooks, python):
+        for name, content in (notebooks | python["lessons"]).items():
+            (path := scratch / "files" / name).parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        return scratch
+
+    monkeypatch.setattr(site, "assemble", lay_out)

@@ -12,7 +12,8 @@ from pathlib import Path
 from types import ModuleType, SimpleNamespace
 
 from lessons import catalogue
-from lessons.checking.examining import examine
+from lessons.checking import answer
+from lessons.checking.check import check_answer
 from lessons.checking.running.source import model_code
 from lessons.jupyter.session import session
 from lessons.race.rules import HOME, START
@@ -44,7 +45,7 @@ def answers(lesson):
 
 
 def run_cell(code, cell_id=None):
-    """As IPython would: with its source on record, and the session told how it went."""
+    """Run a cell as IPython would: with its source on record, and the session told how it went."""
     filename, info = (
         f"<cell {next(_cell_numbers)}>",
         SimpleNamespace(raw_cell=code, cell_id=cell_id),
@@ -62,35 +63,45 @@ def run_cell(code, cell_id=None):
     return result
 
 
+def forget_the_notebook():
+    session.__init__()
+    catalogue.unpacked.clear()
+    answer._latest_answers.clear()
+
+
 @contextmanager
 def empty_notebook():
     module, main = ModuleType("__main__"), sys.modules["__main__"]
     vars(module).update(EMPTY_BOARD=EMPTY_BOARD, START=START, HOME=HOME, random=random)
     sys.modules["__main__"] = module
-    session.__init__()
+    forget_the_notebook()
     try:
         yield vars(module)
     finally:
         sys.modules["__main__"] = main
 
 
-def examination_of(name, *cells):
-    """Of these cells, in a notebook where the exercise's helpers are right."""
-    exercise = EXERCISES[name]
-    lesson = next(
-        each for each in map(catalogue.load, catalogue.CHECKABLE) if exercise in each.exercises
+def lesson_of(name):
+    lessons = map(catalogue.load, catalogue.CHECKABLE)
+    return next(
+        each for each in lessons if name in [e.name for e in (*each.exercises, *each.drills)]
     )
+
+
+def timed_result(name, *cells):
+    """Check an exercise after these cells, where its helpers are right. Also return the seconds."""
+    exercise = EXERCISES[name]
     with empty_notebook():
         for cell in [*(model(helper.name) for helper in exercise.helpers), *cells]:
             run_cell(cell)
-        began, examination = time.perf_counter(), examine(lesson, exercise)
-        assert examination.verdict
-        examination.seconds = time.perf_counter() - began
-        return examination
+        began = time.perf_counter()
+        result = check_answer(exercise, session.namespace(), lesson_of(name))
+        assert not result.errors  # The guard hides our own faults from learners, but not from us.
+        return result, time.perf_counter() - began
 
 
-def verdict_on(name, *cells):
-    return examination_of(name, *cells).verdict
+def result_of(name, *cells):
+    return timed_result(name, *cells)[0]
 
 
 def notebook_of(*cells):

@@ -1,6 +1,7 @@
-"""Imports run one way: each part may use only the parts that come before it."""
+"""The package's shape: imports run one way, and every lesson has the same files."""
 
 import ast
+import graphlib
 import tomllib
 
 import pytest
@@ -10,64 +11,76 @@ from lessons.catalogue import CHECKABLE, NAMES
 from tests.support import LESSONS, ROOT, answers, run_module
 
 PACKAGE = ROOT / "src" / "lessons"
-# The parts of one line may not import each other. A part takes the layer of its longest prefix.
+# A part may import only from the layers above its own.
 LAYERS = [
-    "language jupyter.session",
-    "jupyter.rendering",
-    "checking.running.values checking.running.isolation checking.running.namespace",
-    "checking.running.problem",
-    "checking.running.limits",
-    "checking.running.runner",
-    "checking.running.source checking.running.patience",
-    "checking.exercise",
-    "checking.attempt",
-    "checking.result",
-    "checking.feedback",
-    "checking",
-    "jupyter.widgets",
-    " ".join(CHECKABLE[:-1]),
-    "race",  # It is played on the Sorry! board.
-    "catalogue",
-    "folders",
-    "jupyter grading.intake grading.options publishing",
-    "grading.results",
-    "grading.runner grading.reports",
-    "grading",
-    "grading.command grading.pytest_plugin publishing.building",
-    "cli __init__",
-    "__main__",
+    ["language"],
+    ["checking"],
+    ["catalogue", "jupyter"],
+    [*CHECKABLE, "folders"],
+    ["grading"],
+    ["publishing"],
+    ["cli", "__init__", "__main__"],
 ]
-HEIGHT = {part: height for height, parts in enumerate(LAYERS) for part in parts.split()}
-MAY_DRAW = {"view.py", "keypad.py", "panel.py", "server.py"}  # The last only loads ipywidgets.
+DEPTH = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}
+WITHIN_A_LAYER = {("jupyter", "catalogue"), ("race", "sorry"), ("__main__", "cli")}
+LESSON_FILES = ["__init__", "drills", "exercises", "feedback", "game", "rules", "view"]
+MODULES = {
+    ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in sorted(PACKAGE.rglob("*.py"))
+}
 
 
 def imports(path):
+    """The modules that a file imports anywhere, inside its functions too."""
     for node in ast.walk(ast.parse(path.read_bytes())):
         if isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
+            yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+            for name in (f"{node.module}.{alias.name}" for alias in node.names):
+                yield name if name in MODULES else node.module
 
 
-def part_of(names):
-    prefixes = (".".join(names[:length]) for length in range(len(names), 0, -1))
-    return next(prefix for prefix in prefixes if prefix in HEIGHT)
+def part_of(module):
+    return [*module.split("."), "__init__"][1]
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_a_module_imports_only_from_the_layers_above_its_own(module):
+    for imported in filter(MODULES.__contains__, imports(MODULES[module])):
+        user, used = part_of(module), part_of(imported)
+        assert user == used or DEPTH[used] < DEPTH[user] or (user, used) in WITHIN_A_LAYER, imported
+
+
+def test_there_is_no_import_cycle_even_through_a_deferred_import():
+    graph = {name: {*imports(path)} & MODULES.keys() - {name} for name, path in MODULES.items()}
+    assert set(graphlib.TopologicalSorter(graph).static_order()) == set(MODULES)
 
 
 @pytest.mark.parametrize(
-    "path", sorted(PACKAGE.rglob("*.py")), ids=lambda p: p.relative_to(PACKAGE).as_posix()
+    ("libraries", "users"),
+    [
+        ({"pytest", "xdist"}, "*/pytest_plugin/*"),
+        ({"nbval"}, "pytest_plugin/collecting.py"),
+        ({"ipyevents"}, "widgets/panel.py"),
+        ({"ipywidgets"}, "widgets/panel.py */view.py"),
+    ],
 )
-def test_import_direction(path):
-    part = part_of(path.relative_to(PACKAGE).with_suffix("").parts)
-    for top, *rest in imports(path):
-        assert path.name != "rules.py" or top in ("random", "collections")
-        if top == "lessons" and part_of(rest) != part:
-            assert HEIGHT[part_of(rest)] < HEIGHT[part]
-        if top == "lessons" and rest[1:2] == ["view"]:
-            assert path.name == "__init__.py"
-        assert top not in ("pytest", "xdist") or part == "grading.pytest_plugin"
-        assert top != "nbval" or path.name == "collecting.py"
-        assert top not in ("ipywidgets", "ipyevents") or path.name in MAY_DRAW
+def test_a_framework_is_used_in_one_place(libraries, users):
+    for path in MODULES.values():
+        if libraries & {name.split(".")[0] for name in imports(path)}:
+            assert any(map(path.match, users.split())), path
+
+
+def test_the_top_of_the_package_has_no_name_that_a_teachers_lesson_may_have_taken():
+    names = {path.stem for path in PACKAGE.iterdir() if path.stem[0] != "_" and path.stem != "py"}
+    released = "catalogue checking cli folders grading jupyter language locale publishing"
+    assert names == {*CHECKABLE, *released.split()}
+
+
+@pytest.mark.parametrize("lesson", NAMES)
+def test_every_lesson_has_the_same_files(lesson):
+    assert sorted(path.stem for path in (PACKAGE / lesson).glob("*.py")) == LESSON_FILES
+    assert set(imports(PACKAGE / lesson / "rules.py")) <= {"random", "collections.abc"}
 
 
 @pytest.mark.parametrize("lesson", NAMES)

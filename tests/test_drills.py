@@ -8,7 +8,7 @@ import re
 import pytest
 
 from lessons import catalogue, check, predict, progress
-from lessons.checking.feedback.exceptions import COMMANDS
+from lessons.checking.result import COMMANDS
 from lessons.checking.running.source import model_code
 from lessons.publishing.notebooks import course
 from tests.support import DRILLS, EXERCISES, NOTEBOOKS, run_cell
@@ -124,3 +124,12 @@ def test_the_solutions_guess_right(solution):
     ]
     assert cells
     assert all("✓ Yes" in str(cell["outputs"]) for cell in cells)
+
+
+@pytest.mark.parametrize(
+    ("value", "guess", "words"),
+    [(range(3), range(3), "Yes"), (range(3), range(4), "You said"), (iter(()), iter(()), "Both are shown as")],
+)  # fmt: skip
+def test_predict_compares_values_that_are_not_plain(screen, variables, value, guess, words):
+    predict(value, guess=guess)
+    assert words in screen[0].text

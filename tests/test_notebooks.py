@@ -7,9 +7,11 @@ import nbformat
 import pytest
 
 from lessons import language
+from lessons.checking.compare import answer_key
+from lessons.checking.running import isolation
 from lessons.grading.runner.statements import as_python
 from lessons.jupyter.widgets.panel import open_panels
-from lessons.race import arena
+from lessons.race import game
 from tests.support import DRILLS, EXERCISES, NOTEBOOKS, code_of, empty_notebook, model, run_cell
 from tools import build
 
@@ -67,8 +69,11 @@ def careless_versions(names):
 def test_no_given_cell_raises_on_a_partly_solved_handout(screen, monkeypatch, handout):
     """The handouts' `raises-exception` tags would hide an error from nbval."""
     monkeypatch.setattr(time, "sleep", lambda _seconds: None)
-    assert EXERCISES["my_strategy"].expected  # It is kept. From here on, a game is one choice.
-    monkeypatch.setattr(arena, "_game", lambda strategy, *_, **__: bool(strategy([5], 1, [0] * 4)))
+    monkeypatch.setitem(isolation.ORIGINALS[time], "sleep", time.sleep)
+    assert answer_key(EXERCISES["my_strategy"])  # It is kept. From here on, a game is one choice.
+    monkeypatch.setattr(
+        game, "play_against_chance", lambda strategy, *_, **__: bool(strategy([5], 1, [0] * 4))
+    )
     cells = [cell for cell in code_of(handout) if not cell.startswith("%%")]
     names = ["".join(re.findall(r'\ncheck\("(\w+)"\)$', cell)) for cell in cells]
     for written in careless_versions([name for name in names if name in EXERCISES]):

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from lessons import cli, folders
-from lessons.checking.attempt import try_answer
-from lessons.checking.judge import judge
+from lessons.checking.check import check_answer
+from lessons.checking.running.namespace import Namespace
 from tests.grading.downloads import fill, read_gradebook
 from tests.support import EXERCISES, code_of, model, run_cell, run_module
 
@@ -44,11 +44,17 @@ def the_class():
     }
 
 
-def test_its_class_gets_the_gradebook_that_it_got(tmp_path):
+def test_its_class_gets_the_same_gradebook_but_for_the_points_of_right_callers(tmp_path):
     fill(tmp_path / "in", the_class())
     assert cli.main(["grade", f"{tmp_path / 'in'}", f"--gradebook={tmp_path / 'g.csv'}"]) == 0
     then, now = read_gradebook(RELEASE_1 / "grades.csv"), read_gradebook(tmp_path / "g.csv")
     assert list(now[0])[: len(then[0])] == list(then[0])
+    # Release 1 also took the point of a right answer that called a wrong one.
+    for row in (row for row in then if row["student"].startswith("slips")):
+        callers = {"virtual_pet": ["press"], "sorry": ["locate", "draw_board"]}.get(
+            row["lesson"], []
+        )
+        row.update(dict.fromkeys(callers, "pass"), score=str(int(row["score"]) + len(callers)))
     kept = [column for column in then[0] if column != "notes"]
     assert [[row[c] for c in kept] for row in now] == [[row[c] for c in kept] for row in then]
 
@@ -63,9 +69,9 @@ def test_its_handouts_run_in_a_real_kernel(tmp_path, handout):
 
 
 def test_its_documented_way_to_declare_a_lesson():
-    [exercise] = folders.load_folder(RELEASE_1 / "dice").exercises
+    lesson = folders.load_folder(RELEASE_1 / "dice")
     answer = {"is_double": lambda first, second: first != second}
-    [said] = judge(exercise, try_answer(exercise, answer)[0]).diagnoses
+    [said] = check_answer(lesson.exercises[0], Namespace(answer), lesson).diagnoses
     assert (str(said), said.id) == ("`!=` asks whether they differ.", "asks-whether-they-differ")
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from babel.messages import Catalog, extract, pofile
 
 from lessons import language
-from lessons.checking.running.source import task
+from lessons.checking.running.source import text_of
 from lessons.publishing import notebooks
 
 METHODS = [("**.py", "python"), ("**/templates/*.html", "jinja2"), ("**/templates/*.svg", "jinja2")]
@@ -20,7 +20,9 @@ def package_messages() -> Catalog:
         found.add(message, locations=[(Path(file).as_posix(), None)])
     lessons = [source.lesson for source in notebooks.course().values()]
     for exercise in (each for lesson in lessons for each in [*lesson.exercises, *lesson.drills]):
-        found.add(task(exercise.model).text, auto_comments=[f"The docstring of {exercise.name}."])
+        found.add(
+            text_of(exercise.model).task.text, auto_comments=[f"The docstring of {exercise.name}."]
+        )
     return found
 
 

@@ -1,4 +1,4 @@
-"""The list of lessons. Each is loaded when it is asked for."""
+"""The list of lessons. Each is loaded only when it is asked for."""
 
 import re
 from functools import cache
@@ -6,33 +6,43 @@ from importlib import import_module
 from pathlib import Path
 
 from lessons.checking.exercise import Lesson
-from lessons.jupyter.session import session
 
 NAMES = ["annalyn", "virtual_pet", "sorry", "race"]
 CHECKABLE = ["warm_up", *NAMES]  # The warm-up is checked like a lesson, but never graded.
+unpacked: dict[str, Lesson] = {}  # The teacher's own lessons that this notebook's set-up carries.
 
 
 def load(name: str) -> Lesson:
-    lesson: Lesson = session.own_lessons.get(name) or import_module(f"lessons.{name}").LESSON
+    lesson: Lesson = unpacked.get(name) or import_module(f"lessons.{name}").LESSON
     return lesson
 
 
 def graded() -> dict[str, Lesson]:
+    """Load the course's own graded lessons, and return them by name."""
     return {name: load(name) for name in NAMES}
 
 
 def folder_of(name: str) -> Path:
+    """Return the folder of one of the course's own lessons."""
     return Path(__file__).resolve().parent / name
 
 
-def homes(file: str = "rules.py") -> dict[str, str]:
-    """Each model answer's lesson, without loading any. A teacher's own has the last word."""
-    ours = {rule: name for name in CHECKABLE for rule in _functions_in(folder_of(name) / file)}
-    return ours | {
-        exercise.name: name
-        for name, lesson in session.own_lessons.items()
-        for exercise in (lesson.exercises if file == "rules.py" else lesson.drills)
+def lessons_by_function(with_drills: bool = False) -> dict[str, str]:
+    """Map the name of each model answer to the name of its lesson, without loading any lesson.
+
+    Where a teacher's lesson uses one of our names, the teacher's wins.
+    """
+    files = ["drills.py", "rules.py"] if with_drills else ["rules.py"]
+    found = {
+        function: name
+        for name in CHECKABLE
+        for file in files
+        for function in _functions_in(folder_of(name) / file)
     }
+    for name, lesson in unpacked.items():
+        drills = lesson.drills if with_drills else ()
+        found |= {each.name: name for each in [*drills, *lesson.exercises]}
+    return found
 
 
 @cache

@@ -38,11 +38,11 @@ def _run(options: argparse.Namespace) -> int | None:
 
             return grade(options)
         case "new":
-            from lessons.publishing.building import new
+            from lessons.publishing.build import new
 
             print(new(options.folder))
         case "build":
-            from lessons.publishing.building import build
+            from lessons.publishing.build import build
 
             print(*build(options.folder, options.private, options.language), sep="\n")
         case "site":

@@ -1,4 +1,4 @@
-"""Sentences that keep their words and their values apart until they are shown."""
+"""Messages for learners, which are translated into the current language when they are shown."""
 
 import gettext
 import html
@@ -19,10 +19,12 @@ _speaking: ContextVar[str] = ContextVar("language")
 
 
 def available() -> list[str]:
+    """Return the codes of the languages that have a catalogue, with English first."""
     return [ENGLISH, *sorted(path.stem for path in CATALOGUES.glob("*.[pm]o"))]
 
 
 def current() -> str:
+    """Return the code of the language in which this thread shows messages."""
     return _speaking.get(_default)
 
 
@@ -33,14 +35,14 @@ def set_default(language: str) -> None:
 
 
 def chosen_in(notebook: str) -> str:
-    """By the set-up cell in a notebook file's text. It is empty if none is."""
+    """Return the language that `set_language` chooses in a notebook file's text, or else ""."""
     chosen = re.findall(r"set_language\(\W+([\w-]+)", notebook)
     return next((code for code in chosen if code in available()), "")
 
 
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
-    """For this thread only: the grader writes to several students at once."""
+    """Show messages in another language for the length of a block, in this thread only."""
     before = _speaking.set(language)
     try:
         yield
@@ -50,35 +52,41 @@ def speaking(language: str) -> Iterator[None]:
 
 @cache
 def translations(language: str) -> gettext.NullTranslations:
-    """Compiled on first use, so that no binary catalogue can go stale."""
+    """Load a language's catalogue. It is compiled here, so that no .mo file can go stale."""
     if language == ENGLISH:
         return gettext.NullTranslations()
     path = next(CATALOGUES.glob(f"{language}.[pm]o"))  # The browser site has them compiled.
-    content = compiled(path) if path.suffix == ".po" else path.read_bytes()
+    content = compile_catalogue(path) if path.suffix == ".po" else path.read_bytes()
     return gettext.GNUTranslations(io.BytesIO(content))
 
 
-def compiled(catalogue: Path) -> bytes:
-    from babel.messages import mofile, pofile
+def compile_catalogue(catalogue: Path) -> bytes:
+    """Return the contents of the .mo file for a .po file."""
+    from babel.messages import mofile, pofile  # English needs no Babel, and a browser has none.
 
+    written = io.BytesIO()
     with catalogue.open("rb") as source:
-        mofile.write_mo(written := io.BytesIO(), pofile.read_po(source))
+        mofile.write_mo(written, pofile.read_po(source))
     return written.getvalue()
 
 
 @dataclass(frozen=True)
 class Message:
-    """`Backticks` in the text mark code. The values are only ever shown as text."""
+    """An English sentence with `{placeholders}`, and the values for them.
+
+    `str()` translates it, and so does a template. `Backticks` in the sentence mark code, and the
+    values are only ever shown as text.
+    """
 
     text: str
     values: Mapping[str, object]
     plural: str = ""
     count: int = 1
-    id: str = ""  # A diagnosis has one, so that nobody counts sentences.
+    id: str = ""  # A diagnosis has one, by which reports count it in any language.
 
     def about(self, **values: object) -> "Message":
-        """For a sentence that was written before its values were known."""
-        return replace(self, values=values)
+        """Return the message with values for its placeholders filled in."""
+        return replace(self, values={**self.values, **values})
 
     def __str__(self) -> str:
         return self._fill(self._wording(), str)
@@ -88,6 +96,8 @@ class Message:
         return self._fill(markup, _as_html)
 
     def _wording(self) -> str:
+        if not self.text:  # gettext would give the catalogue's header.
+            return ""
         catalogue = translations(current())
         if self.plural:
             return catalogue.ngettext(self.text, self.plural, self.count)
@@ -116,19 +126,22 @@ def _as_html(value: object) -> str:
 
 
 def _(text: str, /, **values: object) -> Message:
+    """Make a message, and mark its text for translation."""
     return Message(text, values)
 
 
 def as_message(text: "str | Message") -> Message:
-    """Plain text has no placeholders, whatever brackets are in it."""
+    """Return a message as it is, or make one from plain text, in which brackets mean nothing."""
     if isinstance(text, Message):
         return text
     return Message(text.replace("{", "{{").replace("}", "}}"), {})
 
 
 def diagnosis(id: str, text: str, /, **values: object) -> Message:
+    """Make a message that names the cause of a failure, with an id for reports to count."""
     return Message(text, values, id=id)
 
 
 def ngettext(singular: str, plural: str, count: int, /, **values: object) -> Message:
+    """Make a message whose wording depends on a count, which fills its `{count}`."""
     return Message(singular, {"count": count, **values}, plural, count)

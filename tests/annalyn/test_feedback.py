@@ -4,7 +4,7 @@ import pytest
 
 from lessons.checking.exercise import Outcome
 from lessons.checking.running.runner import Observation
-from tests.support import EXERCISES, verdict_on
+from tests.support import EXERCISES, result_of
 
 PARAMETERS = {
     "can_fast_attack": "k",
@@ -15,8 +15,8 @@ PARAMETERS = {
 }
 
 
-def verdict(name, expression):
-    return verdict_on(name, f"def {name}({PARAMETERS[name]}):\n    return {expression}")
+def result_for(name, expression):
+    return result_of(name, f"def {name}({PARAMETERS[name]}):\n    return {expression}")
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def verdict(name, expression):
     ],
 )
 def test_diagnoses(name, expression, words):
-    assert words in str(verdict(name, expression))
+    assert words in str(result_for(name, expression))
 
 
 @pytest.mark.parametrize(
@@ -65,15 +65,15 @@ def test_diagnoses(name, expression, words):
     ],
 )
 def test_right_however_odd(name, code):
-    assert verdict_on(name, code).status == "pass"
+    assert result_of(name, code).status == "pass"
 
 
 def test_the_simplest_failing_situation_is_told_in_the_games_words():
-    assert str(verdict("can_signal_prisoner", "False")).splitlines()[1:4] == [
+    assert str(result_for("can_signal_prisoner", "a and not p")).splitlines()[1:3] == [
         "Picture the camp: the archer is asleep, the prisoner is awake.",
         "Your function returned `False`. It should return `True`.",
-        "The prisoner hears the bird call, and the archer sleeps through it.",
     ]
+    assert "The prisoner hears the bird call" in str(result_for("can_signal_prisoner", "False"))
 
 
 def test_no_diagnosis_is_untrue_of_any_possible_can_spy():
@@ -82,7 +82,7 @@ def test_no_diagnosis_is_untrue_of_any_possible_can_spy():
     undiagnosed = 0
     for results in product((False, True), repeat=8):
         table = dict(zip(rows, results, strict=True))
-        found = verdict("can_spy", f"{table}[k, a, p]")
+        found = result_for("can_spy", f"{table}[k, a, p]")
         assert (found.status == "pass") == all(table[row] == any(row) for row in rows)
         pattern = EXERCISES["can_spy"].diagnose
         outcomes = [Outcome(row, any(row), Observation(table[row])) for row in rows]
@@ -95,7 +95,7 @@ def test_no_diagnosis_is_untrue_of_any_possible_can_spy():
             "one situation only": sum(results) == 1,
             "wrong way round": all(table[row] == any(other[row]) for row in rows),
             "no difference": all(table[row] == table[other[row]] for row in rows),
-            "too many:": len({row[who] for row in rows if table[row]}) == 1,
+            "You only say": len({row[who] for row in rows if table[row]}) == 1,
             "one is enough": not all(table[row] for row in rows if sum(row) == 1),
         }
         assert not said or [true for words, true in claims.items() if words in said] == [True], said
@@ -104,7 +104,7 @@ def test_no_diagnosis_is_untrue_of_any_possible_can_spy():
 
 
 def test_the_figure_is_the_whole_truth_table():
-    figure = verdict("can_free_prisoner", "d and not a").figure
+    figure = result_for("can_free_prisoner", "d and not a").figure
     assert len(figure.data["rows"]) == len(EXERCISES["can_free_prisoner"].cases) == 16
     assert [row for row, *_, agrees in figure.data["rows"] if not agrees] == [
         (False, False, True, False)

@@ -1,8 +1,8 @@
-"""How often a wrong answer gets a diagnosis and its line, and how long that takes.
+"""Checks the wrong answers in tests/wrong_answers, and counts marked lines and time.
 
-python -m tests.benchmarks.diagnoses [--show] [FILE ...]
+    python -m tests.benchmarks.diagnoses [--show] [FILE ...]
 
-Whether a diagnosis is true cannot be counted: --show prints each beside its label, to be read.
+Whether a card is true and useful cannot be counted: --show prints each beside its label, to be read.
 """
 
 import contextlib
@@ -12,9 +12,10 @@ import sys
 from pathlib import Path
 from statistics import median
 
-from tests.support import EXERCISES, LESSONS, examination_of, model
+from tests.support import EXERCISES, LESSONS, model, timed_result
 
 WRONG_ANSWERS = Path(__file__).parents[1] / "wrong_answers"
+RACE = LESSONS["race"].names
 GIVEN = """
 def first_quarter(step):
     if step <= 11:
@@ -28,48 +29,61 @@ def first_zone(step):
 
 
 def tried(name, code):
-    """The verdict, and the milliseconds that it took, in a notebook where all else is right."""
+    """The result, and the milliseconds that it took, in a notebook where all else is right."""
     others = [model(other) for other in EXERCISES if other != name]
     with contextlib.redirect_stdout(io.StringIO()):
-        examination = examination_of(name, GIVEN, *others, code)
-    return examination.verdict, 1000 * examination.seconds
+        result, seconds = timed_result(name, GIVEN, *others, code)
+    return result, 1000 * seconds
 
 
-def points_at(verdict, answer):
+def marked_lines(result, answer):
+    """For each line that the card marks, whether the answer's label lists it as faulty."""
     lines = answer["code"].split("\n")
-    wanted = {(number, lines[number - 1].strip()) for number in answer["lines"]}
-    return any((place.number, place.line.strip()) in wanted for place in verdict.places)
+    faulty = {(number, lines[number - 1].strip()) for number in answer["lines"]}
+    marked = {(location.number, location.line.strip()) for location in result.locations}
+    return [line in faulty for line in marked]
 
 
-def report(path, show, slowest_pass):
+def show(number, answer, result):
+    print(f"=== {number}. {answer['exercise']}")
+    print(*(f"{n:2} {line}" for n, line in enumerate(answer["code"].split("\n"), 1)), sep="\n")
+    print(f"LABEL (lines {answer['lines']}): {answer['truth']}")
+    print(f"CARD (marks lines {sorted({each.number for each in result.locations})}):\n{result}\n")
+
+
+def report(path, slowest_pass):
     answers = json.loads(path.read_bytes())
-    results = [(answer, *tried(answer["exercise"], answer["code"])) for answer in answers]
-    named = [any(said.id for said in verdict.diagnoses) for _answer, verdict, _ms in results]
-    lined = [points_at(verdict, answer) for answer, verdict, _ms in results if answer["lines"]]
-    errors = [n for n, (_a, verdict, _ms) in zip(named, results, strict=True) if verdict.problem]
-    for number, (answer, verdict, ms) in enumerate(results) if show else ():
-        marked = [place.number for place in verdict.places]
-        print(f"--- {number}. {ms:.0f} ms, marked {marked}, labelled {answer['lines']}")
-        print(answer["code"], f"LABEL {answer['truth']}", sep="\n")
-        print(*(f"SAID [{said.id}] {said}" for said in verdict.diagnoses), sep="\n")
-    times = [ms / slowest_pass for _answer, _verdict, ms in results]
-    ending = [
-        t
-        for t, (_a, v, _ms) in zip(times, results, strict=True)
-        if getattr(v.problem, "kind", "") != "endless"
-    ]
+    rows = [(answer, *tried(answer["exercise"], answer["code"])) for answer in answers]
+    if "--show" in sys.argv:
+        for number, (answer, result, _ms) in enumerate(rows):
+            show(number, answer, result)
+    marks = [marked_lines(result, answer) for answer, result, _ms in rows]
+    all_marks = [is_faulty for card in marks for is_faulty in card]
     print(
-        f"{path.name}: a diagnosis for {sum(named)} of {len(named)}, the labelled line for {sum(lined)} of {len(lined)}, "
-        f"a cause for {sum(errors)} of {len(errors)} errors. Against the slowest passing check: "
-        f"median {median(times):.2f}, worst {max(ending):.1f}, or {max(times):.1f} with endless loops."
+        f"{path.name}: {sum(map(any, marks))} of {len(rows)} cards mark a labelled line. "
+        f"{all_marks.count(False)} of {len(all_marks)} marked lines are not labelled."
     )
+    for is_race, title in {False: "first three lessons", True: "race"}.items():
+        own = [(result, ms) for a, result, ms in rows if (a["exercise"] in RACE) == is_race]
+        times = [ms / slowest_pass[is_race] for _result, ms in own]
+        ending = [ms for result, ms in own if getattr(result.problem, "kind", "") != "endless"]
+        if own:
+            print(
+                f"  Time in the {title}, against their slowest passing check: median "
+                f"{median(times):.2f}, worst {max(ending) / slowest_pass[is_race]:.1f}, "
+                f"or {max(times):.1f} with endless loops."
+            )
 
 
 if __name__ == "__main__":
-    # The wrong answers are to the first three lessons, and the race's tournament would flatter them.
-    names = EXERCISES.keys() - {each.name for each in LESSONS["race"].exercises}
-    slowest = max(min(tried(name, model(name))[1] for _run in range(3)) for name in names)
-    print(f"The slowest passing check takes {slowest:.0f} ms.")
+    # The race is timed apart, because its tournament would flatter the other lessons.
+    slowest = {False: 0, True: 0}
+    for name in EXERCISES:
+        best = min(tried(name, model(name))[1] for _run in range(3))
+        slowest[name in RACE] = max(slowest[name in RACE], best)
+    print(
+        f"The slowest passing check takes {slowest[False]:.0f} ms, or {slowest[True]:.0f} in the race."
+    )
     files = [Path(word) for word in sys.argv[1:] if word != "--show"]
     for file in files or sorted(WRONG_ANSWERS.glob("*.json")):
-        report(file, "--show" in sys.argv, slowest)
+        report(file, slowest)

@@ -15,10 +15,10 @@ from pathlib import Path
 import nbformat
 import psutil
 
-from tests.checking.test_mutants import mutants
 from tests.grading.downloads import read_gradebook
 from tests.installs import environment_with, run
 from tests.support import EXERCISES, LESSONS, NOTEBOOKS, ROOT, model
+from tests.test_mutants import mutants
 
 NAME = "01_annalyn.ipynb"
 RELEASE_1 = "99c62af"

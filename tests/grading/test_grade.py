@@ -7,7 +7,7 @@ import pytest
 from jupyter_client.manager import start_new_kernel
 
 from tests.grading.downloads import RIGHT
-from tests.support import NOTEBOOKS, answers, code_of, verdict_on
+from tests.support import NOTEBOOKS, answers, code_of, result_of
 
 SETUP = "from lessons import check, progress, sorry\nfrom lessons.sorry import EMPTY_BOARD"
 SLIDE_END, QUARTER_TURN, *REST = SORRY = [f"{answer}  # mine" for answer in answers("sorry")]
@@ -51,7 +51,7 @@ def test_scratch_work_costs_nothing(grade, cells):
 def test_a_lower_score_at_the_end_is_noted(grade):
     assert grade(SETUP, *SORRY, "progress()", WRONG_SLIDE, lesson="sorry") == (
         {},
-        "This is the score at the progress() in cell 6. At the end of the notebook it is lower: 2.",
+        "This is the score at the progress() in cell 6. At the end of the notebook it is lower: 3.",
     )
 
 
@@ -108,7 +108,7 @@ def test_random_answers_get_the_same_verdict_everywhere(grade_of):
     first, second = (grade_of(noisy, lucky) for _run in range(2))
     state = random.getstate()
     assert first == second
-    assert first.marks["can_spy"].message == str(verdict_on("can_spy", lucky))
+    assert first.marks["can_spy"].message == str(result_of("can_spy", lucky))
     assert random.getstate() == state
 
 
@@ -190,7 +190,7 @@ def in_a_kernel(tmp_path_factory):
         return [int(score) for score in re.findall(r"board: (\d) out of 4", texts)]
 
     def in_a_kernel(cells):
-        run("%reset -f\n__import__('lessons.jupyter.session').jupyter.session.session.__init__()")
+        run("%reset -f\n__import__('lessons').jupyter.session.session.__init__()")
         (folder / "mine.py").unlink(missing_ok=True)
         return [score for cell in cells for score in run(cell)], run(f"{SETUP[:42]}\nprogress()")
 

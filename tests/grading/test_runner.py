@@ -76,10 +76,10 @@ def test_an_answer_that_hangs_or_crashes_costs_only_itself(grade):
     assert all(words in notes for words in ("too long", "crash", "exit()"))
 
 
-def test_a_looping_answer_costs_those_that_call_it(grade):
+def test_a_looping_answer_costs_only_its_own_point(grade):
     looping = "def feed(pet):\n    while True: pass"
     lost, _notes = grade(*answers("virtual_pet"), looping, lesson="virtual_pet")
-    assert lost == {"feed": "error", "press": "error"}
+    assert lost == {"feed": "error"}
 
 
 def test_no_point_for_tricks(grade):

@@ -5,7 +5,7 @@ import pytest
 from lessons import race
 from lessons.race import rules
 from lessons.race.game import RED, Race
-from tests.support import answers, edited, model, run_cell, verdict_on
+from tests.support import answers, edited, model, result_of, run_cell
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def write(game, *cells):
 
 
 def move(game, step):
-    game.go_on(game.pawns[0].index(step))
+    game.advance(game.pawns[0].index(step))
 
 
 def play_greedily(game):
@@ -38,7 +38,7 @@ def test_it_is_the_game_that_the_learners_loop_plays(game, written):
 
 def test_one_rule_takes_over_before_the_others_are_written(game):
     write(game, "def landing(step, card): return HOME")
-    game.go_on(2)
+    game.advance(2)
     assert game.pawns[0] == [0, 0, 65, 0]
 
 
@@ -66,7 +66,7 @@ def test_a_broken_rule_stops_the_game_until_it_is_mended(game, code, words):
         move(game, max(game.ends))
     assert words in " ".join(map(str, game.broken.story))
     write(game, *answers("race"))
-    game.go_on()
+    game.advance()
     play_greedily(game)
     assert game.winner is not None
 
@@ -110,20 +110,43 @@ def test_a_broken_rule_stops_the_game_until_it_is_mended(game, code, words):
         ("legal_moves", edited("legal_moves", "not in mine", "in mine"), "`end in mine`"),
         ("move_pawn", edited("move_pawn", "square_of(end, player)", "end"), "bumps a rival"),
         ("longest_move", edited("longest_move", " > ", " >= "), "Keep the first"),
-        ("play_race", edited("play_race", " and not", " or not"), "as soon as either has won"),
+        (
+            "play_race",
+            edited("play_race", " and not", " or not"),
+            "agree up to turn 125, when a player wins",
+        ),
         (
             "play_race",
             edited("play_race", "pop()", "pop(0)"),
-            "takes the last.\nThe result came from",
+            "On turn 1, your card is `7`, and ours is `3`.",
+        ),
+        (
+            "play_race",
+            edited("play_race", "longest_move(moves, card)", "moves[0]"),
+            "the longest move is from",
+        ),
+        (
+            "play_race",
+            edited("play_race", "player = 0", "player = 1"),
+            "On turn 1, player `1` moves in yours",
+        ),
+        (
+            "play_race",
+            edited(
+                "play_race",
+                "while not has_won(pawns[0]) and not has_won(pawns[1])",
+                "for turn in range(9)",
+            ),
+            "up to turn 9. There yours stops",
         ),
         ("my_strategy", "def my_strategy(moves, card, theirs): return moves[0]", "luck alone"),
         ("my_strategy", "def my_strategy(moves, card, theirs): return card", "was offered `[0]`"),
     ],
 )
 def test_wrong_answers(name, code, words):
-    verdict = verdict_on(name, code)
-    assert verdict.status != "pass"
-    assert words in str(verdict)
+    result = result_of(name, code)
+    assert result.status != "pass"
+    assert words in str(result)
 
 
 def test_the_tournament_is_charted(screen, variables):
@@ -140,5 +163,5 @@ def test_the_tournament_is_charted(screen, variables):
 
 def test_naming_a_mistake_leaves_the_learners_dice_alone():
     dice = random.getstate()
-    assert verdict_on("play_race", edited("play_race", "pop()", "pop(0)")).diagnoses[0].id
+    assert result_of("play_race", edited("play_race", "pop()", "pop(0)")).diagnoses[0].id
     assert random.getstate() == dice

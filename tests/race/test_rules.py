@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lessons.race import arena, rules
+from lessons.race import rules
+from lessons.race.game import GAMES, TO_WIN, tournament
 from lessons.race.rules import HOME, START, bumped, landing, square_of
 from lessons.sorry.rules import locate, slide_end
 
@@ -44,10 +45,8 @@ AIMLESS = {
 @pytest.mark.parametrize("idea", SENSIBLE | AIMLESS)
 def test_a_sensible_idea_reaches_the_mark_and_an_aimless_one_does_not(idea):
     rank = (SENSIBLE | AIMLESS)[idea]
-    wins = arena.tournament(
-        lambda moves, *rest: max(moves, key=lambda m: rank(m, *rest)), arena.GAMES
-    )
-    assert (sum(wins) >= arena.TO_WIN) == (idea in SENSIBLE)
+    wins = tournament(lambda moves, *rest: max(moves, key=lambda m: rank(m, *rest)), GAMES)
+    assert (sum(wins) >= TO_WIN) == (idea in SENSIBLE)
 
 
 @given(st.integers(0, 10**9))

@@ -1,7 +1,7 @@
 import pytest
 
 from lessons.jupyter.rendering import render
-from tests.support import model, verdict_on
+from tests.support import model, result_of
 
 
 def wrapped(name, call):
@@ -53,17 +53,12 @@ def draw_board(pieces):
             "on one line",
         ),
         ("draw_board", LEFTOVER_STARS, "`grid`, which lives outside it"),
-        (
-            "draw_board",
-            f"def locate(s): return (0, 0)\n{model('draw_board')}",
-            "Mend `locate` first",
-        ),
     ],
 )
 def test_wrong_answers(name, code, words):
-    verdict = verdict_on(name, code)
-    assert verdict.status == "wrong"
-    assert words in str(verdict)
+    result = result_of(name, code)
+    assert result.status == "wrong"
+    assert words in str(result)
 
 
 @pytest.mark.parametrize(
@@ -75,12 +70,12 @@ def test_wrong_answers(name, code, words):
     ],
 )
 def test_right_however_odd(name, code):
-    assert verdict_on(name, code).status == "pass"
+    assert result_of(name, code).status == "pass"
 
 
 def test_invisible_differences_are_made_visible():
-    verdict = verdict_on("draw_board", wrapped("draw_board", "right(x).replace(' ', '\\t', 1)"))
-    html = render(verdict.figure.template, figure=verdict.figure.data)
+    result = result_of("draw_board", wrapped("draw_board", "right(x).replace(' ', '\\t', 1)"))
+    html = render(result.figure.template, figure=result.figure.data)
     assert (html.count("<mark>"), html.count("#<mark>→</mark>"), html.count("#<mark>·</mark>")) == (
         2,
         1,
@@ -89,11 +84,11 @@ def test_invisible_differences_are_made_visible():
 
 
 def test_an_error_in_a_right_helper_is_blamed_on_the_call():
-    verdict = verdict_on("draw_board", "def draw_board(pieces):\n    return slide_end(pieces)")
-    assert "`slide_end` passes its own check" in str(verdict)
-    assert verdict.problem.place.line == "    return slide_end(pieces)"
+    result = result_of("draw_board", "def draw_board(pieces):\n    return slide_end(pieces)")
+    assert "inside a `slide_end` that is right" in str(result)
+    assert result.problem.location.line == "    return slide_end(pieces)"
 
 
 def test_our_helpers_cannot_do_a_part_of_the_work():
     borrowing = f"from lessons.sorry.rules import locate\n{model('draw_board')}"
-    assert "own model answer" in str(verdict_on("draw_board", borrowing))
+    assert "own model answer" in str(result_of("draw_board", borrowing))

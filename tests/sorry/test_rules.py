@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lessons.sorry.drills import suspect
 from lessons.sorry.rules import EMPTY_BOARD, draw_board, locate, quarter_turn, slide_end
-from lessons.sorry.suspect import suspect
 
 BOARD_WITH_0_AND_20 = """\
 # > - - o # # # # > - - - o # #

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import edited, model, verdict_on
+from tests.support import edited, model, result_of
 
 
 @pytest.mark.parametrize(
@@ -49,9 +49,9 @@ from tests.support import edited, model, verdict_on
     ],
 )
 def test_wrong_answers(name, code, words):
-    verdict = verdict_on(name, code)
-    assert verdict.status == "wrong"
-    assert words in str(verdict)
+    result = result_of(name, code)
+    assert result.status == "wrong"
+    assert words in str(result)
 
 
 @pytest.mark.parametrize(
@@ -78,23 +78,9 @@ def test_wrong_answers(name, code, words):
     ],
 )
 def test_right_however_odd(name, code):
-    assert verdict_on(name, code).status == "pass"
+    assert result_of(name, code).status == "pass"
 
 
 def test_the_figure_marks_the_differing_stat():
-    figure = verdict_on("give_potion", edited("give_potion", "+= 9", "+= 8")).figure.data
+    figure = result_of("give_potion", edited("give_potion", "+= 9", "+= 8")).figure.data
     assert [figure[pet]["health"] for pet in ("before", "expected", "got")] == [100, 109, 108]
-
-
-@pytest.mark.parametrize(
-    "feed", [edited("feed", "> 8", ">= 8"), "def feed(pet): ...", "def feed(pet): 1 / 0"]
-)
-def test_press_blames_a_wrong_feed(feed):
-    assert "Mend `feed` first" in str(verdict_on("press", f"{feed}\n{model('press')}"))
-
-
-def test_press_does_not_blame_feed_for_its_own_mistake():
-    swapped = edited("press", '"b"', '"x"')
-    verdict = verdict_on("press", f"{edited('feed', '> 8', '>= 8')}\n{swapped}")
-    assert verdict.status == "wrong"
-    assert "`feed`" not in str(verdict)

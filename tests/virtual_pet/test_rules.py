@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lessons.virtual_pet import rules
-from lessons.virtual_pet.life import keys_chosen, replay
-from lessons.virtual_pet.story import mood, why_nothing_happens
+from lessons.virtual_pet.game import keys_chosen, life_of, mood, why_nothing_happens
 
 stat = st.integers(0, 200)
 pets = st.fixed_dictionaries(
@@ -14,7 +13,7 @@ pets = st.fixed_dictionaries(
 
 
 def life_with(caretaker, ticks=200_000):
-    life = list(replay(keys_chosen(caretaker, ticks)))
+    life = list(life_of(keys_chosen(caretaker, ticks)))
     return len(life) - 1, life[-1]
 
 

@@ -1,8 +1,10 @@
-"""Lesson 1: Annalyn's infiltration."""
+"""Lesson 1: Annalyn's infiltration. This file has the commands that its notebook calls.
 
-from lessons.annalyn.drills import DRILLS
+They import view.py only when they are called, because ipywidgets is slow to load.
+"""
+
+from lessons.annalyn.drills import DRILLS, suspect
 from lessons.annalyn.exercises import CAN_FREE_PRISONER, EXERCISES
-from lessons.annalyn.suspect import suspect
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.running.runner import Case
 from lessons.jupyter.session import session
@@ -16,15 +18,18 @@ __all__ = ["bug_hunt", "explore"]
 @command
 def explore(rule: object = None) -> None:
     """Show the camp and its checkboxes, with the truth table of the rule that you name."""
-    from lessons.annalyn.view import Camp
+    from lessons.annalyn.view import CampPanel
 
-    names = [exercise.name for exercise in EXERCISES]
     name = getattr(rule, "__name__", rule)
-    if name is not None and name not in names:
+    if name is not None and name not in LESSON.names:
         raise UserError(
-            _("No exercise is called `{name}`. Choose from: {known}.", name=name, known=names)
+            _(
+                "No exercise is called `{name}`. Choose from: {known}.",
+                name=name,
+                known=LESSON.names,
+            )
         )
-    Camp(LESSON, str(name or "can_spy")).show()
+    CampPanel(LESSON, str(name or "can_spy")).show()
 
 
 @command
@@ -39,10 +44,11 @@ def bug_hunt(*camp: object) -> None:
 
 
 def _offer_row(exercise: Exercise, row: Case) -> None:
+    """Under a failing card, show a button that loads the failing row into the camp."""
     if session.shell:
-        from lessons.annalyn.view import RowOffer
+        from lessons.annalyn.view import LoadRowButton
 
-        RowOffer(LESSON, exercise, row).show(is_a_game=False)
+        LoadRowButton(LESSON, exercise, row).show(is_a_game=False)
 
 
 LESSON = Lesson(

@@ -1,4 +1,4 @@
-"""Practice with booleans and `if`."""
+"""Ungraded practice: the drills on booleans and `if`, and the bug hunt's wrong function."""
 
 from itertools import product
 
@@ -56,3 +56,15 @@ DRILLS = [
     gap(arrows_carried, ONE, "has_quiver"),
     shuffle(hours_to_walk, ONE, 2, 3, 4, 1),
 ]
+
+
+# The bug hunt's function. It claims to do an exercise's job, and is wrong on a few inputs.
+def suspect(
+    knight_is_awake: bool, archer_is_awake: bool, prisoner_is_awake: bool, pet_dog_is_present: bool
+) -> bool:
+    """Return True when Annalyn can free her friend, with the dog or by sneaking in."""
+    if archer_is_awake:
+        return False
+    if knight_is_awake:
+        return pet_dog_is_present
+    return prisoner_is_awake

@@ -1,58 +1,32 @@
 """Annalyn's exercises. Each is tried on every row of its truth table."""
 
 import inspect
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import product
 
 from lessons.annalyn import rules
-from lessons.annalyn.patterns import read_table
-from lessons.annalyn.story import FACTS, reason
-from lessons.checking.exercise import Exercise, Explanation, Figure, Mistake, Outcome, is_expected
-from lessons.checking.running.runner import Case, Function, Observation
-from lessons.checking.running.values import shown
+from lessons.annalyn.feedback import diagnose_table, explain_row
+from lessons.checking.exercise import Exercise, Mistake
+from lessons.checking.running.limits import Function
 from lessons.language import Message, _, diagnosis
 
 
-def answer_text(seen: Observation) -> Message | str:
-    return _("no result") if seen.problem else shown(seen.value, 30)
-
-
-def truth_table(
-    parameters: Sequence[str], outcomes: Iterable[Outcome], current: Case
-) -> dict[str, object]:
-    return {
-        "current": current,
-        "facts": [FACTS[name].label for name in parameters],
-        "rows": [(o.args, answer_text(o.seen), o.expected, is_expected(o)) for o in outcomes],
-    }
-
-
-def _rule(
+def _exercise(
     model: Function,
     hints: Sequence[Message],
     mistakes: Sequence[tuple[Mapping[str, str], Message]] = (),
 ) -> Exercise:
+    """Make an exercise whose cases are all the rows of its truth table."""
     parameters = list(inspect.signature(model).parameters)
-
-    def explain(failure: Outcome, outcomes: Sequence[Outcome]) -> Explanation:
-        camp = dict(zip(parameters, failure.args, strict=True))
-        facts = [FACTS[name].told(value) for name, value in camp.items()]
-        return Explanation(
-            situation=_("Picture the camp: {facts}.", facts=facts),
-            why=reason(model.__name__, camp),
-            figure=Figure(
-                "annalyn/truth_table.html", truth_table(parameters, outcomes, failure.args)
-            ),
-        )
 
     return Exercise(
         model,
         lambda: sorted(product((False, True), repeat=len(parameters)), key=sum),
         hints,
-        explain,
+        partial(explain_row, model),
         [Mistake(model, edits, diagnosis) for edits, diagnosis in mistakes],
-        diagnose=partial(read_table, parameters),
+        diagnose=partial(diagnose_table, parameters),
         lines=200_000,
     )
 
@@ -66,7 +40,7 @@ OR_FOR_AND = diagnosis(
 ANYONE = "knight_is_awake or archer_is_awake or prisoner_is_awake"
 EITHER_WAY = "with_the_dog or by_sneaking"
 
-CAN_FAST_ATTACK = _rule(
+CAN_FAST_ATTACK = _exercise(
     rules.can_fast_attack,
     [
         _("When `knight_is_awake` is `True`, the answer is `False`, and the other way round."),
@@ -74,7 +48,7 @@ CAN_FAST_ATTACK = _rule(
     ],
 )
 
-CAN_SPY = _rule(
+CAN_SPY = _exercise(
     rules.can_spy,
     [
         _("Say it aloud: the knight is awake, or the archer is, or the prisoner is."),
@@ -88,7 +62,7 @@ CAN_SPY = _rule(
     ],
 )
 
-CAN_SIGNAL_PRISONER = _rule(
+CAN_SIGNAL_PRISONER = _exercise(
     rules.can_signal_prisoner,
     [
         _("Two things must both be true. Which word joins them?"),
@@ -97,7 +71,7 @@ CAN_SIGNAL_PRISONER = _rule(
     [({" and ": " or "}, OR_FOR_AND)],
 )
 
-CAN_FREE_PRISONER = _rule(
+CAN_FREE_PRISONER = _exercise(
     rules.can_free_prisoner,
     [
         _("There are two plans. Work out each on a line of its own, and give it a name."),
@@ -165,7 +139,7 @@ CAN_FREE_PRISONER = _rule(
     ],
 )
 
-STEALTH_ATTACK_DAMAGE = _rule(
+STEALTH_ATTACK_DAMAGE = _exercise(
     rules.stealth_attack_damage,
     [
         _("This rule returns a number, not a boolean. Which number depends on an `if`."),

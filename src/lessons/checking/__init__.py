@@ -1,1 +1,1 @@
-"""What an exercise is, and how an answer is run and judged. It knows no lesson and no page."""
+"""Checks an answer against an exercise. It knows no lesson, no notebook and no page."""

@@ -1,31 +1,36 @@
-"""One-minute practice: exercises that begin from nearly right code, and are never graded."""
+"""Makes drills: short ungraded exercises that begin from nearly right code."""
 
 from collections.abc import Iterable
 
 from lessons.checking.exercise import Exercise
-from lessons.checking.running.runner import Case, Function
-from lessons.checking.running.source import body
+from lessons.checking.running.limits import Function
+from lessons.checking.running.runner import Case
+from lessons.checking.running.source import text_of
 
 
 def mend(model: Function, cases: Iterable[Case], right: str, wrong: str) -> Exercise:
-    if body(model).count(right) != 1:
+    """Make a drill that begins from the model, with the text `right` replaced by `wrong`."""
+    body = text_of(model).body
+    if body.count(right) != 1:
         raise ValueError(f"{right!r} must be in {model.__name__} exactly once")
-    return Exercise(model, cases, start=body(model).replace(right, wrong))
+    return Exercise(model, cases, start=body.replace(right, wrong))
 
 
 def gap(model: Function, cases: Iterable[Case], left_out: str) -> Exercise:
+    """Make a drill that begins from the model, with `...` in place of some of its text."""
     return mend(model, cases, left_out, "...")
 
 
 def shuffle(model: Function, cases: Iterable[Case], *order: int) -> Exercise:
-    """The lines are counted from 1. Each keeps its indentation."""
-    lines = body(model).split("\n")
+    """Make a drill that begins from the model's lines in this order. They are counted from 1."""
+    lines = text_of(model).body.split("\n")
     if sorted(order) != list(range(1, len(lines) + 1)):
         raise ValueError(f"the order must have each number from 1 to {len(lines)} once")
     return Exercise(model, cases, start="\n".join(lines[number - 1] for number in order))
 
 
 def kind_of_drill(drill: Exercise) -> str:
-    if sorted(drill.start.split("\n")) == sorted(body(drill.model).split("\n")):
+    """Return "order", "gap" or "mend", by how the drill's starter differs from its model."""
+    if sorted(drill.start.split("\n")) == sorted(text_of(drill.model).body.split("\n")):
         return "order"
     return "gap" if "..." in drill.start or not drill.start else "mend"

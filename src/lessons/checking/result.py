@@ -1,32 +1,82 @@
-"""What the judge decided, ready to be shown in any language."""
+"""The plain data that checking produces: an Attempt from running, and a Result from judging."""
 
 from collections.abc import Sequence
-from contextlib import ContextDecorator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import ClassVar
 
-from lessons.checking.attempt import Step
 from lessons.checking.exercise import Figure
-from lessons.checking.running.problem import Place, Problem
-from lessons.checking.running.runner import Case
+from lessons.checking.running.problem import Location, Problem
+from lessons.checking.running.runner import Case, Observation
 from lessons.checking.running.source import Source
 from lessons.language import Message, _
 
+# The commands that a notebook's set-up cell imports.
+COMMANDS = {"check", "hint", "predict", "progress", "set_language", "solution", "starter", "watch"}
 
-class Explaining(ContextDecorator):
-    """A fault in what only explains must cost no grade, and show the learner no traceback."""
 
-    faults: ClassVar[tuple[type[Exception], ...]] = (Exception,)  # The tests let them through.
+@dataclass(frozen=True)
+class Finding:
+    """Something true about the learner's code, with the lines to mark, if any are to blame."""
 
-    def __enter__(self) -> None:
-        pass
+    message: Message
+    locations: Sequence[Location] = ()
+    mended: str = ""  # The function's code after a repair that passes every case, for `hint`.
+    is_lint: bool = False  # A lint rule suspected it, and an edit bore that out.
 
-    def __exit__(self, _kind: object, error: object, _traceback: object) -> bool:
-        return isinstance(error, self.faults)
+
+@dataclass(frozen=True)
+class Step:
+    """One line of a replay, once it has run."""
+
+    function: str
+    number: int
+    event: str  # "call", "line", "true", "false", "round", "return", "end", "error" or "folded".
+    value: str = ""  # What was returned, or how many steps were folded.
+    variables: dict[str, str] = field(default_factory=dict)
+    changed: list[str] = field(default_factory=list)
+    parts: list[tuple[str, str]] = field(default_factory=list)  # Of a condition, with their values.
+    printed: str = ""
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """All that the judge needs to know about one answer, gathered where that answer lives.
+
+    It is plain data, so the grader can judge it outside the student's process.
+    """
+
+    observations: list[Observation] = field(default_factory=list)
+    # Why it was not run: "undefined", "stub", "not callable", "wrong parameters" or "problem".
+    obstacle: str = ""
+    problem: Problem | None = None
+    # The rest only helps to explain. No point depends on it.
+    broken_cell: str = ""  # The function in whose cell that problem is.
+    sources: list[Source] = field(default_factory=list)  # The answer, then their own helpers.
+    replaced_helpers: Sequence[str] = ()  # Wrong exercises for which their models stood in.
+    wrong_helpers: Sequence[str] = ()  # Wrong exercises that no model could stand in for.
+    unwritten_helpers: Sequence[str] = ()
+    similar_name: str = ""  # A function whose name is nearly the exercise's.
+    confused_with: str = ""  # An exercise whose name or cell has been mixed up with this one's.
+    overwritten: bool = False  # The grader saw it written, and now it is a stub or a value.
+    handout_differs: bool = False  # The grader saw that the teacher has since changed the tests.
+    repairs: Sequence[Finding] = ()  # The one or two edits that make every case pass.
+    partial_repair: Finding | None = None  # Failing that, an edit that helps.
+    replay: Sequence[Step] = ()
+    errors: Sequence[str] = ()  # Faults of ours while this was gathered.
+
+    @property
+    def code(self) -> str:
+        return "\n".join(self.sources[0].lines) if self.sources else ""
+
+    @property
+    def heading(self) -> list[Location]:
+        """The answer's `def` line, as a list of one, or an empty list if its text is unknown."""
+        return [source.location(source.tree()) for source in self.sources[:1]]
 
 
 class Status(StrEnum):
+    """Whether an answer is right. The values are those of the gradebook."""
+
     PASS = "pass"
     WRONG = "wrong"
     ERROR = "error"
@@ -47,24 +97,19 @@ class Status(StrEnum):
 
     @property
     def tone(self) -> str:
+        """The CSS class that gives a card its colour."""
         return {Status.PASS: "right", Status.NOT_STARTED: "note"}.get(self, "wrong")
 
 
 @dataclass(frozen=True)
-class Finding:
-    """Something true about the learner's code, and the lines that bear it out."""
-
-    message: Message
-    places: Sequence[Place] = ()
-
-
-@dataclass(frozen=True)
 class Result:
+    """The judgement on one answer, with all that its card shows, in no language yet."""
+
     exercise: str
     status: Status
-    story: Sequence[Message]
+    story: Sequence[Message] = ()  # What was tried, and what happened.
     diagnoses: Sequence[Message] = ()
-    places: Sequence[Place] = ()  # The lines that the card points at.
+    locations: Sequence[Location] = ()  # The lines that the card marks.
     why: Message | None = None
     figure: Figure | None = None
     failing_case: Case | None = None
@@ -73,14 +118,16 @@ class Result:
     tips: Sequence[Message] = ()
     sources: Sequence[Source] = ()
     replay: Sequence[Step] = ()
-    was_run: bool = True
+    mended: str = ""  # Their code after a repair. Only `hint` shows it.
+    is_defined: bool = True
+    errors: Sequence[str] = ()  # Faults in an author's hooks, or in ours. No learner sees them.
 
     @property
     def label(self) -> Message:
-        return self.status.label if self.was_run else _("Not run yet")
+        return self.status.label if self.is_defined else _("Not run yet")
 
     def __str__(self) -> str:
-        lines = [f"    {place.line.strip()}" for place in self.places]
+        lines = dict.fromkeys(f"    {location.line.strip()}" for location in self.locations)
         headline = f"{self.status.sign} {self.exercise}: {self.label}"
         parts = [headline, *self.story, self.why, *lines, *self.diagnoses, *self.tips]
         return "\n".join(str(part) for part in parts if part)

@@ -1,4 +1,7 @@
-"""A teacher's lesson is a folder. It travels to a notebook, or to the grader, packed as text."""
+"""Loads a teacher's lesson from its folder, and packs it as one line of text to travel.
+
+A handout's set-up cell carries that line, and so does each job that the grader runs.
+"""
 
 import atexit
 import base64
@@ -12,26 +15,25 @@ from collections.abc import Mapping
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
+from lessons import catalogue
 from lessons.checking.exercise import Lesson
-from lessons.jupyter.rendering import add_templates
-from lessons.jupyter.session import session
+from lessons.jupyter.rendering import PACKAGE, add_templates
 from lessons.jupyter.widgets import display
 from lessons.language import _
 
-PACKAGE = Path(__file__).resolve().parents[1]
-
 
 def is_free(name: str) -> bool:
-    """Whether `lessons.NAME` can be a teacher's lesson."""
+    """Whether a teacher's lesson may have this name, which it does if `lessons.NAME` is unused."""
     taken = {path.stem for path in PACKAGE.iterdir()} | {*sys.modules["lessons"].__all__}
     return name.isidentifier() and name not in taken
 
 
 def load_folder(folder: Path) -> Lesson:
-    """As `lessons.NAME`, and afresh each time."""
+    """Import a lesson folder afresh, as the module `lessons.NAME`, and return its LESSON."""
     name = f"lessons.{folder.name if is_free(folder.name) else '_own'}"
-    for old in [old for old in sys.modules if f"{old}.".startswith(f"{name}.")]:
-        del sys.modules[old]
+    for loaded in list(sys.modules):
+        if loaded == name or loaded.startswith(f"{name}."):
+            del sys.modules[loaded]
     linecache.checkcache()
     spec = spec_from_file_location(name, folder / "__init__.py")
     assert spec and spec.loader
@@ -47,20 +49,26 @@ def load_folder(folder: Path) -> Lesson:
 
 
 def code_in(folder: Path) -> dict[str, str]:
-    """Nothing else: the folder may hold solutions, or a class's work."""
+    """Read a lesson's Python files and templates, and return their text by path.
+
+    Nothing else is read, because the folder may also hold solutions or a class's work.
+    """
     paths = sorted([*folder.glob("[!.]*.py"), *folder.glob("templates/[!.]*.*")])
     return {path.relative_to(folder).as_posix(): path.read_text("utf-8-sig") for path in paths}
 
 
 def pack(files: Mapping[str, str]) -> str:
+    """Encode some files, given as text by path, in one line of text."""
     return base64.b64encode(zlib.compress(json.dumps(files).encode())).decode()
 
 
 def files_in(packed: str) -> dict[str, str]:
+    """Decode the files that `pack` encoded."""
     return dict(json.loads(zlib.decompress(base64.b64decode(packed))))
 
 
 def written_out(name: str, packed: str) -> Path:
+    """Write a packed lesson to a temporary folder of that name, and return the folder."""
     folder = Path(tempfile.mkdtemp(prefix="lesson-"), name)
     atexit.register(shutil.rmtree, folder.parent, ignore_errors=True)
     for file, text in files_in(packed).items():
@@ -70,9 +78,8 @@ def written_out(name: str, packed: str) -> Path:
 
 
 def unpack(name: str, packed: str) -> None:
-    """A handout's set-up cell calls this, so the notebook is all that a student needs."""
+    """Load the lesson that a handout's set-up cell carries, and make it this notebook's."""
     try:
-        session.own_lessons[name] = load_folder(written_out(name, packed))
+        catalogue.unpacked[name] = load_folder(written_out(name, packed))
     except (ValueError, zlib.error):
-        damaged = _("This cell is damaged. Copy it again from a fresh handout.")
-        display.say(damaged, tone="wrong")
+        display.say(_("This cell is damaged. Copy it again from a fresh handout."), tone="wrong")

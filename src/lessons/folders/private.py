@@ -6,14 +6,17 @@ Nothing is copied and then trimmed, so only what is named here can reach a stude
 import ast
 import inspect
 import linecache
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
+from lessons.checking.compare import answer_key, with_hidden_cases
 from lessons.checking.exercise import Exercise
-from lessons.checking.running.namespace import names_in
-from lessons.checking.running.source import starter_code
+from lessons.checking.running.namespace import globals_and_imports
+from lessons.checking.running.runner import Case
+from lessons.checking.running.source import nodes_in, parse, with_body
 from lessons.checking.running.values import is_plain
 from lessons.folders import load_folder
 from lessons.language import UserError
@@ -25,16 +28,20 @@ NEEDED_TO_CHECK = ("compare", "accepts", "trial")
 def public_files(
     folder: Path, given: Iterable[str] = (), hidden_inputs: bool = False
 ) -> dict[str, str]:
-    """`given` is what the notebook takes from rules.py. Only the grader adds the hidden inputs."""
+    """Return the two Python files of a lesson's private edition, as text by name.
+
+    `given` names what the notebook imports from rules.py. Only the grader asks for the hidden
+    inputs too, and it never gets their results.
+    """
     lesson = load_folder(folder)  # Afresh: a model that has run may have left results in a cache.
     everything = [*lesson.exercises, *lesson.drills]
     rules, declaration = _Module(everything), _Module(everything)
     for name in given:
         rules.define(name, everything[0].model.__globals__[name], everything[0].model)
     for each in everything:
-        rules.define_what_is_used(each.model, _in_defaults(each.model))
-    rules.lines += [starter_code(each.model) for each in everything]
-    declared = [_declared(each, declaration, hidden_inputs) for each in everything]
+        rules.define_what_is_used(each.model, _names_in_defaults(each.model))
+    rules.lines += [with_body(each.model, "    ...") for each in everything]
+    declared = [_declaration_of(each, declaration, hidden_inputs) for each in everything]
     exercises, drills = ([f"_{e.name}" for e in each] for each in (lesson.exercises, lesson.drills))
     declaration.lines += [
         "from lessons.checking.exercise import Exercise as _Exercise, Lesson as _Lesson",
@@ -46,11 +53,51 @@ def public_files(
     return {"rules.py": rules.text, "__init__.py": declaration.text}
 
 
-def _declared(exercise: Exercise, module: "_Module", hidden_inputs: bool) -> str:
-    cases = (exercise.with_hidden_cases if hidden_inputs else exercise).cases
+def hidden_cases(exercise: Exercise) -> list[Case]:
+    return [case for case in with_hidden_cases(exercise).cases if case not in exercise.cases]
+
+
+def find_hidden_inputs(exercise: Exercise, code: str) -> Iterator[tuple[Case, bool]]:
+    """Yield each hidden case whose arguments are all written out in some code for students.
+
+    With it comes whether it is the key of a dictionary there, which may give its result away too.
+    """
+    # The lines that declare the exercises hold the public cases, and nothing else of the author's.
+    lines = [line for line in parse(code).body if "_Exercise(" not in ast.unparse(line)]
+    tree = ast.Module(lines, [])
+    values = _literals(nodes_in(tree, ast.expr))
+    keys = _literals(key for table in nodes_in(tree, ast.Dict) for key in table.keys if key)
+    for case in hidden_cases(exercise):
+        as_one = [case, case[0]] if len(case) == 1 else [case]
+        forms = {_fingerprint(form) for each in as_one for form in (each, str(each))}
+        if forms & values or (case and {*map(_fingerprint, case)} <= values):
+            yield case, bool(forms & keys)
+
+
+def _literals(nodes: Iterable[ast.expr]) -> set[str]:
+    """Return the fingerprints of those of these expressions that are constant values."""
+    found = set()
+    for node in nodes:
+        with suppress(ValueError, TypeError):
+            found.add(_fingerprint(ast.literal_eval(node)))
+    return found
+
+
+def _fingerprint(value: object) -> str:
+    """Return a value as text in which a list and a tuple look alike, as a key must be a tuple."""
+    if type(value) is list or type(value) is tuple:
+        return f"[{', '.join(map(_fingerprint, value))}]"
+    return repr(value)
+
+
+def _declaration_of(exercise: Exercise, module: "_Module", hidden_inputs: bool) -> str:
+    """Return the line of Python that declares an exercise, and add what it needs to the module."""
+    cases = (with_hidden_cases(exercise) if hidden_inputs else exercise).cases
     options = {
         "hints": repr(list(map(str, exercise.hints))),
-        "recorded": repr([(s.value, s.printed, s.arguments) for s in exercise.expected]),
+        "recorded": repr(
+            [(s.value, s.printed, s.arguments) for s in answer_key(exercise).observations]
+        ),
         "helpers": f"[{', '.join(f'_{helper.name}' for helper in exercise.helpers)}]",
         **{n: repr(getattr(exercise, n)) for n in ("lines", "may_change_arguments", "start")},
     }
@@ -62,12 +109,12 @@ def _declared(exercise: Exercise, module: "_Module", hidden_inputs: bool) -> str
 
 
 class _Module:
-    """The source of some values and functions, with all that those use."""
+    """The text of a Python module, built up from values and functions with all that they use."""
 
     def __init__(self, exercises: Sequence[Exercise]) -> None:
         self.lines = [HEADING]
         self._models = [each.model for each in exercises]
-        self._hidden = [c for e in exercises for c in e.with_hidden_cases.cases if c not in e.cases]
+        self._hidden = [case for exercise in exercises for case in hidden_cases(exercise)]
         self._defined: dict[str, object] = {}
 
     @property
@@ -75,6 +122,10 @@ class _Module:
         return "\n".join(self.lines) + "\n"
 
     def define(self, name: str, value: Any, user: Any) -> str:
+        """Add the code that binds a name to a value, and return the name.
+
+        Raises UserError, at the function that uses it, if the value is secret or cannot be written.
+        """
         if name in self._defined and self._defined[name] is value:
             return name
         clashes, self._defined[name] = name in self._defined, value
@@ -86,8 +137,10 @@ class _Module:
         if isinstance(value, ModuleType) and not is_authors:
             self.lines.append(f"import {home} as {name}")
         elif isinstance(value, FunctionType) and is_authors and not value.__closure__:
-            self.define_what_is_used(value, {*names_in(value.__code__)[0]} | _in_defaults(value))
-            self.lines.append(_source(name, value))
+            self.define_what_is_used(
+                value, {*globals_and_imports(value.__code__)[0]} | _names_in_defaults(value)
+            )
+            self.lines.append(_definition_of(name, value))
         elif hasattr(value, "__name__") and home and not is_authors:
             self.lines.append(f"from {home} import {value.__name__} as {name}")
         elif is_plain(value):
@@ -97,18 +150,23 @@ class _Module:
         return name
 
     def define_what_is_used(self, function: Any, names: set[str]) -> None:
+        """Add those of these names that are among a function's globals."""
         for name in sorted(names & function.__globals__.keys()):
             self.define(name, function.__globals__[name], function)
 
 
-def _in_defaults(function: Any) -> set[str]:
-    arguments = _tree(function).args
+def _names_in_defaults(function: Any) -> set[str]:
+    """Return the names that the default values of a function's parameters use."""
+    arguments = _tree_of(function).args
     defaults = filter(None, [*arguments.defaults, *arguments.kw_defaults])
     return {node.id for each in defaults for node in ast.walk(each) if isinstance(node, ast.Name)}
 
 
-def _tree(function: Any) -> ast.FunctionDef | ast.Lambda:
-    """Two lambdas may share a line, so this goes by where the code's last step is."""
+def _tree_of(function: Any) -> ast.FunctionDef | ast.Lambda:
+    """Find a function's syntax tree in its file.
+
+    Two lambdas may share a line, so this goes by the position of the code's last instruction.
+    """
     code = function.__code__
     positions = [(line, col or 0) for line, _last, col, end in code.co_positions() if line and end]
     file = ast.parse("".join(linecache.getlines(code.co_filename)).lstrip("\ufeff"))
@@ -124,8 +182,9 @@ def _tree(function: Any) -> ast.FunctionDef | ast.Lambda:
     return nodes[0]
 
 
-def _source(name: str, function: FunctionType) -> str:
-    node = _tree(function)
+def _definition_of(name: str, function: FunctionType) -> str:
+    """Return Python that defines a function, without annotations, and binds it to a name."""
+    node = _tree_of(function)
     if isinstance(node, ast.Lambda):
         return f"{name} = {ast.unparse(node)}"
     node.returns = None
@@ -135,6 +194,7 @@ def _source(name: str, function: FunctionType) -> str:
 
 
 def _cannot_send(name: str, user: FunctionType) -> UserError:
+    """Return the error for a name that a function needs, and that students cannot be given."""
     return UserError(
         f"{inspect.getfile(user)}, line {user.__code__.co_firstlineno}: students would need "
         f"`{name.lstrip('_')}`, which a private lesson cannot give them. `compare`, `trial` and "

@@ -1,17 +1,19 @@
-"""A lesson's grade is the best score that its notebook shows at one moment."""
+"""Grades hand-ins. A lesson's grade is the best score that its notebook shows at one moment."""
 
 import queue
 import threading
+import traceback
 from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from lessons import language
-from lessons.checking.attempt import Attempt
+from lessons.checking.compare import with_hidden_cases
 from lessons.checking.exercise import Lesson
 from lessons.checking.judge import judge
-from lessons.checking.result import Result, Status
+from lessons.checking.result import Attempt, Result, Status
 from lessons.checking.running.values import escape_controls, shorten
 from lessons.grading import notes
 from lessons.grading.intake.handins import HandIn
@@ -20,32 +22,35 @@ from lessons.grading.results import Grade, Mark, as_html, in_english, ungraded
 from lessons.grading.runner.blame import Blame
 from lessons.grading.runner.records import END, Job, Record, Remark, Snapshot, Tried
 from lessons.grading.runner.supervisor import MOST_SECONDS, Runner
-from lessons.jupyter.rendering import render
+from lessons.jupyter.widgets.cards import render_result
 from lessons.language import UserError, _
 
+HOOK_ERROR = "For the lesson's author:"
 PROGRESS_CELLS = 3  # The last ones that call `progress()` count.
 PASSED_HIDDEN = _("Your function passed every test, the hidden ones too.")
 FAILED_HIDDEN = _(
     "Your function passed the tests that you can see, but not all of the hidden ones. Read the "
     "task again: which cases have you not thought of?"
 )
-_one_at_a_time = threading.Lock()  # Cases and model answers may use `random`, which threads share.
+_random_lock = threading.Lock()  # Cases and model answers may use `random`, which threads share.
 
 
 @dataclass(frozen=True)
 class Moment:
+    """A notebook's answers at one `progress()` or at its end, each with its result."""
+
     snapshot: Snapshot
     answers: dict[str, tuple[Attempt, Result]]
 
     @property
     def score(self) -> int:
-        return sum(verdict.status is Status.PASS for _attempt, verdict in self.answers.values())
+        return sum(result.status is Status.PASS for _attempt, result in self.answers.values())
 
 
 def grade_class(
     handins: Sequence[HandIn], lessons: Mapping[str, Lesson], workers: int
 ) -> Generator[list[Grade]]:
-    """In the hand-ins' order. Each worker is a thread here, with a server of its own."""
+    """Grade many hand-ins in parallel, and yield their grades in the hand-ins' order."""
     idle: queue.LifoQueue[Runner] = queue.LifoQueue()
 
     def work(handin: HandIn) -> list[Grade]:
@@ -67,6 +72,7 @@ def grade_class(
 def grade_one(
     handin: HandIn, lessons: Mapping[str, Lesson], runner: Runner | None = None
 ) -> list[Grade]:
+    """Return a hand-in's grade for each lesson that it holds."""
     if handin.cause:
         return ungraded(handin, handin.cause)
     here = [lessons[name] for name in handin.lessons if name in lessons]
@@ -76,49 +82,61 @@ def grade_one(
         with Runner() as runner:
             return grade_one(handin, lessons, runner)
     try:
-        return [_with_any_hidden_cases(handin, lesson, runner) for lesson in here]
+        return [_grade_lesson(handin, lesson, runner) for lesson in here]
     except OSError as error:
         raise UserError(f"Cannot run a notebook: {error}.") from error
     except UserError:
         raise
     except Exception as error:  # One notebook never spoils another, even by a fault of ours.
         return ungraded(
-            handin, _("The grader failed on this notebook: `{error}`", error=repr(error))
+            handin, _("The grader failed on this notebook: `{error}`", error=_where(error))
         )
 
 
-def _with_any_hidden_cases(handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
-    """All that the student reads comes from a run that never met a hidden case."""
-    job = Job(handin.cells, lesson.name, [each.name for each in lesson.exercises], handin.language)
+def _where(error: Exception) -> str:
+    """Name an exception and its line, but not its message, which could quote a hidden case."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} in {Path(frame.filename).name}, line {frame.lineno}"
+
+
+def _grade_lesson(handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
+    """Grade a lesson, and then again with its hidden cases if it has any.
+
+    The sheet and the gradebook's notes come from the first run, which never met a hidden case.
+    """
+    job = Job(handin.cells, lesson.name, lesson.names, handin.language)
     if not isinstance(lesson, OwnLesson):
         return _grade(job, handin, lesson, runner)
-    public = _grade(replace(job, packed=lesson.public), handin, lesson, runner)
-    if not lesson.with_hidden_inputs or not public.score:
+    public = _grade(replace(job, packed=lesson.packed), handin, lesson, runner)
+    if not lesson.packed_with_hidden_inputs or not public.score:
         return public
-    job = replace(job, packed=lesson.with_hidden_inputs, is_hidden=True)
-    with _one_at_a_time:
-        exercises = [each.with_hidden_cases for each in lesson.exercises]
+    job = replace(job, packed=lesson.packed_with_hidden_inputs, is_hidden=True)
+    with _random_lock:
+        exercises = [with_hidden_cases(each) for each in lesson.exercises]
     whole = _grade(job, handin, replace(lesson, exercises=exercises), runner)
     marks = {
-        name: _with_its_hidden_part(name, public.marks[name], mark, public.language)
+        name: _combine_marks(name, public.marks[name], mark, public.language)
         for name, mark in whole.marks.items()
     }
-    notes_html = whole.notes_html if whole.cause else public.notes_html
-    return replace(whole, marks=marks, notes_html=notes_html, language=public.language)
+    hook_errors = [note for note in whole.notes if note.startswith(HOOK_ERROR)]
+    all_notes = list(dict.fromkeys([*public.notes, *hook_errors]))
+    return whole if whole.cause else replace(public, marks=marks, notes=all_notes)
 
 
-def _with_its_hidden_part(name: str, public: Mark, whole: Mark, spoken: str) -> Mark:
+def _combine_marks(name: str, public: Mark, whole: Mark, student_language: str) -> Mark:
+    """Join an exercise's two marks: the status with hidden cases, on a card that names none."""
     if Status.PASS not in (public.status, whole.status):
         return public
     story = PASSED_HIDDEN if whole.status == Status.PASS else FAILED_HIDDEN
-    with language.speaking(spoken):
-        card = render("widgets/verdict.html", verdict=Result(name, Status(whole.status), [story]))
-    told = " ".join(whole.message.splitlines()[1:])
-    topic = "" if whole.status == Status.PASS else f"On a hidden test: {told}"
+    with language.speaking(student_language):
+        card = render_result(Result(name, Status(whole.status), [story]))
+    messages = " ".join(whole.message.splitlines()[1:])
+    topic = "" if whole.status == Status.PASS else f"On a hidden test: {messages}"
     return replace(whole, card=card, code=public.code, topic=topic)
 
 
 def _grade(job: Job, handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
+    """Run a notebook, once more past its errors if that could help, and grade its best moment."""
     blame, full_marks = Blame(), len(lesson.exercises)
     records = runner.run(job, blame)
     moments = _moments(records, lesson)
@@ -128,50 +146,65 @@ def _grade(job: Job, handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
     last = moments[-1]
     perfect = (moment for moment in moments if moment.score == full_marks)
     best = next(perfect, None) or max(reversed(moments), key=lambda moment: moment.score)
-    told = []
+    messages = []
     if last.snapshot.cell != END:
-        told = [notes.never_ended(best.snapshot.cell)]
+        messages = [notes.never_ended(best.snapshot.cell)]
     elif last.score < best.score:
-        told = [notes.lower_at_the_end(best.snapshot.cell, last.score)]
+        messages = [notes.lower_at_the_end(best.snapshot.cell, last.score)]
     if best.score < full_marks and last.snapshot.could_differ:
         again = runner.run(replace(job, forgiving=True), blame)
         forgiven = max([best, *reversed(_moments(again, lesson))], key=lambda moment: moment.score)
         if forgiven is not best:
-            told, best, records = [notes.forgiven(best.score)], forgiven, again
+            messages, best, records = [notes.forgiven(best.score)], forgiven, again
 
-    spoken = best.snapshot.language if best.snapshot.language in language.available() else "en"
-    with language.speaking(spoken):
-        told += notes.about_answers(lesson, best.answers, handin, best.snapshot.begun)
-        told += notes.about_cells([each for each in records if isinstance(each, Remark)], handin)
-    html = [as_html(note, spoken) for note in told]
-    marks = {name: _mark(*answer, handin, spoken) for name, answer in best.answers.items()}
-    return Grade(lesson.name, marks, list(map(in_english, told)), html, spoken)
+    student_language = (
+        best.snapshot.language if best.snapshot.language in language.available() else "en"
+    )
+    with language.speaking(student_language):
+        messages += notes.about_answers(lesson, best.answers, handin, best.snapshot.begun)
+        messages += notes.about_cells(
+            [each for each in records if isinstance(each, Remark)], handin
+        )
+    html = [as_html(note, student_language) for note in messages]
+    marks = {
+        name: _mark(*answer, handin, student_language) for name, answer in best.answers.items()
+    }
+    hook_errors = [
+        f"{HOOK_ERROR} in {name}, {error}. The card does without it."
+        for name, (_attempt, result) in best.answers.items()
+        for error in result.errors
+    ]
+    return Grade(
+        lesson.name, marks, [*map(in_english, messages), *hook_errors], html, student_language
+    )
 
 
 def _moments(records: Sequence[Record], lesson: Lesson) -> list[Moment]:
+    """Judge the attempts that a notebook's process sent, and return the moments that count."""
     exercises = {exercise.name: exercise for exercise in lesson.exercises}
     moments, answers = [], {}
     for record in records:
         if isinstance(record, Tried):
-            with _one_at_a_time:
-                verdict = judge(exercises[record.exercise], record.attempt)
-            answers[record.exercise] = (record.attempt, verdict)
+            with _random_lock:
+                result = judge(exercises[record.exercise], record.attempt, lesson)
+            answers[record.exercise] = (record.attempt, result)
         elif isinstance(record, Snapshot):
             moments.append(Moment(record, dict(answers)))
     cells = [*sorted({moment.snapshot.cell for moment in moments} - {END})[-PROGRESS_CELLS:], END]
     return [moment for moment in moments if moment.snapshot.cell in cells]
 
 
-def _mark(attempt: Attempt, verdict: Result, handin: HandIn, spoken: str) -> Mark:
-    with language.speaking(spoken):
-        card = render("widgets/verdict.html", verdict=verdict)
+def _mark(attempt: Attempt, result: Result, handin: HandIn, student_language: str) -> Mark:
+    """Turn one exercise's result into text for the teacher, and a card for the student."""
+    with language.speaking(student_language):
+        card = render_result(result)
     with language.speaking(language.ENGLISH):
-        message, topic = str(verdict), notes.topic(verdict)
-    diagnosis = next((said.id for said in verdict.diagnoses if said.id), None)
-    line = escape_controls(verdict.places[0].line.strip()) if verdict.places else ""
-    status = verdict.status.value
+        message, topic = str(result), notes.topic(result)
+    diagnosis = next((said.id for said in result.diagnoses if said.id), None)
+    line = escape_controls(result.locations[0].line.strip()) if result.locations else ""
+    status = result.status.value
     # An answer that Python could not read has no code of its own, but its cell has.
-    cells = [code for _number, code in handin.cells if f"def {verdict.exercise}" in code]
+    cells = [code for _number, code in handin.cells if f"def {result.exercise}" in code]
     code = shorten(attempt.code or "".join(cells[-1:]), 5_000)
     message, topic, card, code = map(escape_controls, (message, topic, card, code))
     return Mark(status, message, diagnosis, line or None, topic, card, code)

@@ -1,21 +1,20 @@
-"""What the teacher would otherwise have to open the file to see. The student reads it too."""
+"""Words the notes on what happened in a notebook, for the gradebook and the student's sheet."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from lessons import catalogue
-from lessons.checking.attempt import Attempt
 from lessons.checking.exercise import Lesson
 from lessons.checking.feedback import exceptions
 from lessons.checking.judge import BORROWED
-from lessons.checking.result import Result, Status
+from lessons.checking.result import Attempt, Result, Status
 from lessons.checking.running.source import model_code
 from lessons.grading.intake.handins import HandIn
 from lessons.grading.intake.notebooks import CONFLICT_MARKER
 from lessons.grading.runner.records import Remark
 from lessons.language import Message, _, ngettext
 
-MOST_CELL_NOTES = 12
+MAX_CELL_NOTES = 12
 
 
 def lower_at_the_end(cell: int, score: int) -> Message:
@@ -32,6 +31,7 @@ def never_ended(cell: int) -> Message:
 
 
 def forgiven(score: int) -> Message:
+    """Say that the run past the notebook's errors counts, and what the ordinary run scored."""
     return _(
         "Run cell by cell, the notebook scores {score} here. It does better when it is run "
         "statement by statement, past its errors, so that run counts.",
@@ -42,45 +42,53 @@ def forgiven(score: int) -> Message:
 def about_answers(
     lesson: Lesson, answers: Mapping[str, tuple[Attempt, Result]], handin: HandIn, begun: bool
 ) -> list[Message]:
-    told = [
+    """Return the notes on why answers lost their points, and on the answers as a whole."""
+    messages = [
         _("`{name}`: {note}", name=name, note=note)
-        for name, (attempt, verdict) in answers.items()
-        if verdict.status is not Status.PASS
-        for note in _about_answer(attempt, verdict, handin)
+        for name, (attempt, result) in answers.items()
+        if result.status is not Status.PASS
+        for note in _about_answer(attempt, result, handin)
     ]
-    if not told and not begun:
+    if changed := [name for name, (attempt, _result) in answers.items() if attempt.handout_differs]:
+        edition = _(
+            "The lesson has been changed since this handout was made, and the new tests were used "
+            "for: `{names}`."
+        )
+        messages.insert(0, edition.about(names=changed))
+    if not messages and not begun:
         return [_("The handout looks untouched. Perhaps it was handed in before it was saved.")]
     is_copied = all(answers[e.name][0].code == model_code(e.model) for e in lesson.exercises)
     if is_copied and lesson.name in catalogue.NAMES:  # Ours are public, and a teacher's may not be.
-        told.append(_("Every answer is the published solution, unchanged."))
-    return told
+        messages.append(_("Every answer is the published solution, unchanged."))
+    return messages
 
 
-def _about_answer(attempt: Attempt, verdict: Result, handin: HandIn) -> Iterator[Message]:
-    if BORROWED in verdict.diagnoses:
+def _about_answer(attempt: Attempt, result: Result, handin: HandIn) -> Iterator[Message]:
+    if BORROWED in result.diagnoses:
         yield BORROWED
-    elif verdict.problem:
-        yield exceptions.what_happened(verdict.problem)[0]
-    elif verdict.status is not Status.WRONG:
-        yield from verdict.diagnoses
+    elif result.problem:
+        yield exceptions.what_happened(result.problem)[0]
+    elif result.status is not Status.WRONG:
+        yield from result.diagnoses
     if attempt.overwritten:
         yield _("It was written, but a later cell overwrote it with a stub or a value.")
     for cell, text in handin.text_cells:
-        if re.search(rf"\bdef +{verdict.exercise}\b", text):
+        if re.search(rf"\bdef +{result.exercise}\b", text):
             yield _("It is in cell {cell}, a Markdown or raw cell, which never runs.", cell=cell)
 
 
 def about_cells(remarks: Sequence[Remark], handin: HandIn) -> list[Message]:
+    """Return a note for each cell that failed or was skipped, up to a limit."""
     conflicts = [cell for cell, code in handin.cells if CONFLICT_MARKER.search(code)]
     remarks = [Remark("conflict", r.cell) if r.cell in conflicts else r for r in remarks]
     first_of_each = {(r.cell, r.kind): r for r in reversed(remarks)}
-    told = [_about_cell(r) for r in dict.fromkeys(remarks) if r in first_of_each.values()]
-    if (more := len(told) - MOST_CELL_NOTES) > 0:
+    messages = [_about_cell(r) for r in dict.fromkeys(remarks) if r in first_of_each.values()]
+    if (more := len(messages) - MAX_CELL_NOTES) > 0:
         rest = ngettext(
             "There is {count} more like these.", "There are {count} more like these.", more
         )
-        told[MOST_CELL_NOTES:] = [rest]
-    return told
+        messages[MAX_CELL_NOTES:] = [rest]
+    return messages
 
 
 def _about_cell(remark: Remark) -> Message:
@@ -121,11 +129,12 @@ def _about_cell(remark: Remark) -> Message:
     return _("Cell {cell} stopped with an error: `{error}`", cell=cell, error=error)
 
 
-def topic(verdict: Result) -> str:
-    if BORROWED in verdict.diagnoses:  # It has a note, and it is no misconception.
+def topic(result: Result) -> str:
+    """Return the sentence under which the class page counts this failure, or "" for none."""
+    if BORROWED in result.diagnoses:  # It has a note, and it is no misconception.
         return ""
-    if verdict.diagnoses:
-        return str(verdict.diagnoses[0])
-    if verdict.problem:
-        return f"Could not finish ({verdict.problem.kind})."
-    return f"Missed: {verdict.why}" if verdict.why else ""
+    if result.diagnoses:
+        return str(result.diagnoses[0])
+    if result.problem:
+        return f"Could not finish ({result.problem.kind})."
+    return f"Missed: {result.why}" if result.why else ""

@@ -1,4 +1,4 @@
-"""A teacher's own lessons, made ready for a process that must not learn their answers."""
+"""Prepares a teacher's own lessons for a student's process, which must not learn their answers."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,27 +13,31 @@ from lessons.language import UserError
 
 @dataclass(frozen=True, eq=False)
 class OwnLesson(Lesson):
-    public: str = ""  # Packed, for the student's process.
-    with_hidden_inputs: str = ""
+    """A teacher's lesson, with the packed copies of it that students' processes are sent."""
+
+    packed: str = ""
+    packed_with_hidden_inputs: str = ""  # Empty if it has no hidden cases.
 
 
 def known_lessons(own: Iterable[str] | None, here: Path) -> dict[str, Lesson]:
+    """Return the course's lessons and those in the teacher's folders, by name."""
     lessons = catalogue.graded()
     for folder in dict.fromkeys((here / each).resolve() for each in own or ()):
         lesson = load_and_validate(folder)
-        if lesson.name in lessons and lessons[lesson.name] is not lesson:
-            raise UserError(f"Two lessons are called {lesson.name}. Rename the one in {folder}.")
         if lesson.name not in lessons:
             lessons[lesson.name] = for_grading(lesson, folder)
+        elif lessons[lesson.name] is not lesson:
+            raise UserError(f"Two lessons are called {lesson.name}. Rename the one in {folder}.")
     return lessons
 
 
 def for_grading(lesson: Lesson, folder: Path) -> OwnLesson:
+    """Pack a teacher's lesson without its model answers, wherever that can be done."""
     if any(exercise.hidden for exercise in lesson.exercises):
-        packs = [folders.pack(public_files(folder, (), hidden)) for hidden in (False, True)]
-        return OwnLesson(**vars(lesson), public=packs[0], with_hidden_inputs=packs[1])
+        public, hidden = (folders.pack(public_files(folder, (), each)) for each in (False, True))
+        return OwnLesson(**vars(lesson), packed=public, packed_with_hidden_inputs=hidden)
     try:
         files = public_files(folder)
     except UserError:  # So it cannot have been built as private, and students have these already.
         files = folders.code_in(folder)
-    return OwnLesson(**vars(lesson), public=folders.pack(files))
+    return OwnLesson(**vars(lesson), packed=folders.pack(files))

@@ -1,1 +1,1 @@
-"""What the course adds to Jupyter itself: its settings, and the start of each kernel."""
+"""All that concerns a running notebook: its session, the learner's commands, and the widgets."""

@@ -1,19 +1,17 @@
-"""What a learner types: `check`, `hint` and their kin, and `%%golf`."""
+"""The commands that a learner types: `check`, `hint` and the rest, and `%%golf`."""
 
 import ast
 import inspect
-import os
-from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
+from types import ModuleType
 
 from lessons import catalogue, language
-from lessons.checking.examining import examine
+from lessons.checking.check import check_answer
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.running.source import model_code, parse, source_of
-from lessons.checking.running.values import closest_name, plain, same, shown
+from lessons.checking.running.values import closest_name, plain_copy, short_repr, values_match
 from lessons.jupyter.session import session
-from lessons.jupyter.widgets import cards, display
+from lessons.jupyter.widgets import cards, display, golf
 from lessons.jupyter.widgets.display import command
 from lessons.language import UserError, _, as_message
 
@@ -21,51 +19,62 @@ from lessons.language import UserError, _, as_message
 @command
 def check(exercise: object = None) -> None:
     """Try your function on every test. Give the function, or its name in quotes."""
-    lesson, found = _find(exercise, "check")
+    lesson, found = _find_exercise(exercise, "check")
     if found.start and _is_untouched(found):
         display.say(_("Your turn. Change the code above, and run its cell again."))
         return
-    examination = examine(lesson, found, exercise if callable(exercise) else None)
-    cards.show_verdict(examination)
-    if lesson.after_failure and examination.verdict.figure and examination.verdict.failing_case:
-        lesson.after_failure(found, examination.verdict.failing_case)
+    namespace = session.namespace()
+    if callable(exercise) and exercise is not namespace.variables.get(found.name):
+        namespace = replace(namespace, variables=namespace.variables | {found.name: exercise})
+    result = check_answer(found, namespace, lesson)
+    cards.show_result(result, found, lesson)
+    if found in lesson.exercises:
+        session.checked_lessons.append(lesson.name)
+        if lesson.after_failure and result.figure and result.failing_case:
+            lesson.after_failure(found, result.failing_case)
 
 
 @command
 def hint(exercise: object = None) -> None:
     """Show a hint. Run it again for the next one."""
-    lesson, found = _find(exercise, "hint")
-    session.hints_asked[found] += 1
-    hints, total = found.hints[: session.hints_asked[found]], len(found.hints)
-    told = [
+    lesson, found = _find_exercise(exercise, "hint")
+    session.hints_asked[found.name] += 1
+    hints, total = found.hints[: session.hints_asked[found.name]], len(found.hints)
+    messages = [
         _("Hint {number} of {total}: {hint}", number=number, total=total, hint=as_message(text))
         for number, text in enumerate(hints, 1)
     ]
-    repairs = examine(lesson, found).attempt.repairs
+    mended = check_answer(found, session.namespace(), lesson).mended
     if len(hints) < total:
-        told.append(_("Run this cell again for another hint."))
+        messages.append(_("Run this cell again for another hint."))
     else:
-        if not repairs:
-            told.append(_("There are no more hints.") if total else _("This one has no hints."))
+        if not mended:
+            messages.append(_("There are no more hints.") if total else _("This one has no hints."))
         if lesson.is_open:
             call = f'solution("{found.name}")'
-            told.append(_("`{call}` shows a model answer.", call=call))
-    if repairs:
-        cards.show_mended(found, told, repairs)
+            messages.append(_("`{call}` shows a model answer.", call=call))
+    if mended:
+        cards.show_mended(found, messages, mended)
     else:
-        display.say(*told)
+        display.say(*messages)
 
 
 @command
 def predict(value: object, guess: object = ...) -> None:
     """Compare your guess with the value that Python has worked out."""
-    got, said = shown(plain(value)), shown(plain(guess))
+    actual, guessed = plain_copy(value), plain_copy(guess)
+    got, said = short_repr(actual), short_repr(guessed)
+    # Something like `range(3)` has no plain copy, so it is compared as it is.
+    is_same_object = type(guess) is type(value) and said == got and (guess == value) is True
     if guess is ...:
         display.say(_("Your turn. Put your guess in place of the `...`, and run the cell again."))
-    elif same(plain(guess), plain(value)):
+    elif values_match(guessed, actual) or is_same_object:
         cards.show_note(_("✓ Yes, it is `{got}`.", got=got), "right")
     elif type(guess) is str and guess == got:
         cards.show_note(_("✗ Nearly: it is `{got}`, with no quotes.", got=got), "wrong")
+    elif said == got:
+        alike = _("✗ Both are shown as `{got}`, but Python does not count them as equal.", got=got)
+        cards.show_note(alike, "wrong")
     else:
         cards.show_note(_("✗ You said `{said}`, and it is `{got}`.", said=said, got=got), "wrong")
 
@@ -73,16 +82,15 @@ def predict(value: object, guess: object = ...) -> None:
 @command
 def watch(function: object = None, *values: object) -> None:
     """Step through one call of a function of yours: `watch(feed, pet)`."""
-    from lessons.jupyter.widgets.watching import show_call
-
-    function = session.variables.get(function) if isinstance(function, str) else function
-    show_call(function, values, catalogue.homes())
+    if isinstance(function, str):
+        function = session.variables.get(function)
+    cards.show_replay(function, values, catalogue.lessons_by_function())
 
 
 @command
 def solution(exercise: object = None) -> None:
     """Show a model answer."""
-    lesson, found = _find(exercise, "solution")
+    lesson, found = _find_exercise(exercise, "solution")
     if not lesson.is_open:
         raise UserError(_("In this lesson, only your teacher has the model answers."))
     introduction = _("Here is one way to write it. Read it, then try it again from memory.")
@@ -92,14 +100,14 @@ def solution(exercise: object = None) -> None:
 @command
 def starter(exercise: object = None) -> None:
     """Show an exercise's starter code, in case its cell was damaged or deleted."""
-    introduction = _("Copy this into the exercise's cell to start afresh.")
-    display.say(introduction, code=_find(exercise, "starter")[1].starter)
+    _lesson, found = _find_exercise(exercise, "starter")
+    display.say(_("Copy this into the exercise's cell to start afresh."), code=found.starter)
 
 
 @command
 def progress() -> None:
     """Check every exercise of this notebook's lesson, and show the score."""
-    lessons = _lessons_here()
+    lessons = _this_notebooks_lessons()
     if not lessons:
         display.say(_("No exercise has been run yet. Choose Run > Run All Cells, then look here."))
     for lesson in lessons:
@@ -108,77 +116,77 @@ def progress() -> None:
 
 def set_language(code: str) -> None:
     """Choose the language of everything that this notebook's checks and games say."""
-    if code in language.available():
+    known = language.available()
+    if code in known:
         language.set_default(code)
-        cards.set_up()
+        cards.set_up_page()
     else:
-        known = language.available()
         unknown = _("There is no language `{code}`. Choose from: {known}.", code=code, known=known)
         display.say(unknown, tone="wrong")
 
 
-def speak_as_the_notebook_does() -> None:
-    """For a new kernel, before any cell has run."""
-    with suppress(OSError):
-        saved = Path(os.environ.get("JPY_SESSION_NAME", "")).read_text("utf-8", "replace")
-        language.set_default(language.chosen_in(saved) or language.ENGLISH)
-
-
 @command
 def golf_cell(line: str, cell: str) -> None:
-    """`%%golf sorry` or `%%golf virtual_pet`: count the bytes of a right program."""
-    from lessons.jupyter.widgets import golf
-
-    asked = line.split()[:1] or [lesson.name for lesson in _lessons_here()]
-    is_known = len(asked) == 1 and asked[0] in [*catalogue.NAMES, *session.own_lessons]
-    course = is_known and catalogue.load(asked[0]).golf
-    if not course:
+    """Run a `%%golf LESSON` cell: test the program in it, and count its bytes if it is right."""
+    named = line.split()[:1] or [lesson.name for lesson in _this_notebooks_lessons()]
+    is_known = len(named) == 1 and named[0] in [*catalogue.NAMES, *catalogue.unpacked]
+    if not is_known or not catalogue.load(named[0]).golf:
         lines = [f"%%golf {name}" for name, lesson in catalogue.graded().items() if lesson.golf]
         raise UserError(_("Begin the cell with one of these lines: {lines}.", lines=lines))
-    golf.play(course, cell)
+    golf.play(catalogue.load(named[0]), cell)
 
 
-def _lessons_here() -> list[Lesson]:
-    variables = session.variables
+def _this_notebooks_lessons() -> list[Lesson]:
+    """Return the lessons that the set-up cell unpacked or imported, or that have been checked.
+
+    Only a notebook that names no lesson at all is judged by the names of its functions.
+    """
+    if catalogue.unpacked:
+        return list(catalogue.unpacked.values())
+    namespace = session.namespace()
+    modules = [each.__name__ for each in namespace.variables.values() if type(each) is ModuleType]
+    imported = [name for name in catalogue.CHECKABLE if f"lessons.{name}" in modules]
+    named = [*imported, *session.checked_lessons] if imported else catalogue.CHECKABLE
     written = [
         lesson
-        for rule, lesson in catalogue.homes().items()
-        if callable(variables.get(rule)) or session.red_cell_of(rule)
+        for function, lesson in catalogue.lessons_by_function().items()
+        if callable(namespace.variables.get(function)) or function in namespace.broken
+        if lesson in named
     ]
-    imported = [name for name in catalogue.NAMES if name in variables]
-    return list(map(catalogue.load, dict.fromkeys(session.own_lessons or written or imported)))
+    return [catalogue.load(name) for name in dict.fromkeys(written or imported)]
 
 
-def _is_untouched(exercise: Exercise) -> bool:
-    source = source_of(session.variables.get(exercise.name))
-    lines = source.tree().body[1:] if source else []
-    start = getattr(parse(f"def start():\n{exercise.start}").body[0], "body", [])
-    return list(map(ast.dump, lines)) == list(map(ast.dump, start))
+def _is_untouched(drill: Exercise) -> bool:
+    """Whether the learner's function is still the drill's starter code."""
+    source = source_of(session.variables.get(drill.name))
+    theirs = source.tree().body[1:] if source else []
+    start = getattr(parse(f"def start():\n{drill.start}").body[0], "body", [])
+    return list(map(ast.dump, theirs)) == list(map(ast.dump, start))
 
 
-def _find(given: object, asking: str) -> tuple[Lesson, Exercise]:
+def _find_exercise(given: object, command_name: str) -> tuple[Lesson, Exercise]:
+    """Return the exercise or drill that a command was given, by its name or as a function."""
     if isinstance(given, str):
         names = [given.strip()]
     elif callable(given):  # A lambda knows no name of its own.
         bound_to = [name for name, value in session.variables.items() if value is given]
         names = [getattr(inspect.unwrap(given), "__name__", "?"), *bound_to]
     else:
-        here = [each.name for lesson in _lessons_here() for each in lesson.exercises]
-        example = f'{asking}("{[*here, "berries_left"][0]}")'
+        example = f'{command_name}("{[*_exercises_here(), "berries_left"][0]}")'
         raise UserError(_("Give the exercise's name in quotes, like this: `{call}`", call=example))
-    homes = catalogue.homes("drills.py") | catalogue.homes()
-    for name in filter(homes.__contains__, names):
-        lesson = catalogue.load(homes[name])
-        for found in (each for each in lesson.exercises if each.name == name):
-            return lesson, found
-        for found in (each for each in lesson.drills if each.name == name):
-            return replace(lesson, exercises=[found], after_failure=None), found
-        del homes[name]  # It only helps the model answers.
-    if nearest := closest_name(names[0], homes):
-        raise UserError(
-            _("No exercise is called `{name}`. Did you mean `{near}`?", name=names[0], near=nearest)
-        )
-    known = [each.name for lesson in _lessons_here() for each in lesson.exercises] or list(homes)
-    raise UserError(
-        _("No exercise is called `{name}`. Choose from: {known}.", name=names[0], known=known)
-    )
+    lesson_of = catalogue.lessons_by_function(with_drills=True)
+    for name in dict.fromkeys(name for name in names if name in lesson_of):
+        lesson = catalogue.load(lesson_of.pop(name))
+        for exercise in [*lesson.exercises, *lesson.drills]:
+            if exercise.name == name:
+                return lesson, exercise
+    if near := closest_name(names[0], lesson_of):
+        message = _("No exercise is called `{name}`. Did you mean `{near}`?", near=near)
+    else:
+        known = _exercises_here() or list(catalogue.lessons_by_function())
+        message = _("No exercise is called `{name}`. Choose from: {known}.", known=known)
+    raise UserError(message.about(name=names[0]))
+
+
+def _exercises_here() -> list[str]:
+    return [name for lesson in _this_notebooks_lessons() for name in lesson.names]

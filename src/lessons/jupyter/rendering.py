@@ -14,6 +14,7 @@ _folders = {"widgets": PACKAGE / "jupyter/widgets/templates"}
 
 
 def add_templates(lesson: str, folder: Path) -> None:
+    """Make the files in a folder available as the templates "LESSON/NAME"."""
     _folders[lesson] = folder
 
 
@@ -24,13 +25,13 @@ def _read(template: str) -> str:
 
 
 def render(template: str, /, **data: object) -> str:
-    """The template "sorry/board.svg" is the file sorry/templates/board.svg."""
+    """Fill in a template. The name "sorry/board.svg" means the file sorry/templates/board.svg."""
     return _environment().get_template(template).render(data)
 
 
 @cache
 def _environment() -> "jinja2.Environment":
-    import jinja2  # Not at the top: `import lessons` stays quick.
+    import jinja2  # It is slow to load, and `import lessons` should be quick.
 
     environment = jinja2.Environment(
         loader=jinja2.FunctionLoader(_read),

@@ -12,7 +12,7 @@ from nbformat import NotebookNode, v4
 from lessons import catalogue, language
 from lessons.checking.drills import kind_of_drill
 from lessons.checking.exercise import Exercise, Lesson
-from lessons.checking.feedback.exceptions import COMMANDS
+from lessons.checking.result import COMMANDS
 from lessons.checking.running.source import model_code
 from lessons.checking.running.values import closest_name
 from lessons.jupyter.rendering import render

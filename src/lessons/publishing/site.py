@@ -160,7 +160,7 @@ def _our_files() -> Iterator[tuple[str, bytes]]:
     for path in PACKAGE.rglob("*"):
         name = path.relative_to(PACKAGE.parent)
         if path.suffix == ".po" and path.parent == language.CATALOGUES:  # Babel is too big to ship.
-            yield name.with_suffix(".mo").as_posix(), language.compiled(path)
+            yield name.with_suffix(".mo").as_posix(), language.compile_catalogue(path)
         elif path.is_file() and not NOT_FOR_A_BROWSER & {*name.parts}:
             yield name.as_posix(), path.read_bytes()
 

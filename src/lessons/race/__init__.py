@@ -1,15 +1,17 @@
-"""Lesson 4: a race on the Sorry! board."""
+"""Lesson 4: a race on the Sorry! board. This file has the commands that its notebook calls.
+
+They import view.py only when they are called, because ipywidgets is slow to load.
+"""
 
 from random import SystemRandom
 
 from lessons.checking.exercise import Lesson
 from lessons.jupyter.widgets.bug_hunt import show_suspect, try_suspect
-from lessons.jupyter.widgets.display import command, needs_a_function
+from lessons.jupyter.widgets.display import command, require_function
 from lessons.language import UserError, _
-from lessons.race.drills import DRILLS
+from lessons.race.drills import DRILLS, suspect
 from lessons.race.exercises import BUMPED, EXERCISES
 from lessons.race.game import is_step
-from lessons.race.suspect import suspect
 
 __all__ = ["bug_hunt", "play", "tournament"]
 
@@ -30,11 +32,10 @@ def play(rival: object = "longest_move", seed: object = None) -> None:
 @command
 def tournament(strategy: object = None) -> None:
     """Chart this strategy's games against a player who picks at random."""
-    from lessons.race.chart import show_tournament
+    from lessons.race.view import show_tournament
 
-    if not callable(strategy):
-        raise needs_a_function("race.tournament(my_strategy)")
-    show_tournament(strategy)
+    require_function(strategy, "race.tournament(my_strategy)")
+    show_tournament(LESSON, strategy)
 
 
 @command

@@ -1,4 +1,4 @@
-"""Practice with building, searching and counting."""
+"""Ungraded practice: the drills on lists, and the bug hunt's wrong function."""
 
 import random
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from collections.abc import Callable
 from lessons.checking.drills import gap, mend, shuffle
 from lessons.checking.exercise import Exercise, Explanation
 from lessons.language import _
+from lessons.race.rules import START, square_of
 
 
 def up_to(last: int) -> list[int]:
@@ -113,3 +114,15 @@ DRILLS = [
         "while total < goal:\n        total += deck.pop()",
     ),
 ]
+
+
+# The bug hunt's function. It claims to do an exercise's job, and is wrong on a few inputs.
+def suspect(theirs: list[int], rival: int, square: int | None) -> list[int]:
+    """Return a new list of the rival's pawns, with any on this square sent to Start."""
+    after = []
+    for step in theirs:
+        if square_of(step, rival) == square:
+            after.append(START)
+        else:
+            after.append(step)
+    return after

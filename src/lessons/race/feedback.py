@@ -1,19 +1,50 @@
 """Explains a failing case of the race in the game's words."""
 
 from collections.abc import Callable, Sequence
+from types import FunctionType
+from typing import Any
 
 from lessons.checking.exercise import Explanation, Outcome
-from lessons.checking.running.values import same, shown
+from lessons.checking.running.isolation import seeded
+from lessons.checking.running.runner import Case
+from lessons.checking.running.values import plain_copy, short_repr, values_match
 from lessons.language import Message, _, diagnosis
-from lessons.race.arena import GAMES, TO_WIN
-from lessons.race.cases import LANDINGS
+from lessons.race import rules
+from lessons.race.game import GAMES, TO_WIN
 from lessons.race.rules import HOME, START, landing
 
 Explain = Callable[[Outcome, Sequence[Outcome]], Explanation]
 
 
+# For the learner's own test: the right rule, and then some that are nearly right.
+LANDINGS: dict[str, tuple[Message, Callable[[int, int], int]]] = {
+    "right": (_("a rule that is right"), landing),
+    "no long slides": (
+        _("a rule that forgets the long slides"),
+        lambda step, card: step + card if _gain(step, card) == 4 else landing(step, card),
+    ),
+    "no short slides": (
+        _("a rule that forgets the short slides"),
+        lambda step, card: step + card if _gain(step, card) == 3 else landing(step, card),
+    ),
+    "past Home": (
+        _("a rule that lets a pawn run on past Home"),
+        lambda step, card: max(step + card, landing(step, card)),
+    ),
+    "slides on 58": (
+        _("a rule that lets a pawn slide from step 58"),
+        lambda step, card: 61 if step + card == 58 else landing(step, card),
+    ),
+}
+
+
+def _gain(step: int, card: int) -> int:
+    """Return how many steps a slide adds to this move."""
+    return landing(step, card) - step - card
+
+
 def because(reason: Callable[..., Message]) -> Explain:
-    """The reason is given the case's arguments."""
+    """Make an `explain` hook from a function that takes a case's arguments and gives a reason."""
     return lambda failure, _outcomes: Explanation(why=reason(*failure.args))
 
 
@@ -76,15 +107,57 @@ def explain_move_pawn(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explana
 
 
 def explain_play_race(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
-    problem = failure.seen.problem
-    if problem and problem.place and "longest_move" in problem.place.line:
-        remember = _(
-            "I tried `play_race({seed})`. Remember that a player who has won has no moves left, so "
-            "your loop must stop as soon as either has won."
+    """Name the first turn at which the learner's game and ours part, by their `move_pawn` calls."""
+    theirs = [args for name, args in failure.seen.helper_calls if name == "move_pawn"]
+    ours = _moves_in_our_game(failure.args[0])
+    if not theirs or any(len(move) != 4 for move in theirs):
+        return Explanation(
+            why=_("The same seed always gives the same game. Follow the steps exactly.")
         )
-        if problem.kind in ("IndexError", "ValueError"):
-            return Explanation(remember.about(seed=failure.args[0]))
-    return Explanation(why=_("The same seed always gives the same game. Follow the steps exactly."))
+    situation = _("I played `play_race({seed})` beside our own game. {difference}")
+    situation = situation.about(seed=failure.args[0], difference=_parting(theirs, ours))
+    results = _("Your function returned `{got}`. It should return `{expected}`.")
+    got, expected = short_repr(failure.seen.value), short_repr(failure.expected)
+    return Explanation(situation, results.about(got=got, expected=expected))
+
+
+def _moves_in_our_game(seed: int) -> list[Case]:
+    """Return the arguments of each `move_pawn` call that the model `play_race` makes."""
+    moves = []
+
+    def move_pawn(*args: Any) -> Any:
+        moves.append(plain_copy(args))
+        return rules.move_pawn(*args)
+
+    with seeded():
+        FunctionType(rules.play_race.__code__, vars(rules) | {"move_pawn": move_pawn})(seed)
+    return moves
+
+
+def _parting(theirs: Sequence[Case], ours: Sequence[Case]) -> Message:
+    """Say where and how two lists of `move_pawn` arguments first differ."""
+    differences = {  # By the position of the argument, in the order in which a turn settles them.
+        0: _("On turn {turn}, your pawns are `{got}` before the move, and ours are `{expected}`."),
+        1: _("On turn {turn}, player `{got}` moves in yours, and player `{expected}` in ours."),
+        3: _("On turn {turn}, your card is `{got}`, and ours is `{expected}`."),
+        2: _(
+            "On turn {turn}, you move from step `{got}`, and the longest move is from `{expected}`."
+        ),
+    }
+    for turn, (their_move, our_move) in enumerate(zip(theirs, ours, strict=False), 1):
+        for index, message in differences.items():
+            if not values_match(their_move[index], our_move[index]):
+                got, expected = short_repr(their_move[index]), short_repr(our_move[index])
+                if index == 3 and turn > 1 and (turn - 1) % 32 == 0:
+                    message = _(
+                        "On turn {turn} a new deck begins, and your card is `{got}` where ours is "
+                        "`{expected}`. Each new deck adds 1 more to the seed."
+                    )
+                return message.about(turn=turn, got=got, expected=expected)
+    if len(theirs) < len(ours):
+        early = _("They agree up to turn {turn}. There yours stops, though nobody has won yet.")
+        return early.about(turn=len(theirs))
+    return _("They agree up to turn {turn}, when a player wins and ours stops.", turn=len(ours))
 
 
 def diagnose_deck(outcomes: Sequence[Outcome]) -> Message | None:
@@ -109,32 +182,34 @@ def explain_test(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
 
 
 def diagnose_test(outcomes: Sequence[Outcome]) -> Message | None:
-    if same(outcomes[0].seen.value, False):
+    if values_match(outcomes[0].seen.value, False):
         return diagnosis(
             "right-rule-refused",
-            "Your test refuses the right rule. Check the result that each example expects.",
+            "Your test refuses the right rule. It must return `True` when every example is right.",
         )
     if all(type(each.seen.value) is bool for each in outcomes):
         return diagnosis(
             "bug-not-caught",
-            "Your test lets this bug through. It needs an example for which `rule` gives the wrong "
-            "step, and then it must return `False`.",
+            "Your test returns `True` for this wrong rule. To catch it, the test must reach an "
+            "example that this bug gets wrong, and then return `False`.",
         )
     return None
 
 
 def beats_chance(outcome: Outcome) -> bool:
+    """Whether a strategy played only legal moves, and won enough of its tournament."""
     results = outcome.seen.value
     return all(type(won) is bool for won in results) and sum(results) >= TO_WIN
 
 
 def how_it_went(results: Sequence[object]) -> Message:
+    """Say how many games of a tournament were won, or which illegal choice ended it."""
     match results[-1]:
         case [moves, choice]:
             return _(
                 "Your strategy was offered `{moves}`, and returned `{got}`.",
-                moves=shown(moves),
-                got=shown(choice),
+                moves=short_repr(moves),
+                got=short_repr(choice),
             )
     if (wins := results.count(True)) >= TO_WIN:
         return _("It won {wins} games out of {games}, and that beats luck!", wins=wins, games=GAMES)

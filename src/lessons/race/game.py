@@ -1,17 +1,20 @@
-"""One race against the computer, without any widgets, by the rules as they now stand."""
+"""The race without any widgets: one game against the computer, and a strategy's tournament."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from lessons.checking.exercise import Lesson
-from lessons.checking.running.runner import seeded
+from lessons.checking.running.isolation import seeded
+from lessons.checking.running.limits import Function
+from lessons.checking.running.values import plain_copy
 from lessons.jupyter.widgets.live_rules import BrokenRule, LiveRules, Need
 from lessons.language import _
-from lessons.race.rules import HOME, START
+from lessons.race.rules import HOME, START, has_won, legal_moves, move_pawn, next_player
 
 YELLOW, RED = 0, 1
-MOST_TURNS = 30  # In a row, with no choice for Yellow.
+MAX_TURNS = 30  # In a row, with no choice for Yellow.
 NOT_IN_A_GAME = ("is_good_landing", "play_race")
 
 
@@ -19,30 +22,37 @@ def is_step(value: object) -> bool:
     return type(value) is int and START <= value <= HOME
 
 
-def _are(test: Callable[[Any], bool], least: int, most: int) -> Callable[[Any], bool]:
+def _list_of(test: Callable[[Any], bool], least: int, most: int) -> Callable[[Any], bool]:
+    """Make a test for a list of `least` to `most` items, each of which passes `test`."""
     return lambda value: (
         type(value) is list and least <= len(value) <= most and all(map(test, value))
     )
 
 
 NEEDS: dict[str, Need] = {
-    "shuffled_deck": (
-        _are(lambda card: type(card) is int and 0 < card < 100, 1, 1000),
+    "shuffled_deck": Need(
+        _list_of(lambda card: type(card) is int and 0 < card < 100, 1, 1000),
         _("The game needs a list of cards."),
     ),
-    "square_of": (
+    "square_of": Need(
         lambda square: square is None or (type(square) is int and 0 <= square < 80),
         _("The game needs a square from 0 to 79, or `None`."),
     ),
-    "landing": (is_step, _("The game needs a step from 0 to 65.")),
-    "move_pawn": (_are(_are(is_step, 4, 4), 2, 2), _("The game needs two lists of four steps.")),
-    "has_won": (lambda won: type(won) is bool, _("The game needs `True` or `False`.")),
-    "next_player": (lambda who: type(who) is int and who in (0, 1), _("The game needs 0 or 1.")),
+    "landing": Need(is_step, _("The game needs a step from 0 to 65.")),
+    "move_pawn": Need(
+        _list_of(_list_of(is_step, 4, 4), 2, 2), _("The game needs two lists of four steps.")
+    ),
+    "has_won": Need(lambda won: type(won) is bool, _("The game needs `True` or `False`.")),
+    "next_player": Need(
+        lambda who: type(who) is int and who in (0, 1), _("The game needs 0 or 1.")
+    ),
 }
 
 
 @dataclass(frozen=True)
 class Turn:
+    """One move of a race, with both players' pawns before and after it."""
+
     player: int
     card: int
     before: list[list[int]]
@@ -50,9 +60,10 @@ class Turn:
 
 
 class Race:
+    """One game of Yellow, the learner, against Red, by the rules as they now stand."""
+
     def __init__(self, lesson: Lesson, seed: int, rival: str) -> None:
-        used = [each for each in lesson.exercises if each.name not in NOT_IN_A_GAME]
-        self.rules = LiveRules(replace(lesson, exercises=used))
+        self.rules = LiveRules(lesson, skip=NOT_IN_A_GAME)
         self.rival, self._seed = rival, seed
         self.restart()
 
@@ -61,10 +72,10 @@ class Race:
         self.winner: int | None = None
         self.card = 0  # Until one is drawn.
         self._deck: list[int] = []
-        self.go_on()
+        self.advance()
 
-    def go_on(self, pawn: int | None = None) -> None:
-        """Moves this pawn of Yellow's, if one is given, and plays on until Yellow has a choice."""
+    def advance(self, pawn: int | None = None) -> None:
+        """Move this pawn of Yellow's, if one is given, and play on until Yellow has a choice."""
         self.turns: list[Turn] = []
         self.ends: dict[int, int] = {}  # Where each of Yellow's moves would end.
         self.broken: BrokenRule | None = None
@@ -77,7 +88,8 @@ class Race:
             self.broken = broken
 
     def _offer_or_play(self) -> None:
-        if len(self.turns) > MOST_TURNS:
+        """Draw a card, and then list Yellow's moves, or else take a turn that needs no choice."""
+        if len(self.turns) > MAX_TURNS:
             stuck = _("You never get a move. Check your `legal_moves` and your `next_player`.")
             raise BrokenRule([stuck])
         if not self.card:
@@ -86,8 +98,8 @@ class Race:
             self.card = self._deck.pop()
         mine = self.pawns[self.player]
         theirs = _("The game needs a list of steps on which this player's pawns stand.")
-        needs = (_are(lambda step: is_step(step) and step in mine, 0, 4), theirs)
-        moves = self.rules.call("legal_moves", mine, self.card, needs=needs).value
+        need = Need(_list_of(lambda step: is_step(step) and step in mine, 0, 4), theirs)
+        moves = self.rules.call("legal_moves", mine, self.card, need=need).value
         if moves and self.player == YELLOW:
             self.ends = {step: self.ask("landing", step, self.card) for step in moves}
         else:
@@ -95,13 +107,15 @@ class Race:
 
     def _reds_choice(self, moves: list[int]) -> int:
         # The board is the same from both sides, so a strategy may take itself for player 0.
-        given = (moves, self.card, self.pawns[YELLOW])[: 3 if self.rival == "my_strategy" else 2]
+        given: list[object] = [moves, self.card]
+        if self.rival == "my_strategy":
+            given.append(self.pawns[YELLOW])
         legal = _("Always return one of the numbers in `moves`.")
-        needs = (lambda step: is_step(step) and step in moves, legal)
-        return int(self.rules.call(self.rival, *given, needs=needs).value)
+        need = Need(lambda step: is_step(step) and step in moves, legal)
+        return int(self.rules.call(self.rival, *given, need=need).value)
 
     def _take_turn(self, pawn: int | None) -> None:
-        """Whole or not at all, so that a mended rule can take it again."""
+        """Move a pawn, or pass. If a rule fails nothing changes, so the turn can be taken again."""
         player, card, pawns = self.player, self.card, self.pawns
         if pawn is not None:
             step = pawns[player][pawn]
@@ -116,5 +130,42 @@ class Race:
         self.winner = player if has_won else None
 
     def ask(self, rule: str, *args: object) -> Any:
+        """Call a rule and return its result. May raise BrokenRule."""
         with seeded():  # The learner's own dice are left as they were.
-            return self.rules.call(rule, *args, needs=NEEDS[rule]).value
+            return self.rules.call(rule, *args, need=NEEDS[rule]).value
+
+
+GAMES, TO_WIN = 300, 185
+
+
+def tournament(strategy: Function, games: int) -> list[Any]:
+    """Play a strategy against a random player, and return whether it won each game.
+
+    An illegal choice ends the list, with the item [the moves on offer, the choice].
+    """
+    results: list[Any] = []
+    for seed in range(games):
+        results.append(play_against_chance(strategy, random.Random(seed), first=seed % 2))
+        if type(results[-1]) is list:
+            break
+    return results
+
+
+def play_against_chance(strategy: Function, dice: random.Random, first: int) -> Any:
+    """Play one game of a tournament, and return its item of that list."""
+    pawns, player = [[START] * 4, [START] * 4], first
+    for card in _cards(dice):
+        # Shuffled, or `moves[0]` would stick to one pawn, which is a good idea by accident.
+        dice.shuffle(moves := legal_moves(pawns[player], card))
+        step = moves[0] if player else strategy(list(moves), card, list(pawns[1]))
+        if type(step) is not int or step not in moves:
+            return [moves, plain_copy(step)]
+        move_pawn(pawns, player, step, card)
+        if has_won(pawns[player]):
+            return player == 0
+        player = next_player(player, card)
+
+
+def _cards(dice: random.Random) -> Iterator[int]:
+    while True:
+        yield from dice.sample(sorted([*range(1, 9)] * 4), 32)

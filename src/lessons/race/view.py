@@ -1,33 +1,110 @@
-"""The race on the page."""
+"""The race on the page: the live game with its moving pawns, and the chart of a tournament."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cache, partial
+from itertools import accumulate, product
 from typing import Any
 from uuid import uuid4
 
 import ipywidgets as widgets
-from ipyevents import Event
 
 from lessons.checking.exercise import Lesson
+from lessons.checking.running.source import is_started
 from lessons.jupyter.rendering import render
-from lessons.jupyter.widgets.keypad import Keypad
-from lessons.jupyter.widgets.live_rules import BrokenRule
-from lessons.jupyter.widgets.panel import Panel, button, column, news, news_line, row, styled
+from lessons.jupyter.widgets.live_rules import BrokenRule, Chart, render_news, show_chart
+from lessons.jupyter.widgets.panel import (
+    Keypad,
+    Panel,
+    button,
+    click_listener,
+    column,
+    news_line,
+    row,
+    styled,
+)
 from lessons.language import Message, _
 from lessons.race import rules
-from lessons.race.drawing import pawns_of, point
-from lessons.race.game import RED, YELLOW, Race, Turn
+from lessons.race.exercises import MY_STRATEGY
+from lessons.race.feedback import how_it_went
+from lessons.race.game import GAMES, RED, TO_WIN, YELLOW, Race, Turn
+from lessons.race.rules import HOME, START
 from lessons.sorry.rules import locate
 
 CELLS = [locate(square) for square in range(80)]
-YELLOWS_STEPS = {
-    step: point(rules.square_of(step, YELLOW), step, YELLOW, 0) for step in range(1, rules.HOME)
-}
 PLAYERS = [_("Yellow"), _("Red")]
 BUMPS = [_("Bump! A yellow pawn goes back to Start."), _("Bump! A red pawn goes back to Start.")]
 
 
+SQUARE_TIME, PAUSE = 0.11, 0.45  # In seconds.
+CORNERS = [(-12, -12), (12, -12), (-12, 12), (12, 12)]  # Of Start and of Home.
+
+Position = tuple[int, int]
+SquareOf = Callable[[int, int], int | None]
+
+
+@dataclass(frozen=True)
+class Pawn:
+    """A pawn as it is drawn: the path that it walks, and where this card would take it."""
+
+    player: int
+    number: int
+    path: list[tuple[float, Position]]  # Seconds since the redraw, each with where it is by then.
+    target: Position | None
+
+
+def position_of(square: int | None, step: int, player: int, number: int) -> Position:
+    """Return where a pawn is drawn, as (x, y) in the picture, in which a cell is 30 wide."""
+    if square is not None:
+        row, col = locate(square)
+        return 30 * col + 15, 30 * row + 15
+    x, y = (405, 267) if step > HOME // 2 else (345, 417)
+    x, y = (x, y) if player == YELLOW else (480 - x, 480 - y)
+    return x + CORNERS[number][0], y + CORNERS[number][1]
+
+
+def pawns_of(race: Race, square_of: SquareOf) -> list[Pawn]:
+    """Return all eight pawns, each with the path that animates the latest turns."""
+
+    def at(step: int, player: int, number: int) -> Position:
+        return position_of(square_of(step, player), step, player, number)
+
+    first = race.turns[0].before if race.turns else race.pawns
+    paths = {(p, n): [(0.0, at(first[p][n], p, n))] for p, n in product((0, 1), range(4))}
+    now = 0.0
+    for player, number, steps in _walks(race):
+        path = paths[player, number]
+        path.append((now, path[-1][1]))
+        for step in steps:
+            now += SQUARE_TIME if steps != [START] else PAUSE
+            path.append((now, at(step, player, number)))
+        now += PAUSE
+    targets = {
+        (YELLOW, number): at(race.ends[step], YELLOW, number)
+        for number, step in enumerate(race.pawns[YELLOW])
+        if step in race.ends
+    }
+    return [Pawn(*pawn, path, targets.get(pawn)) for pawn, path in paths.items()]
+
+
+def _walks(race: Race) -> Iterator[tuple[int, int, list[int]]]:
+    """Yield the player, the number and the steps of each pawn that moved, in the order to show."""
+    for turn in race.turns:
+        for player, number in product((turn.player, 1 - turn.player), range(4)):
+            old, new = turn.before[player][number], turn.after[player][number]
+            if old != new:
+                yield player, number, list(range(old + 1, new + 1)) or [new]
+
+
+YELLOWS_STEPS = {
+    step: position_of(rules.square_of(step, YELLOW), step, YELLOW, 0)
+    for step in range(1, rules.HOME)
+}
+
+
 class RacePanel(Panel):
+    """The board, the card and the controls of one race."""
+
     def __init__(self, lesson: Lesson, seed: int, rival: str) -> None:
         self.race = race = Race(lesson, seed, rival)
         self._id, self._drawings = f"race-{uuid4().hex[:8]}-", 0
@@ -35,8 +112,7 @@ class RacePanel(Panel):
         self._card, self._news, self._owners = widgets.HTML(), news_line(), widgets.HTML()
         self._buttons = [button(_("Start"), partial(self.move, number)) for number in range(4)]
         keypad = Keypad(_("Race keys"), self._on_key)
-        clicks = Event(source=self._picture, watched_events=["mousedown"])
-        clicks.on_dom_event(self._on_mouse)
+        clicks = click_listener(self._picture, self._on_click)
         rivals = widgets.Dropdown(
             options=["longest_move", "my_strategy"], value=rival, description=str(_("Red plays by"))
         )
@@ -46,21 +122,22 @@ class RacePanel(Panel):
         beside = column(hand, keypad.widget, self._news, controls, classes="board-beside")
         board = row(self._picture, beside, classes="board-both")
         super().__init__([board, self._owners], "race/race.css")
-        self.hidden += [clicks, keypad.listener]
+        self.listeners += [clicks, keypad.listener]
         self._draw()
 
     def refresh(self) -> None:
         if self.race.rules.reload():
-            self.race.go_on()
+            self.race.advance()
             self._draw()
 
     def move(self, number: int) -> None:
+        """Move this yellow pawn, counted from 0, or say why it cannot move."""
         race, step = self.race, self.race.pawns[YELLOW][number]
         if step in race.ends:
-            race.go_on(number)
+            race.advance(number)
             self._draw()
         elif race.ends:
-            self._tell(_why_not(step).about(number=number + 1), self._ending())
+            self._show_news(_why_it_cannot_move(step).about(number=number + 1), self._ending())
 
     def _restart(self) -> None:
         self.race.restart()
@@ -70,9 +147,9 @@ class RacePanel(Panel):
         if key in ("1", "2", "3", "4"):
             self.move(int(key) - 1)
 
-    def _on_mouse(self, event: dict[str, Any]) -> None:
-        if event["button"] == 0 and event["target"]["id"].startswith(self._id):
-            self._on_key(event["target"]["id"][-1])
+    def _on_click(self, element: str) -> None:
+        if element.startswith(self._id):  # A pawn's id ends with its number.
+            self._on_key(element[-1])
 
     def _draw(self) -> None:
         race = self.race
@@ -86,44 +163,65 @@ class RacePanel(Panel):
         self._picture.value = render("race/race.svg", cells=CELLS, racers=pawns, **data)
         self._card.value = render("race/card.html", card=race.card if race.ends else 0)
         for number, step in enumerate(race.pawns[YELLOW]):
-            way = [step, race.ends[step]] if step in race.ends else [step]
-            places = " → ".join(str(_place(each)) for each in way)
+            path = [step, race.ends[step]] if step in race.ends else [step]
+            places = " → ".join(str(_step_name(each)) for each in path)
             self._buttons[number].description = f"{number + 1}: {places}"
             self._buttons[number].button_style = "warning" if step in race.ends else ""
         self._owners.value = render("widgets/owners.html", rules=race.rules)
-        self._tell(*(line for turn in race.turns[-6:] for line in _story(turn)), self._ending())
+        self._show_news(
+            *(line for turn in race.turns[-6:] for line in _story(turn)), self._ending()
+        )
 
     def _ending(self) -> Message:
+        """Return the last line of the news: who has won, or what to do next."""
         if self.race.broken:
             return _("Mend your function and run its cell, and the game goes on.")
         if self.race.winner is not None:
             return _("Red wins this time.") if self.race.winner == RED else _("You win!")
         return _("Your card: {card}. Choose a yellow pawn.", card=self.race.card)
 
-    def _tell(self, *story: Message) -> None:
-        self._news.value = news(*story, broken=self.race.broken)
+    def _show_news(self, *story: Message) -> None:
+        self._news.value = render_news(*story, broken=self.race.broken)
 
 
-def _why_not(step: int) -> Message:
+def _why_it_cannot_move(step: int) -> Message:
     if step == rules.HOME:
         return _("Pawn {number} is already Home.")
     return _("Pawn {number} cannot move with this card.")
 
 
-def _place(step: int) -> object:
+def _step_name(step: int) -> object:
     return {rules.START: _("Start"), rules.HOME: _("Home")}.get(step, step)
 
 
 def _story(turn: Turn) -> Iterator[Message]:
-    """Read from what changed, so that it is true of any rules."""
+    """Tell one turn in sentences. They go by what changed, so they are true of any rules."""
     who, rival = {"player": PLAYERS[turn.player], "card": turn.card}, 1 - turn.player
     if turn.before == turn.after:
         yield _("{player} draws {card}, and no pawn moves.", **who)
     for old, new in zip(turn.before[turn.player], turn.after[turn.player], strict=True):
         if old != new:
             yield _(
-                "{player} draws {card}: {old} → {new}.", old=_place(old), new=_place(new), **who
+                "{player} draws {card}: {old} → {new}.",
+                old=_step_name(old),
+                new=_step_name(new),
+                **who,
             )
     if turn.before[rival] != turn.after[rival]:
         sent_back = turn.after[rival].count(rules.START) > turn.before[rival].count(rules.START)
         yield BUMPS[rival] if sent_back else _("The rival's pawns have changed places too.")
+
+
+def show_tournament(lesson: Lesson, strategy: object) -> None:
+    """Play a strategy against a random player, and show a chart of its wins."""
+    name = getattr(strategy, "__name__", "")
+
+    def draw(results: list[Any]) -> Chart:
+        if not is_started(strategy):
+            return [_("`{name}` is not written yet.", name=name)], None
+        if type(results[-1]) is not bool:
+            raise BrokenRule([how_it_went(results)])
+        wins = list(accumulate(results, initial=0))
+        return [how_it_went(results)], {"wins": wins, "needed": TO_WIN, "name": name}
+
+    show_chart("race/tournament.html", MY_STRATEGY, lesson, strategy, GAMES, draw)

@@ -1,14 +1,16 @@
-"""Lesson 3: the Sorry! board."""
+"""Lesson 3: the Sorry! board. This file has the commands that its notebook calls.
+
+They import view.py only when they are called, because ipywidgets is slow to load.
+"""
 
 from lessons.checking.exercise import Golf, Lesson
 from lessons.jupyter.widgets.bug_hunt import show_suspect, try_suspect
 from lessons.jupyter.widgets.display import command
 from lessons.language import UserError, _
-from lessons.sorry.drills import DRILLS
+from lessons.sorry.drills import DRILLS, suspect
 from lessons.sorry.exercises import DRAW_BOARD, EXERCISES
-from lessons.sorry.pieces import read_pieces
+from lessons.sorry.game import read_pieces
 from lessons.sorry.rules import EMPTY_BOARD
-from lessons.sorry.suspect import suspect
 
 __all__ = ["EMPTY_BOARD", "bug_hunt", "explore"]
 
@@ -18,11 +20,11 @@ def explore(
     pieces: object = None, *more: object, count_from: int = 0, numbers: bool = False
 ) -> None:
     """Show the board with these pieces. Squares are counted from 0, or from 1 if you prefer."""
-    from lessons.sorry.view import Board
+    from lessons.sorry.view import BoardPanel
 
     if count_from not in (0, 1):
         raise UserError(_("Squares are counted from 0 or from 1."))
-    Board(LESSON, [pieces, *more] if more else pieces, int(count_from), bool(numbers)).show()
+    BoardPanel(LESSON, [pieces, *more] if more else pieces, int(count_from), bool(numbers)).show()
 
 
 @command

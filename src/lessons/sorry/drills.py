@@ -1,6 +1,7 @@
-"""Practice with remainders, grids, `for` and strings."""
+"""Ungraded practice: the drills on grids, `for` and strings, and the bug hunt's wrong function."""
 
 from lessons.checking.drills import gap, mend, shuffle
+from lessons.sorry.rules import EMPTY_BOARD, locate
 
 
 def next_square(square: int) -> int:
@@ -103,3 +104,22 @@ DRILLS = [
         'for col in cols:\n        characters[2 * col] = "*"',
     ),
 ]
+
+
+# The bug hunt's function. It claims to do an exercise's job, and is wrong on a few inputs.
+def suspect(pieces: list[int]) -> str:
+    """Return the board as a string, with a * where each piece comes to rest."""
+    grid = []
+    for line in EMPTY_BOARD.splitlines():
+        grid.append(list(line))
+    for piece in pieces:
+        if piece < 60 and piece % 15 == 5:
+            piece += 4
+        elif piece < 60 and piece % 15 == 12:
+            piece += 3
+        row, col = locate(piece)
+        grid[row][2 * col] = "*"
+    lines = []
+    for characters in grid:
+        lines.append("".join(characters))
+    return "\n".join(lines)

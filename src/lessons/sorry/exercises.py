@@ -7,7 +7,7 @@ from lessons.checking.exercise import Exercise, Mistake
 from lessons.checking.running.runner import Case
 from lessons.language import _, diagnosis
 from lessons.sorry import feedback
-from lessons.sorry.pieces import SQUARES
+from lessons.sorry.game import SQUARES
 from lessons.sorry.rules import draw_board, locate, quarter_turn, slide_end
 
 SWAPPED = diagnosis("row-column-swapped", "Row and column are swapped. The row comes first.")
@@ -21,7 +21,7 @@ def _lists_of_pieces() -> list[Case]:
     lists = [[], *([square] for square in SQUARES), [0, 20], [2, 7, 66], [5, 6], [57, 58, 59]]
     dice = random.Random(0)
     for count in (2, 3, 4, 5, 6, 8, 10, 12, 16, 16):
-        shuffled = sorted(SQUARES, key=lambda _square: dice.random())
+        shuffled = sorted(SQUARES, key=lambda _read_square: dice.random())
         lists.append(list({slide_end(square): square for square in shuffled}.values())[:count])
     return [(pieces,) for pieces in [*lists, []]]
 

@@ -1,13 +1,13 @@
-"""Judges and explains the board's answers."""
+"""Compares cells and drawings, and explains a failing case in the board's words."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
 from lessons.checking.exercise import Explanation, Figure, Outcome
-from lessons.checking.running.values import kind_of, same
+from lessons.checking.running.values import type_name, values_match
 from lessons.language import Message, _, diagnosis, ngettext
-from lessons.sorry.pieces import SQUARES
+from lessons.sorry.game import SQUARES, is_cell
 from lessons.sorry.rules import EMPTY_BOARD, locate, slide_end
 
 ZONES_WRONG = diagnosis(
@@ -26,22 +26,14 @@ TEMPLATE = "sorry/boards.html"
 VISIBLE = {" ": "·", "\t": "→", "": "∅"}
 
 
-def is_cell(value: object) -> bool:
-    return (
-        isinstance(value, list | tuple)
-        and len(value) == 2
-        and all(type(number) is int and 0 <= number < 16 for number in value)
-    )
-
-
 def is_same_cell(outcome: Outcome) -> bool:
-    """A position may be a tuple or a list."""
+    """Whether the answer gave the right cell, as a tuple or as a list."""
     value = outcome.seen.value
-    return same(tuple(value) if isinstance(value, list) else value, tuple(outcome.expected))
+    return values_match(tuple(value) if isinstance(value, list) else value, tuple(outcome.expected))
 
 
 def lines_of(drawing: str) -> list[str]:
-    """Trailing spaces and line breaks do not matter."""
+    """Split a drawing into lines, without trailing spaces or final line breaks."""
     return [line.rstrip(" \r") for line in drawing.rstrip(" \r\n").split("\n")]
 
 
@@ -50,8 +42,8 @@ def is_same_drawing(outcome: Outcome) -> bool:
     return isinstance(value, str) and lines_of(value) == lines_of(outcome.expected)
 
 
-def side_by_side(expected: str, got: str) -> Figure:
-    """Each board is a list of lines, and each line a list of (character, whether it differs)."""
+def compare_boards(expected: str, got: str) -> Figure:
+    """Return a figure of two drawings side by side, with the characters that differ boxed."""
     right, yours = lines_of(expected), [line[:60] for line in lines_of(got)[:24]]
     is_boxed = len(yours) == len(right) and yours != right  # Or nearly everything would be.
     pair = {"right": _marked(right, yours if is_boxed else right)}
@@ -62,6 +54,7 @@ def side_by_side(expected: str, got: str) -> Figure:
 
 
 def _marked(lines: Sequence[str], others: Sequence[str]) -> list[list[tuple[str, bool]]]:
+    """Pair each character of a drawing with whether it differs from the other drawing's."""
     return [
         [
             (mine, False) if mine == theirs else (_visible(mine), True)
@@ -82,14 +75,15 @@ def _in_words(character: str) -> Message:
 
 
 def _starred(cell: Sequence[int]) -> str:
+    """Return the empty board with a star in this cell."""
     lines, (row, col) = EMPTY_BOARD.splitlines(), cell
     lines[row] = lines[row][: 2 * col] + "*" + lines[row][2 * col + 1 :]
     return "\n".join(lines)
 
 
-def _two_cells(expected: Sequence[int], got: object) -> Figure | None:
+def _compare_cells(expected: Sequence[int], got: object) -> Figure | None:
     if isinstance(got, list | tuple) and is_cell(got):
-        return side_by_side(_starred(expected), _starred(got))
+        return compare_boards(_starred(expected), _starred(got))
     return None
 
 
@@ -109,7 +103,7 @@ def explain_slide_end(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explana
     return Explanation(
         _("Put a piece on square {square}.", square=square),
         why=_about_sliding(square),
-        figure=_two_cells(locate(failure.expected), got_cell),
+        figure=_compare_cells(locate(failure.expected), got_cell),
     )
 
 
@@ -138,7 +132,7 @@ def explain_quarter_turn(failure: Outcome, _outcomes: Sequence[Outcome]) -> Expl
         _("Take the cell at row {row}, column {col}, and turn the board.", row=row, col=col),
         None,
         _("In a clockwise quarter turn, the top row becomes the right-hand column."),
-        _two_cells(failure.expected, failure.seen.value),
+        _compare_cells(failure.expected, failure.seen.value),
     )
 
 
@@ -155,7 +149,7 @@ def explain_locate(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanatio
         _("Look for square {square}.", square=square),
         None,
         why,
-        _two_cells(failure.expected, failure.seen.value),
+        _compare_cells(failure.expected, failure.seen.value),
     )
 
 
@@ -183,11 +177,11 @@ def explain_draw_board(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explan
     pieces, got = failure.args[0], failure.seen.value
     situation = _("Draw the board for the pieces `{pieces}`.", pieces=str(pieces))
     if not isinstance(got, str):
-        returned = _("Your function returned a `{kind}`.", kind=kind_of(got))
+        returned = _("Your function returned a `{kind}`.", kind=type_name(got))
         if got is None:
             returned = _("Your function returned `{got}`.", got=None)
         return Explanation(situation, returned, _("The drawing must be one string."))
-    figure = side_by_side(failure.expected, got)
+    figure = compare_boards(failure.expected, got)
     right, yours = lines_of(failure.expected), lines_of(got)
     if len(yours) != len(right):
         count = ngettext(
@@ -204,10 +198,12 @@ def explain_draw_board(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explan
         expected=_in_words(expected),
         got=_in_words(mine),
     )
-    return Explanation(situation, difference, _what_is_amiss(pieces, yours), figure)
+    return Explanation(situation, difference, _what_is_wrong(pieces, yours), figure)
 
 
-def _what_is_amiss(pieces: Sequence[int], yours: Sequence[str]) -> Message:
+def _what_is_wrong(pieces: Sequence[int], yours: Sequence[str]) -> Message:
+    """Name a star that is missing from the learner's drawing, or one too many."""
+
     def is_starred(square: int) -> bool:
         row, col = locate(square)
         return yours[row][2 * col : 2 * col + 1] == "*"

@@ -4,28 +4,37 @@ from typing import Any
 from uuid import uuid4
 
 import ipywidgets as widgets
-from ipyevents import Event
 
 from lessons.checking.exercise import Lesson
 from lessons.jupyter.rendering import render
-from lessons.jupyter.widgets.live_rules import BrokenRule, LiveRules
-from lessons.jupyter.widgets.panel import Panel, checkbox, column, news, news_line, row, styled
+from lessons.jupyter.widgets.live_rules import BrokenRule, LiveRules, render_news
+from lessons.jupyter.widgets.panel import (
+    Panel,
+    checkbox,
+    click_listener,
+    column,
+    news_line,
+    row,
+    styled,
+)
 from lessons.language import Message, UserError, _, ngettext
 from lessons.sorry import rules
-from lessons.sorry.drawing import Pawn, draw
 from lessons.sorry.feedback import lines_of
-from lessons.sorry.pieces import SQUARES, read_pieces, words_of
+from lessons.sorry.game import SQUARES, Pawn, place_pieces, read_pieces, split_pieces
 
 CELLS = [rules.locate(square) for square in SQUARES]
 
 
-class Board(Panel):
+class BoardPanel(Panel):
+    """The board, redrawn whenever the pieces or one of the learner's rules change."""
+
     def __init__(self, lesson: Lesson, given: object, count_from: int, numbers: bool) -> None:
         self._rules = LiveRules(lesson)
         self._id = f"board-{uuid4().hex[:8]}-"
         self._pieces: list[int] = []
         self._pawns: list[Pawn] = []
-        self._refusal: Message | None = None  # Why the last input was not taken.
+        self._has_drawn = False
+        self._input_error: Message | None = None  # Why the last input was not taken.
         self._picture = styled(widgets.HTML(), "board-picture")
         self._output = styled(widgets.Output(), "board-text")
         self._news, self._owners = news_line(), widgets.HTML()
@@ -39,18 +48,16 @@ class Board(Panel):
             options=[0, 1], value=count_from, description=str(_("Count from"))
         )
         self._first.observe(self._on_renumbering, "value")
-        self._numbers = checkbox(_("Show square numbers"), self._paint, numbers)
-        # Not "click": a redraw between the press and the release would lose it.
-        clicks = Event(source=self._picture, watched_events=["mousedown"])
-        clicks.on_dom_event(self._on_mouse)
+        self._numbers = checkbox(_("Show square numbers"), self._draw_picture, numbers)
+        clicks = click_listener(self._picture, self._on_click)
         controls = row(styled(self._typed, "board-pieces"), self._numbers, self._first)
         beside = column(self._news, self._output, classes="board-beside")
         boards = row(self._picture, beside, classes="board-both")
         super().__init__([controls, boards, self._owners], "sorry/board.css")
-        self.hidden.append(clicks)
-        self._write(rules.EMPTY_BOARD)
-        self._take(given)
-        self._fill_field(" ".join(words_of(given)) if self._refusal else None)
+        self.listeners.append(clicks)
+        self._draw_text(rules.EMPTY_BOARD)
+        self._set_pieces(given)
+        self._fill_field(" ".join(split_pieces(given)) if self._input_error else None)
         self._draw()
 
     def refresh(self) -> None:
@@ -58,52 +65,56 @@ class Board(Panel):
             self._draw()
 
     def _on_typing(self, change: Any) -> None:
-        self._take(change.new)
+        self._set_pieces(change.new)
         self._draw()
 
     def _on_renumbering(self, _change: object) -> None:
-        self._refusal = None
+        self._input_error = None
         self._fill_field()
         self._draw()
 
-    def _on_mouse(self, event: dict[str, Any]) -> None:
-        clicked = event["target"]["id"].removeprefix(self._id)
-        if not clicked.isdecimal() or event["button"] != 0:
+    def _on_click(self, element: str) -> None:
+        """Lift the piece on the square that was clicked, or put one there if there is none."""
+        clicked = element.removeprefix(self._id)
+        if not clicked.isdecimal():
             return
         square = int(clicked)
         standing = [pawn.square for pawn in self._pawns if tuple(pawn.end_cell) == CELLS[square]]
         pieces = [piece for piece in self._pieces if piece not in (standing or [square])]
         if pieces == self._pieces:  # There was nothing to lift.
             pieces.append(square)
-        self._take([piece + self._first.value for piece in pieces])
+        self._set_pieces([piece + self._first.value for piece in pieces])
         self._fill_field()
         self._draw()
 
-    def _take(self, given: object) -> None:
+    def _set_pieces(self, given: object) -> None:
         try:
-            self._pieces, self._refusal = read_pieces(given, self._first.value), None
-        except UserError as bad:
-            self._refusal = bad.message
+            self._pieces, self._input_error = read_pieces(given, self._first.value), None
+        except UserError as error:
+            self._input_error = error.message
 
     def _fill_field(self, refused: str | None = None) -> None:
+        """Write the pieces into the field, or else the text that was refused, with no redraw."""
         squares = " ".join(str(piece + self._first.value) for piece in self._pieces)
         self._typed.unobserve(self._on_typing, "value")
         self._typed.value = squares if refused is None else refused
         self._typed.observe(self._on_typing, "value")
 
     def _draw(self) -> None:
-        refusal = news(broken=BrokenRule([self._refusal])) if self._refusal else ""
+        refusal = render_news(broken=BrokenRule([self._input_error])) if self._input_error else ""
         try:
-            self._pawns, drawing = draw(self._rules, self._pieces)
+            self._pawns, drawing = place_pieces(self._rules, self._pieces)
         except BrokenRule as broken:
-            self._news.value = refusal + news(
-                _("The last good board is still shown."), broken=broken
-            )
+            last = _("The last good board is still shown.") if self._has_drawn else None
+            self._news.value = refusal + render_news(last, broken=broken)
         else:
-            self._write(drawing.value)
-            self._news.value = refusal or news(*self._story(drawing.value), printed=drawing.printed)
+            self._has_drawn = True
+            self._draw_text(drawing.value)
+            self._news.value = refusal or render_news(
+                *self._story(drawing.value), printed=drawing.printed
+            )
         self._owners.value = render("widgets/owners.html", rules=self._rules)
-        self._paint()
+        self._draw_picture()
 
     def _story(self, drawing: str) -> list[Message]:
         first, pawns = self._first.value, self._pawns
@@ -127,12 +138,12 @@ class Board(Panel):
             )
         return story
 
-    def _write(self, drawing: str) -> None:
+    def _draw_text(self, drawing: str) -> None:
         # One HTML item, assigned whole: every other way of redrawing an Output flickers.
         data = {"text/plain": drawing, "text/html": render("sorry/text.html", drawing=drawing)}
         self._output.outputs = ({"output_type": "display_data", "data": data, "metadata": {}},)
 
-    def _paint(self) -> None:
+    def _draw_picture(self) -> None:
         self._picture.value = render(
             "sorry/board.svg",
             id=self._id,

@@ -1,14 +1,16 @@
-"""Lesson 2: the virtual pet."""
+"""Lesson 2: the virtual pet. This file has the commands that its notebook calls.
+
+They import view.py only when they are called, because ipywidgets is slow to load.
+"""
 
 from lessons.checking.exercise import Golf, Lesson
 from lessons.jupyter.widgets.bug_hunt import show_suspect, try_suspect
-from lessons.jupyter.widgets.display import command, needs_a_function
+from lessons.jupyter.widgets.display import command, require_function
 from lessons.language import UserError, _
-from lessons.virtual_pet.drills import DRILLS
+from lessons.virtual_pet.drills import DRILLS, suspect
 from lessons.virtual_pet.exercises import EXERCISES, PRESS, TICK
-from lessons.virtual_pet.life import LONG_LIFE
+from lessons.virtual_pet.game import LONG_LIFE
 from lessons.virtual_pet.rules import new_pet as _new_pet
-from lessons.virtual_pet.suspect import suspect
 
 __all__ = ["bug_hunt", "key_field", "play", "simulate", "timer"]
 
@@ -28,35 +30,33 @@ def play(paused: bool = False, interval: float = 0.75) -> None:
 @command
 def simulate(caretaker: object = None, ticks: int = LONG_LIFE) -> None:
     """Chart a whole life with this caretaker, or with no care at all."""
-    from lessons.virtual_pet.chart import show_life
+    from lessons.virtual_pet.view import show_life
 
     if type(ticks) is not int or not 1 <= ticks <= LONG_LIFE:
         raise UserError(_("The ticks are a whole number, from 1 to {most}.", most=LONG_LIFE))
-    if caretaker is not None and not callable(caretaker):
-        raise needs_a_function("virtual_pet.simulate(caretaker)")
-    show_life(caretaker, ticks)
+    if caretaker is not None:
+        require_function(caretaker, "virtual_pet.simulate(caretaker)")
+    show_life(LESSON, caretaker, ticks)
 
 
 @command
 def key_field(handler: object = None) -> None:
     """Show a field that calls your function with each key that is pressed in it."""
-    from lessons.virtual_pet.handlers import KeyField
+    from lessons.jupyter.widgets.handlers import KeyField
 
-    if not callable(handler):
-        raise needs_a_function("virtual_pet.key_field(on_key)")
-    KeyField(handler).show()
+    require_function(handler, "virtual_pet.key_field(on_key)")
+    KeyField(handler, LESSON).show()
 
 
 @command
 def timer(handler: object = None, seconds: float = 0.5) -> None:
     """Call your function again and again, until you stop it or run its cell again."""
-    from lessons.virtual_pet.handlers import Timer
+    from lessons.jupyter.widgets.handlers import Timer
 
-    if not callable(handler):
-        raise needs_a_function("virtual_pet.timer(on_tick)")
+    require_function(handler, "virtual_pet.timer(on_tick)")
     if not isinstance(seconds, int | float) or not 0.1 <= seconds <= 60:
         raise UserError(_("The seconds are a number from 0.1 to 60."))
-    Timer(handler, seconds).show()
+    Timer(handler, LESSON, seconds).show()
 
 
 @command

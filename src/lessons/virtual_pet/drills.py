@@ -1,6 +1,7 @@
-"""Practice with dictionaries, thresholds and `while`."""
+"""Ungraded practice: the drills on dictionaries and `while`, and the bug hunt's wrong function."""
 
 from lessons.checking.drills import gap, mend, shuffle
+from lessons.virtual_pet.rules import Pet
 
 Bag = dict[str, int]
 
@@ -105,3 +106,18 @@ DRILLS = [
     mend(days_to_save, NUMBERS, "    days += 1", "days += 1"),
     gap(grown_up, NUMBERS, "while size < 100:\n        size = size * 2"),
 ]
+
+
+# The bug hunt's function. It claims to do an exercise's job, and is wrong on a few inputs.
+def suspect(pet: Pet) -> Pet:
+    """Take the four steps of one tick, in order. Return the pet."""
+    pet["sleep"] += 1
+    if pet["sleep"] >= 80:
+        pet["sleep"] = 0
+        pet["hunger"] += 9
+    pet["hunger"] += 1
+    if pet["hunger"] >= 80:
+        pet["health"] -= 1
+    if pet["health"] >= 80:
+        pet["money"] += 1
+    return pet

@@ -1,4 +1,4 @@
-"""Judges and explains the pet's answers."""
+"""Decides the pet's open-ended exercises, and explains a failing case in the game's words."""
 
 import re
 from collections.abc import Sequence
@@ -7,19 +7,21 @@ from itertools import pairwise
 
 from lessons import language
 from lessons.checking.exercise import Explanation, Figure, Outcome, is_expected
-from lessons.checking.running.values import shown
+from lessons.checking.running.values import short_repr
 from lessons.language import Message, _, diagnosis, ngettext
 from lessons.virtual_pet import rules
-from lessons.virtual_pet.life import is_key, replay, survives
-from lessons.virtual_pet.rules import Pet
-from lessons.virtual_pet.story import (
+from lessons.virtual_pet.game import (
     ACTIONS,
     LABELS,
     WHAT_A_CARETAKER_RETURNS,
+    is_key,
     is_pet,
+    life_of,
+    survives,
     why_not_a_pet,
     why_nothing_happens,
 )
+from lessons.virtual_pet.rules import Pet
 
 KEY_RULES = {
     "f": _("When hunger is over 8 and there is food, food falls by 1 and hunger by 9."),
@@ -30,10 +32,13 @@ KEY_RULES = {
 }
 
 
-def _changes(before: Pet | None, failure: Outcome, situation: Message, why: Message) -> Explanation:
+def _explain_stats(
+    before: Pet | None, failure: Outcome, situation: Message, why: Message
+) -> Explanation:
+    """Explain a wrong pet by its first wrong stat, with a table of all six."""
     got, expected = failure.seen.value, failure.expected
     if not is_pet(got):
-        returned = _("Your function returned `{got}`.", got=shown(got))
+        returned = _("Your function returned `{got}`.", got=short_repr(got))
         return Explanation(situation, returned, why_not_a_pet(got))
     stat = _wrong_stats(failure)[0]
     results = _(
@@ -54,12 +59,13 @@ def _stats(pet: Pet) -> list[Message]:
     return [_("{stat}: {number}", stat=label, number=pet[stat]) for stat, label in LABELS.items()]
 
 
-def _with_this(pet: Pet) -> Message:
+def _take_this_pet(pet: Pet) -> Message:
     return _("Take this pet. {stats}.", stats=_stats(pet))
 
 
 def is_fresh_pet(outcome: Outcome) -> bool:
-    return is_expected(outcome) and not outcome.seen.reused
+    """Whether `new_pet` gave the right stats, in a dictionary that it had not given before."""
+    return is_expected(outcome) and not outcome.seen.is_reused
 
 
 def explain_new_pet(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
@@ -70,14 +76,14 @@ def explain_new_pet(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanati
             _("Feeding one would feed the other. Make the dictionary inside the function."),
         )
     why = _("Every pet starts like this. {stats}.", stats=_stats(failure.expected))
-    return _changes(None, failure, _("I asked for a new pet."), why)
+    return _explain_stats(None, failure, _("I asked for a new pet."), why)
 
 
 def explain_key(key: str, failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
     pet = failure.args[0]
     why = why_nothing_happens(pet, key) or KEY_RULES[key]
     situation = _("Press `{key}` with this pet. {stats}.", key=key, stats=_stats(pet))
-    return _changes(pet, failure, situation, why)
+    return _explain_stats(pet, failure, situation, why)
 
 
 def explain_press(failure: Outcome, outcomes: Sequence[Outcome]) -> Explanation:
@@ -101,17 +107,17 @@ def explain_tick(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
         ),
     }
     why = steps.get(_wrong_stats(failure)[0], _("A tick never changes food or potions."))
-    return _changes(pet, failure, _with_this(pet), why)
+    return _explain_stats(pet, failure, _take_this_pet(pet), why)
 
 
 def explain_is_alive(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
     why = _("A pet is alive while its health is above 0, whatever its other stats are.")
-    return Explanation(_with_this(failure.args[0]), why=why)
+    return Explanation(_take_this_pet(failure.args[0]), why=why)
 
 
 @cache
 def _stats_by_label() -> dict[str, str]:
-    """The labels of every language count, so that one run grades a mixed class."""
+    """Map each stat's label, in every language, to its key. So one run grades a mixed class."""
     return {
         language.translations(code).gettext(label.text).casefold(): stat
         for code in reversed(language.available())  # English has the last word.
@@ -120,6 +126,7 @@ def _stats_by_label() -> dict[str, str]:
 
 
 def _read_description(text: object) -> list[tuple[str, str]]:
+    """Return the stats that a description names, each with the text of its number, sorted."""
     parts = re.split(r"[,\n]", text) if isinstance(text, str) else []
     pairs = [part.strip().partition(": ") for part in parts if part.strip()]
     stats = _stats_by_label()  # In English, each label is its stat's name.
@@ -146,8 +153,8 @@ def explain_describe(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanat
             "stat.",
             part=missing[0][1],
         )
-    got = shown(failure.seen.value)
-    return Explanation(_with_this(pet), _("Your function returned `{got}`.", got=got), why)
+    got = short_repr(failure.seen.value)
+    return Explanation(_take_this_pet(pet), _("Your function returned `{got}`.", got=got), why)
 
 
 def diagnose_describe(outcomes: Sequence[Outcome]) -> Message | None:
@@ -171,20 +178,25 @@ def diagnose_describe(outcomes: Sequence[Outcome]) -> Message | None:
 
 
 def keeps_it_alive(outcome: Outcome) -> bool:
+    """Whether the keys that a caretaker chose keep a new pet alive to the end."""
     keys = outcome.seen.value
     return len(keys) >= outcome.args[0] and all(map(is_key, keys)) and survives(tuple(keys))
 
 
-def explain_caretaker(failure: Outcome, outcomes: Sequence[Outcome]) -> Explanation:
+def explain_caretaker(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
     situation = _("I left a new pet with your caretaker for {ticks} ticks.", ticks=failure.args[0])
     keys = failure.seen.value or [None]
     if not is_key(keys[-1]):
-        returned = _("Your function returned `{got}`.", got=shown(keys[-1]))
-        return Explanation(situation, returned, WHAT_A_CARETAKER_RETURNS)
-    return Explanation(situation, how_it_ended(list(replay(keys))), diagnose_caretaker(outcomes))
+        returned = _("Your function returned `{got}`.", got=short_repr(keys[-1]))
+        return Explanation(
+            situation,
+            returned,
+        )
+    return Explanation(situation, how_it_ended(list(life_of(keys))))
 
 
 def how_it_ended(life: Sequence[Pet]) -> Message:
+    """Say whether the pet lived or when it died, with its last stats."""
     ticks, stats = len(life) - 1, _stats(life[-1])
     if rules.is_alive(life[-1]):
         return ngettext(
@@ -197,11 +209,11 @@ def how_it_ended(life: Sequence[Pet]) -> Message:
 
 
 def diagnose_caretaker(outcomes: Sequence[Outcome]) -> Message | None:
-    """Why the pet starved, read from its life."""
+    """Say why the pet starved, from the keys that were chosen and the life that they gave."""
     keys = outcomes[0].seen.value or [None]
     if not all(map(is_key, keys)):
         return WHAT_A_CARETAKER_RETURNS
-    pressed, life = set(keys) - {None, ""}, list(replay(keys))
+    pressed, life = set(keys) - {None, ""}, list(life_of(keys))
     if not pressed:
         return diagnosis(
             "no-key",

@@ -1,48 +1,177 @@
-"""The live game, without any widgets: one pet, one clock, and the rules as they now stand."""
+"""The pet's game without any widgets: its words, a whole life played at once, and the live game."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from lessons.checking.exercise import Lesson
+from lessons.checking.running.limits import Function
+from lessons.checking.running.values import plain_copy
+from lessons.jupyter.widgets.clock import Clock
 from lessons.jupyter.widgets.live_rules import BrokenRule, LiveRules, Need
-from lessons.language import Message, _
+from lessons.language import Message, _, diagnosis
 from lessons.virtual_pet import rules
-from lessons.virtual_pet.clock import Clock
-from lessons.virtual_pet.life import is_key
-from lessons.virtual_pet.story import (
-    ACTIONS,
-    WHAT_A_CARETAKER_RETURNS,
-    WHAT_A_PET_IS,
-    is_pet,
-    why_nothing_happens,
+from lessons.virtual_pet.rules import Pet, is_alive, new_pet, press, tick
+
+LABELS = {
+    "health": _("Health"),
+    "hunger": _("Hunger"),
+    "sleep": _("Sleep"),
+    "food": _("Food"),
+    "potions": _("Potions"),
+    "money": _("Money"),
+}
+MOODS = {
+    "content": _("Your pet is content."),
+    "hungry": _("Your pet is hungry."),
+    "sleepy": _("Your pet is sleepy."),
+    "ill": _("Your pet is ill."),
+    "gone": _("Your pet is gone."),
+}
+WHAT_A_PET_IS = _(
+    "A pet is a dictionary of six whole numbers, with these keys and no others: `{keys}`.",
+    keys=list(LABELS),
 )
+WHAT_A_CARETAKER_RETURNS = diagnosis(
+    "not-a-key", 'A caretaker returns one key, such as `"f"`, or `None`.'
+)
+
+
+@dataclass(frozen=True)
+class Action:
+    """What a key does: its rule, the label of its button, and what is said afterwards."""
+
+    rule: Function
+    label: Message
+    done: Message
+
+
+ACTIONS = {
+    "f": Action(rules.feed, _("Feed"), _("Yum!")),
+    "s": Action(rules.rest, _("Rest"), _("What a good nap.")),
+    "p": Action(rules.give_potion, _("Give potion"), _("Glug, glug.")),
+    "b": Action(rules.buy_potion, _("Buy potion"), _("You bought a potion.")),
+    "t": Action(rules.buy_food, _("Buy food"), _("You bought some food.")),
+}
+
+
+def is_pet(value: object) -> bool:
+    return (
+        isinstance(value, dict)
+        and value.keys() == LABELS.keys()
+        and all(type(number) is int for number in value.values())
+    )
+
+
+def why_not_a_pet(value: object) -> Message:
+    """Say what keeps a value from being a pet."""
+    if not isinstance(value, dict):
+        return _("The game needs the whole pet back: the dictionary with all six stats.")
+    for stat in LABELS:
+        if stat not in value:
+            return _("The key `{key}` is missing.", key=stat)
+        if type(value[stat]) is not int:
+            return _("The value of `{key}` must be a whole number.", key=stat)
+    return WHAT_A_PET_IS
+
+
+def why_nothing_happens(pet: Pet, key: str) -> Message | None:
+    """Say why a key leaves this pet unchanged, or return None if it changes the pet."""
+    if key not in ACTIONS:
+        return _("`{key}` does nothing. The keys are f, s, p, b and t.", key=key)
+    if key == "f" and pet["hunger"] <= 8:
+        return _("Your pet is not hungry enough to eat: hunger must be over 8.")
+    if key == "f" and pet["food"] <= 0:
+        return _("There is no food left. The t key buys some.")
+    if key == "s" and pet["sleep"] == 0:
+        return _("Your pet is wide awake already.")
+    if key == "p" and pet["potions"] <= 0:
+        return _("There is no potion to give. The b key buys one.")
+    if key in "bt" and pet["money"] <= 8:
+        return _("That costs 9, and there is not enough money.")
+    return None
+
+
+def mood(pet: Pet) -> str:
+    """Return the key of MOODS that the picture of this pet should show."""
+    if pet["health"] < 80:
+        return "ill"
+    if max(pet["hunger"], pet["sleep"]) < 45:
+        return "content"
+    return "hungry" if pet["hunger"] >= pet["sleep"] else "sleepy"
+
+
+LONG_LIFE = 10_000
+
+
+def is_key(value: object) -> bool:
+    """Whether a caretaker may return this value: some text, or None."""
+    return value is None or isinstance(value, str)
+
+
+def keys_chosen(caretaker: Function, ticks: int) -> list[Any]:
+    """Let a caretaker look after a new pet, and return its choice at each tick.
+
+    The list ends early if the pet dies, or with the first choice that is not a key.
+    """
+    keys: list[Any] = []
+    pet = new_pet()
+    while len(keys) < ticks and is_alive(pet):
+        key = caretaker(dict(pet))
+        keys.append(key if key is None else plain_copy(key))
+        if not is_key(key):
+            break
+        pet = tick(press(pet, key or ""))
+    return keys
+
+
+@lru_cache(maxsize=8)  # Many students choose the very same keys.
+def survives(keys: tuple[str | None, ...]) -> bool:
+    """Whether a new pet stays alive if one of these keys is pressed before each tick."""
+    pet = new_pet()
+    return all(is_alive(tick(press(pet, key or ""))) for key in keys)
+
+
+def life_of(keys: Sequence[Any]) -> Iterator[Pet]:
+    """Yield a new pet, and then that pet after each of these keys and its tick."""
+    pet = new_pet()
+    yield pet
+    for key in keys:
+        if not is_key(key) or not is_alive(pet):
+            return
+        pet = tick(press(dict(pet), key or ""))
+        yield pet
+
 
 PAUSED = _("The game is paused. Resume it, or take one tick at a time with Step.")
 OVER = _("The game is over. Restart it for a new pet.")
 MEND = _("The game is paused. Mend your function, run its cell, and resume.")
 NEEDS: dict[str, Need] = {
-    "describe": (lambda value: isinstance(value, str), _("The game needs a string.")),
-    "is_alive": (lambda value: isinstance(value, bool), _("The game needs `True` or `False`.")),
-    "caretaker": (is_key, WHAT_A_CARETAKER_RETURNS),
+    "describe": Need(lambda value: isinstance(value, str), _("The game needs a string.")),
+    "is_alive": Need(lambda value: isinstance(value, bool), _("The game needs `True` or `False`.")),
+    "caretaker": Need(is_key, WHAT_A_CARETAKER_RETURNS),
 }
 
 
 class Game:
+    """The live game: one pet, one clock, and the rules as they now stand."""
+
     # One lock for all games: the timer's thread and the kernel's take turns to update and draw.
     _lock = threading.RLock()
     _ticking: ClassVar["Game | None"] = None
 
     def __init__(self, lesson: Lesson, draw: Callable[[], None], interval: float) -> None:
         self.rules = LiveRules(lesson, share_data=True)
-        self.pet, self.age, self.over = rules.new_pet(), 0, False
+        self.pet, self.age, self.over = new_pet(), 0, False
         self.description = self.printed = self.caretakers_key = ""
         self.broken: BrokenRule | None = None
         self.caretaker_plays = False
         self._news: Message | None = None
-        self._is_born = False  # Until then, the pet on the page is only a stand-in.
-        self._is_held = False  # It was paused on purpose, so a restart leaves it so.
+        self._has_real_pet = False  # Until then, the pet on the page is only a stand-in.
+        self._stays_paused = False  # It was paused on purpose, so a restart leaves it so.
         self._draw, self._interval = draw, interval
         self._clock: Clock | None = None
 
@@ -52,46 +181,52 @@ class Game:
 
     @property
     def news(self) -> Message | None:
-        return OVER if self.over else MEND if self.broken else self._news
+        """The sentence to show under the pet."""
+        if self.over:
+            return OVER
+        return MEND if self.broken else self._news
 
     def begin(self, paused: bool = False) -> None:
-        self._is_held = paused
+        """Start a game with a new pet, which ticks at once unless it is paused."""
+        self._stays_paused = paused
         self.restart()
 
     def restart(self) -> None:
-        with self._change():
+        """Start again with a new pet. A game that was paused on purpose stays paused."""
+        with self._updating():
             self._stop_clock()
-            self.pet, self.age, self.over, self._is_born = rules.new_pet(), 0, False, False
-            self._news, self.broken, self.printed = PAUSED if self._is_held else None, None, ""
-            self._be_born()
-            if not self._is_held:
+            self.pet, self.age, self.over, self._has_real_pet = new_pet(), 0, False, False
+            self._news, self.broken, self.printed = PAUSED if self._stays_paused else None, None, ""
+            self._create_pet_if_needed()
+            if not self._stays_paused:
                 self._start_clock()
 
     def resume(self) -> None:
-        with self._change():
+        with self._updating():
             if not self.running and not self.over:
-                self._news, self.broken, self._is_held = None, None, False
-                self._be_born()
+                self._news, self.broken, self._stays_paused = None, None, False
+                self._create_pet_if_needed()
                 self._start_clock()
 
     def pause(self, why: Message = PAUSED) -> None:
-        with self._change():
+        with self._updating():
             if self.running:
                 self._stop_clock()
-                self._news, self._is_held = why, True
+                self._news, self._stays_paused = why, True
 
     def step(self) -> None:
-        with self._change():
+        """Pause the game, and take one tick."""
+        with self._updating():
             if not self.over:
                 self._stop_clock()
-                self._news, self.broken, self._is_held = PAUSED, None, True
-                self._be_born()
+                self._news, self.broken, self._stays_paused = PAUSED, None, True
+                self._create_pet_if_needed()
                 self._tick()
 
     def press(self, key: str) -> None:
-        with self._change():
+        with self._updating():
             if not self.over:
-                self._be_born()
+                self._create_pet_if_needed()
                 self._press(key)
 
     def set_interval(self, seconds: float) -> None:
@@ -101,19 +236,22 @@ class Game:
                 self._clock.interval = seconds
 
     def reload_rules(self) -> None:
+        """Take up the learner's latest rules. A pet that has not ticked yet is made anew."""
         with self._lock:
-            made_it = self.rules.yours.get("new_pet")
+            old_new_pet = self.rules.yours.get("new_pet")
             if not self.rules.reload():
                 return
-            with self._change():
+            with self._updating():
                 if self.broken:
                     self.broken, self._news = None, _("Your code has changed. Resume to try it.")
-                self._is_born &= self.age > 0 or made_it is self.rules.yours.get("new_pet")
-                self._be_born()
+                if self.age == 0 and self.rules.yours.get("new_pet") is not old_new_pet:
+                    self._has_real_pet = False
+                self._create_pet_if_needed()
                 self._describe()
 
     @contextmanager
-    def _change(self) -> Iterator[None]:
+    def _updating(self) -> Iterator[None]:
+        """Hold the lock round a change, and then redraw. Any failure pauses the game."""
         with self._lock:
             try:
                 yield
@@ -124,13 +262,13 @@ class Game:
                 self.broken = error if isinstance(error, BrokenRule) else BrokenRule([fault])
                 self._draw()
 
-    def _be_born(self) -> None:
-        if not self._is_born:
+    def _create_pet_if_needed(self) -> None:
+        if not self._has_real_pet:
             pet = self._ask("new_pet")
             if pet["health"] <= 0:
                 raise BrokenRule([_("Your `new_pet` gives a pet with no health.")])
-            self._become(pet)
-            self._is_born = True
+            self._set_pet(pet)
+            self._has_real_pet = True
 
     def _start_clock(self) -> None:
         if Game._ticking:
@@ -146,7 +284,7 @@ class Game:
     def _on_tick(self, clock: Clock) -> None:
         with self._lock:
             if clock is self._clock:  # It may have been stopped while it waited for the lock.
-                with self._change():
+                with self._updating():
                     self._tick()
 
     def _tick(self) -> None:
@@ -156,11 +294,11 @@ class Game:
             self.pet = self._ask("press", self.pet, key)
         pet = self._ask("tick", self.pet)
         self.age += 1
-        self._become(pet)
+        self._set_pet(pet)
 
     def _press(self, key: str) -> None:
         before, pet = self.pet, self._ask("press", self.pet, key)
-        if pet == rules.press(dict(before), key):
+        if pet == press(dict(before), key):
             self._news = why_nothing_happens(before, key) or ACTIONS[key].done
         elif pet == before:
             self._news = _(
@@ -173,7 +311,8 @@ class Game:
         self.pet = pet  # Only a tick can end the game, so a key need not wait for `is_alive`.
         self._describe()
 
-    def _become(self, pet: rules.Pet) -> None:
+    def _set_pet(self, pet: Pet) -> None:
+        """Take this as the pet, and end the game if it is dead."""
         self.pet = pet
         if not self._ask("is_alive", pet):
             if pet["health"] > 0:
@@ -192,6 +331,7 @@ class Game:
             self.description = self._ask("describe", self.pet)
 
     def _ask(self, rule: str, *args: object) -> Any:
-        seen = self.rules.call(rule, *args, needs=NEEDS.get(rule, (is_pet, WHAT_A_PET_IS)))
+        """Call a rule and return its result. May raise BrokenRule."""
+        seen = self.rules.call(rule, *args, need=NEEDS.get(rule, Need(is_pet, WHAT_A_PET_IS)))
         self.printed = seen.printed or self.printed
         return seen.value

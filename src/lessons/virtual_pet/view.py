@@ -1,21 +1,40 @@
-"""The live pet on the page."""
+"""The pet on the page: the live game, and the chart of a whole life."""
 
+from collections.abc import Sequence
 from functools import lru_cache, partial
+from typing import Any
 
 import ipywidgets as widgets
 
 from lessons import language
 from lessons.checking.exercise import Lesson
+from lessons.checking.running.source import is_started
 from lessons.jupyter.rendering import render
-from lessons.jupyter.widgets.keypad import Keypad
-from lessons.jupyter.widgets.panel import Panel, button, checkbox, news, news_line, row, styled
+from lessons.jupyter.widgets.live_rules import (
+    BrokenRule,
+    Chart,
+    render_news,
+    show_chart,
+    unusable_value,
+)
+from lessons.jupyter.widgets.panel import Keypad, Panel, button, checkbox, news_line, row, styled
 from lessons.language import _
-from lessons.virtual_pet.game import Game
-from lessons.virtual_pet.story import ACTIONS, LABELS, MOODS, mood
+from lessons.virtual_pet.exercises import CARETAKER
+from lessons.virtual_pet.feedback import how_it_ended
+from lessons.virtual_pet.game import (
+    ACTIONS,
+    LABELS,
+    MOODS,
+    WHAT_A_CARETAKER_RETURNS,
+    Game,
+    is_key,
+    life_of,
+    mood,
+)
 
 
 class PetPanel(Panel):
-    """Each part is a widget of its own, and only the parts that changed are sent to the page."""
+    """The live pet. Each part is a widget of its own, so that only what changed is sent."""
 
     def __init__(self, lesson: Lesson, interval: float) -> None:
         self.game = game = Game(lesson, self._draw, interval)
@@ -45,8 +64,8 @@ class PetPanel(Panel):
             self._owners,
         ]
         super().__init__(parts, "virtual_pet/pet.css")
-        self.hidden.append(keypad.listener)
-        self.when_taken_away(game.pause)
+        self.listeners.append(keypad.listener)
+        self.on_removal(game.pause)
         self._draw_owners()
 
     def refresh(self) -> None:
@@ -58,8 +77,12 @@ class PetPanel(Panel):
         super().close()
 
     def _pause_or_play(self) -> None:
-        game = self.game
-        (game.begin if game.over else game.pause if game.running else game.resume)()
+        if self.game.over:
+            self.game.begin()
+        elif self.game.running:
+            self.game.pause()
+        else:
+            self.game.resume()
 
     def _hand_over(self) -> None:
         self.game.caretaker_plays = self._caretaker.value
@@ -69,7 +92,7 @@ class PetPanel(Panel):
         self._stats.value = render("virtual_pet/stats.html", game=game, labels=LABELS)
         look = "gone" if game.over else mood(game.pet)
         self._creature.value = _creature(look, game.running, language.current())
-        self._news.value = news(game.news, broken=game.broken, printed=game.printed)
+        self._news.value = render_news(game.news, broken=game.broken, printed=game.printed)
         # Never disabled: a button that is would lose the focus.
         playing = _("Play again") if game.over else _("Resume")
         self._pause.description = str(_("Pause") if game.running else playing)
@@ -80,4 +103,34 @@ class PetPanel(Panel):
 
 @lru_cache
 def _creature(look: str, running: bool, _language: str) -> str:
+    """Return the HTML of the pet's picture. The language is given only for the cache."""
     return render("virtual_pet/creature.html", mood=look, label=MOODS[look], running=running)
+
+
+COLUMNS = 400  # Of the chart.
+NOBODY = _("`{name}` is not written yet, so nobody looks after this pet.")
+
+
+def show_life(lesson: Lesson, caretaker: object, ticks: int) -> None:
+    """Play a whole life with this caretaker, or with none, and show a chart of the stats."""
+    name = getattr(caretaker, "__name__", "")
+
+    def draw(keys: list[Any]) -> Chart:
+        if not is_key(keys[-1]):
+            raise BrokenRule(unusable_value(name, keys[-1], WHAT_A_CARETAKER_RETURNS))
+        life = list(life_of(keys))
+        story = [NOBODY.about(name=name)] if caretaker and not is_started(caretaker) else []
+        lines = {s: _extremes([pet[s] for pet in life]) for s in LABELS if s != "potions"}
+        chart = {"lines": lines, "labels": LABELS, "ticks": len(life) - 1}
+        return [*story, how_it_ended(life)], chart
+
+    player = caretaker or (lambda _pet: None)
+    show_chart("virtual_pet/life.html", CARETAKER, lesson, player, ticks, draw)
+
+
+def _extremes(numbers: Sequence[int]) -> list[tuple[int, int]]:
+    """Thin a long series to the lowest and highest point, as (index, value), of each column."""
+    step = len(numbers) // COLUMNS + 1
+    points = list(enumerate(numbers))
+    spans = (points[start : start + step] for start in range(0, len(points), step))
+    return sorted({pick(span, key=lambda point: point[1]) for span in spans for pick in (min, max)})

@@ -1,32 +1,11 @@
-"""The first notebook's practice exercise, which shows how checks work."""
+"""The first notebook, which shows how checks work. It has no game, and is never graded."""
 
-from lessons.checking.exercise import Exercise, Lesson, Mistake
-from lessons.language import _, diagnosis
+from lessons.checking.exercise import Exercise as Exercise
+from lessons.checking.exercise import Lesson
+from lessons.checking.exercise import Mistake as Mistake
+from lessons.language import _
+from lessons.language import diagnosis as diagnosis
 from lessons.warm_up.drills import DRILLS
-from lessons.warm_up.rules import berries_left
-
-BERRIES_LEFT = Exercise(
-    berries_left,
-    lambda: [(10, 3), (5, 5), (8, 0), (100, 1), (42, 17)],
-    hints=[
-        _("Start with the berries that were picked, and take away those that were eaten."),
-        _("The line begins with four spaces and `return`. Python's minus sign is `-`."),
-    ],
-    mistakes=[
-        Mistake(
-            berries_left,
-            {"-": "+"},
-            diagnosis("plus-for-minus", "You add the eaten berries. Take them away."),
-        ),
-        Mistake(
-            berries_left,
-            {"picked - eaten": "eaten - picked"},
-            diagnosis(
-                "subtraction-reversed",
-                "The subtraction is the wrong way round. Start from the picked berries.",
-            ),
-        ),
-    ],
-)
+from lessons.warm_up.exercises import BERRIES_LEFT
 
 LESSON = Lesson("warm_up", _("Warm-up"), [BERRIES_LEFT], drills=DRILLS)

@@ -1,1 +1,1 @@
-"""Judges what an answer did, and puts it into words."""
+"""Finds what to say about a wrong answer. Nothing here can change a grade."""

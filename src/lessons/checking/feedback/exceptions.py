@@ -1,16 +1,20 @@
-"""Puts into words why some code gave no result."""
+"""Explains in plain words why some code stopped with an error."""
 
+import ast
 import builtins
 import keyword
 import re
+import sys
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
-from lessons.checking.feedback.syntax import translated_words, why_unreadable
-from lessons.checking.result import Finding
-from lessons.checking.running.problem import Place, Problem
+from lessons.checking.feedback.syntax import explain_syntax_error, translated_keywords
+from lessons.checking.result import COMMANDS, Finding
+from lessons.checking.running.problem import Location, Problem
+from lessons.checking.running.source import Source, nodes_in
 from lessons.checking.running.values import closest_name
 from lessons.language import Message, _, diagnosis
 
-COMMANDS = {"check", "hint", "predict", "progress", "set_language", "solution", "starter", "watch"}
 STOPS = {
     "endless": _(
         "Your code was still running after a very large number of steps, so I stopped it."
@@ -20,7 +24,7 @@ STOPS = {
     "exit": _("Your code called `exit()`."),
     "crash": _("Your code made Python crash or run out of memory."),
 }
-KINDS = {
+TYPES = {
     "str": _("a piece of text"),
     "int": _("a whole number"),
     "float": _("a decimal number"),
@@ -40,7 +44,8 @@ MISSPELT_OR_NOT_RUN = diagnosis(
     "Python knows no `{name}`, but it does know `{near}`. Check the spelling, and that the cell "
     "which defines it has been run.",
 )
-# By the start of `Kind: Python's message`. Its groups are a `kind`, an `other`, and last a `name`.
+# Each pattern is matched against `TypeError: the message`. Its groups fill in the sentence:
+# the first is the type `kind`, the second the type `other`, and the last a `name`.
 CAUSES = {
     r"endless": diagnosis("endless-loop", "Look for a loop whose condition never becomes `False`."),
     r"slow": _("A rule answers at once. Look for a loop that never ends, or for a `sleep`."),
@@ -114,6 +119,11 @@ CAUSES = {
     r"TypeError: sequence item.*, (\w+) found": diagnosis(
         "join-needs-text", "`join` glues pieces of text together, and one of these is {kind}."
     ),
+    r'TypeError: .*concatenate str \(not "(int|float)|.*\+=?: .(int|float). and .str': diagnosis(
+        "text-plus-number",
+        "`+` cannot join a piece of text and {kind}. To put a number into text, use an f-string: "
+        '`f"Total: {{total}}"`.',
+    ),
     r".*concatenate (\w+) \(not .(\w+)|TypeError: .*(?::|of) '(\w+)' and '(\w+)'": diagnosis(
         "kinds-do-not-mix",
         "One side here is {kind} and the other is {other}. This sign cannot put those two "
@@ -147,44 +157,92 @@ CAUSES = {
 }
 
 
-def what_happened(problem: Problem) -> list[Message]:
+# The line on which these errors show is often innocent: an earlier one made the bad value.
+MAY_BEGIN_ELSEWHERE = {"past-the-end", "endless-loop", "none-used", "empty-list", "not-in-the-list"}
+MAY_BEGIN_ELSEWHERE |= {"used-before-set", "unpacking", "no-parts", "function-as-value"}
+WRONG_ARGUMENT = diagnosis(
+    "wrong-argument",
+    "The error happened inside a `{helper}` that is right, so look at what it was given. Is that "
+    "the kind of value that `{helper}` expects?",
+)
+
+
+def describe_type(name: str) -> Message:
+    """Return the words for a type, such as "a whole number" for "int"."""
+    return TYPES.get(name) or _("a `{kind}`", kind=name)
+
+
+def trim_traceback(
+    problem: Problem, helpers: Collection[str], sources: Sequence[Source]
+) -> Problem:
+    """Return the error as seen from the learner's own function.
+
+    Frames inside one of the helpers are dropped, because those are judged on their own.
+    An endless loop is moved from wherever it was stopped to its `while` line.
+    """
+    for depth, location in enumerate(problem.stack):
+        if depth and location.function in helpers:
+            problem = replace(problem, stack=problem.stack[:depth], inside=location.function)
+            break
+    if problem.kind != "endless":
+        return problem
+    for depth, location in reversed(list(enumerate(problem.stack))):
+        for source in (each for each in sources if each.name == location.function):
+            loops = nodes_in(source.tree(), ast.While)
+            around = [loop for loop in loops if loop.lineno <= location.number <= loop.end_lineno]
+            if around:
+                stack = [*problem.stack[:depth], source.location(around[-1])]
+                return replace(problem, stack=stack, inside="")
+    return problem
+
+
+def what_happened(problem: Problem, marked: Sequence[Location] | None = None) -> list[Message]:
+    """Say how the code stopped, and where, unless that line is among those that are marked."""
     error = f"{problem.kind}: {problem.text}".removesuffix(": ")
-    told = [STOPS.get(problem.kind) or _("Python stopped with an error: `{error}`", error=error)]
-    outer, inner = problem.stack[:1], problem.stack[-1:]
-    if outer and outer[0].function != inner[0].function != "":
+    story = [STOPS.get(problem.kind) or _("Python stopped with an error: `{error}`", error=error)]
+    if not problem.stack:
+        return story
+    outer, inner = problem.stack[0], problem.stack[-1]
+    if inner.function not in ("", outer.function):
         led = _("Your line `{call}` led to `{function}`, and it happened there.")
-        told.append(led.about(call=outer[0].line.strip(), function=inner[0].function))
-    return told
+        story.append(led.about(call=outer.line.strip(), function=inner.function))
+    if marked is not None and inner.key not in [location.key for location in marked]:
+        where = _("Python had got to line {number}: `{line}`")
+        story.append(where.about(number=inner.number, line=inner.line.strip()))
+    return story
 
 
 def cause_of(problem: Problem) -> Finding | None:
+    """Return the likely cause of an error, with its line, or None if it is not one that we know."""
     if problem.cell:
-        return why_unreadable(problem)
-    name = "".join(re.findall(r"'(.*?)'", problem.text)[:1])
-    if problem.place and problem.kind in ("NameError", "UnboundLocalError"):
-        return Finding(_about_a_name(name, problem, problem.place), [problem.place])
+        return explain_syntax_error(problem)
+    quoted = "".join(re.findall(r"'(.*?)'", problem.text)[:1])
+    if problem.location and problem.kind in ("NameError", "UnboundLocalError"):
+        return Finding(_explain_name(quoted, problem, problem.location), [problem.location])
     if problem.kind == "KeyError":
-        key = name if problem.text == repr(name) else ""
-        return Finding(_about_a_key(key, problem), problem.stack[-1:])
-    for pattern, said in CAUSES.items():
+        key = quoted if problem.text == repr(quoted) else ""
+        return Finding(_explain_key(key, problem), problem.stack[-1:])
+    for pattern, message in CAUSES.items():
         if found := re.match(pattern, f"{problem.kind}: {problem.text}"):
             groups = list(filter(None, found.groups()))
-            kinds = [KINDS.get(kind) or _("a `{kind}`", kind=kind) for kind in groups]
-            values = dict(zip(("kind", "other"), kinds, strict=False), name="".join(groups[-1:]))
-            return Finding(said.about(**values), problem.stack[-1:])
+            types = dict(zip(("kind", "other"), map(describe_type, groups), strict=False))
+            return Finding(message.about(name="".join(groups[-1:]), **types), problem.stack[-1:])
     return None
 
 
-def _about_a_name(name: str, problem: Problem, place: Place) -> Message:
-    holder = next((holder for holder, keys in reversed(problem.names.items()) if name in keys), "")
-    before, after = place.line[: place.start].rstrip(), place.line[place.end :].lstrip()
+def _explain_name(name: str, problem: Problem, location: Location) -> Message:
+    """Say why Python does not know a name."""
+    holder = next(
+        (holder for holder, keys in reversed(problem.known_names.items()) if name in keys), ""
+    )
+    before, after = location.line[: location.start].rstrip(), location.line[location.end :].lstrip()
     if name.title() in ("True", "False", "None"):
         return diagnosis(
             "lower-case-constant",
             "Python writes `{word}`, with one capital letter.",
             word=name.title(),
         )
-    if len(name) > 3 and (translated := translated_words().get(name.lower())):
+    if len(name) > 3 and (translated := translated_keywords().get(name.lower())):
         return translated[1]
     if not name.islower() and (keyword.iskeyword(name.lower()) or hasattr(builtins, name.lower())):
         return diagnosis(
@@ -212,30 +270,40 @@ def _about_a_name(name: str, problem: Problem, place: Place) -> Message:
             "one has run.",
             name=name,
         )
-    if name in COMMANDS and not place.function and name not in problem.names:
+    if name in sys.stdlib_module_names | {"ipywidgets"} and after.startswith("."):
+        return diagnosis(
+            "not-imported",
+            "`{name}` has not been imported. Run the cell that says `import {name}`, or add that "
+            "line.",
+            name=name,
+        )
+    if name in COMMANDS and (after.startswith("(") or not location.function):
         return diagnosis(
             "set-up-not-run",
             "Python has forgotten this notebook, or its set-up cell has not been run. Run that "
             "cell, near the top, or choose Run > Run All Cells.",
         )
-    if near := len(name) > 1 and closest_name(name, [*problem.names, "print", "range", "list"]):
-        said = MISSPELT_OR_NOT_RUN if after.startswith("(") or not place.function else MISSPELT
-        return said.about(name=name, near=near)
-    is_handed_over = re.match(r"(check|watch|hint|\w+\.\w+)\($", before) and not place.function
+    near = closest_name(name, [*problem.known_names, "print", "range", "list"])
+    if near and len(name) > 1:
+        message = (
+            MISSPELT_OR_NOT_RUN if after.startswith("(") or not location.function else MISSPELT
+        )
+        return message.about(name=name, near=near)
+    is_handed_over = re.match(r"(check|watch|hint|\w+\.\w+)\($", before) and not location.function
     if after.startswith(("(", ".")) or name.isupper() or is_handed_over:
         return diagnosis(
             "not-defined",
-            "Python has not met `{name}`. Check its spelling, and that the cell which defines it "
-            "has been run.",
+            "Python has not met `{name}`. If a cell above defines it, run that cell. If none does, "
+            "check the spelling.",
             name=name,
         )
-    if problem.own:
+    if problem.local_names:
         return diagnosis(
             "unknown-name",
             "Python has no value for `{name}`. Here your function has `{own}` to work with. If "
             "you mean text, it needs quotes.",
             name=name,
-            own=problem.own,
+            own=problem.local_names,
         )
     return diagnosis(
         "unknown-name",
@@ -245,10 +313,12 @@ def _about_a_name(name: str, problem: Problem, place: Place) -> Message:
     )
 
 
-def _about_a_key(key: str, problem: Problem) -> Message:
-    words = re.findall(r"\w+", problem.place.line) if problem.place else []
-    known = [each for word in words for each in problem.names.get(word, ())]
-    if near := key and key not in known and closest_name(key, known):
+def _explain_key(key: str, problem: Problem) -> Message:
+    """Say why a dictionary lacks a key."""
+    words = re.findall(r"\w+", problem.location.line) if problem.location else []
+    known = [each for word in words for each in problem.known_names.get(word, ())]
+    near = closest_name(key, known)
+    if near and key not in known:
         return diagnosis(
             "misspelt-key",
             "The dictionary has no key `{key}`, but it has `{near}`. Every letter counts, and so "
@@ -256,7 +326,9 @@ def _about_a_key(key: str, problem: Problem) -> Message:
             key=key,
             near=near,
         )
-    if holder := next((name for name in problem.own if key in problem.names[name]), ""):
+    if holder := next(
+        (name for name in problem.local_names if key in problem.known_names[name]), ""
+    ):
         return diagnosis(
             "other-dictionary",
             "This dictionary has no key `{key}`, but `{holder}` has. Did you mean that one?",

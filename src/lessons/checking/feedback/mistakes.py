@@ -1,82 +1,84 @@
-"""Recognises a declared mistake: the answer must behave like it in every single case."""
+"""Recognises a Mistake that an exercise declares: the answer behaves like it in every case."""
 
 import re
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import combinations
 from types import CodeType
 
-from lessons.checking.attempt import Attempt
+from lessons.checking.compare import outcome_of, run_authors_code
 from lessons.checking.exercise import Exercise, Mistake, Outcome
-from lessons.checking.running.runner import seeded
-from lessons.checking.running.source import body, first_line
+from lessons.checking.feedback.failure import Failure
+from lessons.checking.result import Finding
+from lessons.checking.running.source import text_of
 from lessons.language import Message, as_message
 
-SIGNS = re.compile(r"[<>=!]=|[<>]|\b(?:and|or|not|elif|while|for)\b")
+OPERATORS = re.compile(r"[<>=!]=|[<>]|\b(?:and|or|not|elif|while|for)\b")
 
 
-def known_mistakes(
-    exercise: Exercise, outcomes: Sequence[Outcome], attempt: Attempt
-) -> list[Message]:
-    """The diagnoses of the fewest mistakes that together explain the answer."""
-    failures_first = sorted(outcomes, key=exercise.is_right)
-    likely = [mistake for mistake in exercise.mistakes if _is_borne_out(mistake, attempt)]
-    for count in range(1, exercise.mistakes_at_once + 1):
+def known_mistake(failure: Failure) -> Iterator[Finding]:
+    """Find the fewest declared mistakes that together behave just as the answer does."""
+    exercise = failure.exercise
+    likely = [mistake for mistake in exercise.mistakes if _fits_the_code(mistake, failure)]
+    counts = range(1, exercise.mistakes_at_once + 1) if failure.is_complete else ()
+    for count in counts:
         for mistakes in combinations(likely, count):
             code = code_with(exercise, mistakes)
-            if code and _behaves_like(code, exercise, failures_first):
-                return [_with_an_id(as_message(mistake.diagnosis)) for mistake in mistakes]
-    return []
+            if code and _behaves_like(code, exercise, failure):
+                yield Finding(_message_for(mistakes))
 
 
-def _is_borne_out(mistake: Mistake, attempt: Attempt) -> bool:
-    """If its sentence names a sign that the mistake brings in, the code must have that sign."""
-    brought_in = {
-        sign
-        for old, new in mistake.edits.items()
-        for sign in set(SIGNS.findall(new)) - set(SIGNS.findall(old))
-    }
-    named = set(SIGNS.findall(" ".join(as_message(mistake.diagnosis).text.split("`")[1::2])))
-    theirs = SIGNS.findall(re.sub(r'(?s)""".*?"""', "", "".join(s.code for s in attempt.sources)))
-    return not attempt.sources or brought_in & named <= set(theirs)
-
-
-def _with_an_id(said: Message) -> Message:
-    return replace(said, id=said.id or "-".join(re.findall(r"\w+", said.text.lower())))
+def _message_for(mistakes: Sequence[Mistake]) -> Message:
+    """Return the mistakes' sentences as one message, with the id of the first."""
+    first, *others = (as_message(mistake.diagnosis) for mistake in mistakes)
+    message = replace(first, id=first.id or "-".join(re.findall(r"\w+", first.text.lower())))
+    for other in others:
+        message = Message("{first} {next}", {"first": message, "next": other}, id=message.id)
+    return message
 
 
 def code_with(exercise: Exercise, mistakes: Sequence[Mistake]) -> str | None:
-    """The model answer and its helpers with these mistakes made, or None if they clash."""
-    bodies = {model: body(model) for model in exercise.models}
+    """Return the model answer and its helpers with these mistakes made, or None if they clash."""
+    bodies = {model: text_of(model).body for model in exercise.models}
     for mistake in mistakes:
         for old, new in mistake.edits.items():
             if old not in bodies[mistake.model]:
                 return None
             bodies[mistake.model] = bodies[mistake.model].replace(old, new)
-    code = "\n".join(f"{first_line(model)}\n{text}" for model, text in bodies.items())
+    code = "\n".join(f"{text_of(model).heading}\n{body}" for model, body in bodies.items())
     try:
-        _compiled(code)
+        _compile(code)
     except SyntaxError:  # One moved an `if` that the other made an `elif` of.
         return None
     return code
 
 
-def _behaves_like(code: str, exercise: Exercise, outcomes: Sequence[Outcome]) -> bool:
+def _fits_the_code(mistake: Mistake, failure: Failure) -> bool:
+    """Whether the learner's code has each operator that the mistake adds and its sentence names."""
+    added = set()
+    for old, new in mistake.edits.items():
+        added |= set(OPERATORS.findall(new)) - set(OPERATORS.findall(old))
+    quoted = as_message(mistake.diagnosis).text.split("`")[1::2]
+    named = set(OPERATORS.findall(" ".join(quoted)))
+    code = "".join(source.code for source in failure.attempt.sources)
+    theirs = set(OPERATORS.findall(re.sub(r'(?s)""".*?"""', "", code)))
+    return not code or added & named <= theirs
+
+
+def _behaves_like(code: str, exercise: Exercise, failure: Failure) -> bool:
     variables = dict(exercise.model.__globals__)
-    exec(_compiled(code), variables)
-    mistaken = variables[exercise.name]
+    exec(_compile(code), variables)
 
-    def agrees(outcome: Outcome) -> bool:
-        theirs = exercise.observe(mistaken, outcome.args)
-        return exercise.is_right(replace(outcome, expected=theirs.value, model=theirs))
+    def agrees_on(outcomes: Sequence[Outcome]) -> bool:
+        mistaken = run_authors_code(exercise, variables[exercise.name], [o.args for o in outcomes])
+        pairs = zip(outcomes, mistaken, strict=False)
+        return not any(outcome_of(exercise, o.args, o.seen, seen).fault for o, seen in pairs)
 
-    with seeded(), suppress(Exception):  # Two mistakes together can fall off the end of a list.
-        return all(map(agrees, outcomes))
-    return False
+    # The failing case alone rules out most mistakes, and at a fraction of the cost.
+    return agrees_on([failure.outcome]) and agrees_on(failure.outcomes)
 
 
 @cache
-def _compiled(code: str) -> CodeType:
+def _compile(code: str) -> CodeType:
     return compile(code, "<mistake>", "exec")

@@ -4,190 +4,255 @@ import ast
 import sys
 import traceback
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from types import CodeType
 from typing import Any
 
-from lessons.checking.attempt import Attempt, Step
-from lessons.checking.exercise import Exercise
-from lessons.checking.feedback.trees import is_not
-from lessons.checking.running.limits import Meter
-from lessons.checking.running.namespace import World
-from lessons.checking.running.patience import patiently
-from lessons.checking.running.runner import Experiment, seeded
-from lessons.checking.running.source import Source, compiled
-from lessons.checking.running.values import plain, shorten, shown
+from lessons.checking.answer import Answer, models_by_name
+from lessons.checking.result import Attempt, Step
+from lessons.checking.running.limits import Function, Limits
+from lessons.checking.running.namespace import Dependencies
+from lessons.checking.running.runner import Case, Observation, run
+from lessons.checking.running.source import Source, compile_function, is_not
+from lessons.checking.running.values import plain_copy, short_repr, shorten
 
 RECORDER, FILENAME = "__replay__", "<replay>"
-MOST_STEPS = 60
-MOST_VISITS = 4  # To one line. The rest of a loop is folded.
-MOST_VARIABLES = 14
-LINES, ENDLESS_LINES = 100_000, 3_000
+MAX_STEPS = 60
+MAX_VISITS = 4  # To one line. The rest of a loop is folded.
+MAX_VARIABLES = 14
+MAX_HELPER_CALLS = 3_000
+LIMITS, LIMITS_IF_ENDLESS = Limits(lines=100_000), Limits(lines=3_000)
 INNER_SCOPES: tuple[type, ...] = (ast.FunctionDef, ast.ClassDef, ast.Lambda, ast.comprehension)
 INNER_SCOPES += (ast.ListComp, ast.GeneratorExp)
 
 
-def replay_of(exercise: Exercise, answer: Any, attempt: Attempt, failing: int) -> list[Step]:
-    """Empty unless it comes out just as it did in the check."""
-    world, seen = World(answer), attempt.observations[failing]
-    has_memory = bool(world.data) or not world.is_certain
+def record_failure(answer: Answer, attempt: Attempt, failing: int) -> Attempt:
+    """Return the attempt with a replay of one failing case, and that case's calls of helpers.
+
+    There is no replay unless the case comes out just as it did in the check.
+    """
+    exercise, dependencies, seen = (
+        answer.exercise,
+        answer.dependencies,
+        attempt.observations[failing],
+    )
+    # An answer that remembers its earlier calls must be given those too.
+    has_memory = bool(dependencies.containers) or not dependencies.is_deterministic
     cases = exercise.cases[0 if has_memory else failing : failing + 1]
-    lines = ENDLESS_LINES if seen.problem and seen.problem.kind == "endless" else LINES
-    rehearsal = Meter(world.copy(answer), lines)  # To count the calls, if a case takes many.
-    with seeded():
-        patiently(Experiment(rehearsal, cases, exercise.trial))
-    recorder = Recorder(world, answer, attempt.sources, rehearsal.calls)
-    with seeded():
-        again = patiently(Experiment(Meter(recorder.call, lines), cases, exercise.trial))[-1]
-    same_problem = (again.problem and again.problem.kind) == (seen.problem and seen.problem.kind)
-    return recorder.steps if same_problem and repr(again.value) == repr(seen.value) else []
+    limits = LIMITS_IF_ENDLESS if seen.problem and seen.problem.kind == "endless" else LIMITS
+    stand_ins = models_by_name(answer.lesson, attempt.replaced_helpers)
+
+    # A first run notes the calls of helpers, and counts the answer's own: a case may take many.
+    log = _CallLog(answer, stand_ins)
+    run(log.call_answer, cases, limits, trial=exercise.trial)
+    observations = list(attempt.observations)
+    observations[failing] = replace(seen, helper_calls=log.helper_calls)
+
+    recorder = Recorder(dependencies, answer.function, attempt.sources, stand_ins, log.answer_calls)
+    again = run(recorder.call, cases, limits, trial=exercise.trial)[-1]
+    steps = recorder.steps if _summary(again) == _summary(seen) else []
+    return replace(attempt, observations=observations, replay=steps)
+
+
+def _summary(seen: Observation) -> tuple[str, str]:
+    return repr(seen.value), seen.problem.kind if seen.problem else ""
+
+
+class _CallLog:
+    """A copy of an answer that notes each call that it makes of an earlier exercise."""
+
+    def __init__(self, answer: Answer, stand_ins: Mapping[str, Function]) -> None:
+        self.answer_calls = 0
+        self.helper_calls: list[tuple[str, Case]] = []
+        self._function = answer.dependencies.copy(answer.function, {RECORDER: None, **stand_ins})
+        if self._function is answer.function:  # It cannot be copied, so it is left as it is.
+            return
+        variables = self._function.__globals__
+        for name in (each.name for each in answer.earlier_exercises):
+            if answer.dependencies.uses(name) and callable(variables.get(name)):
+                variables[name] = self._logged(name, variables[name])
+
+    def call_answer(self, *args: Any) -> Any:
+        self.answer_calls += 1
+        self.helper_calls = []
+        return self._function(*args)
+
+    def _logged(self, name: str, helper: Function) -> Function:
+        def call(*args: Any, **keywords: Any) -> Any:
+            if len(self.helper_calls) < MAX_HELPER_CALLS:
+                self.helper_calls.append((name, plain_copy(args)))
+            return helper(*args, **keywords)
+
+        return call
 
 
 class Recorder:
-    """A copy of the functions with calls to this object written in, and what those told it."""
+    """Runs a copy of a function that reports each line as it goes, and collects those steps.
+
+    `sources` are the function and the helpers to step into. Only call number `calls` is kept.
+    """
 
     def __init__(
-        self, world: World, function: Any, sources: Sequence[Source], calls: int = 1
+        self,
+        dependencies: Dependencies,
+        function: Any,
+        sources: Sequence[Source],
+        stand_ins: Mapping[str, Function],
+        calls: int = 1,
     ) -> None:
-        self._function = world.copy(function, {RECORDER: self})
-        self._texts: list[str] = []
+        self._function = dependencies.copy(function, {RECORDER: self, **stand_ins})
+        self._texts: list[str] = []  # Of the parts of conditions.
         self._calls_left = calls
-        helpers = self._function.__globals__
+        self._steps: list[Step] = []
+        self._folded = 0
+        self._codes: list[CodeType] = []  # Not those of a lambda or comprehension within them.
+        if self._function is function:  # It cannot be copied, and the original must not change.
+            return
         for source in sources:
-            tree = _Wiring(source, self._texts).visit(source.tree())
-            twin = self._function if source is sources[0] else helpers[source.name]
-            twin.__code__ = compiled(ast.fix_missing_locations(tree), FILENAME)
+            tree = _Instrumenter(source, self._texts).visit(source.tree())
+            own = (
+                self._function if source is sources[0] else self._function.__globals__[source.name]
+            )
+            own.__code__ = compile_function(ast.fix_missing_locations(tree), FILENAME)
+            self._codes.append(own.__code__)
 
     def call(self, *args: Any) -> Any:
-        """Only the last call is kept. Earlier ones just have to happen."""
+        """Call the function, and record its steps in place of any earlier call's."""
         self._calls_left -= 1
-        self._steps: list[Step] = []
+        self._steps, self._folded = [], 0
         self._visits: Counter[tuple[str, int]] = Counter()
-        self._before: dict[str, dict[str, str]] = {}
+        self._before: dict[str, dict[str, str]] = {}  # Each function's variables at its last step.
         self._parts: list[tuple[str, Any]] = []
-        self._folded, self._printed = 0, len(getattr(sys.stdout, "text", ""))
+        self._printed = len(getattr(sys.stdout, "text", ""))
         try:
             return self._function(*args)
         except Exception as error:
             stack = traceback.walk_tb(error.__traceback__)
-            wired = [(frame, n) for frame, n in stack if frame.f_code.co_filename == FILENAME]
-            for frame, number in wired[-1:]:
-                self._add(frame, number, "error", type(error).__name__)
+            recorded = [(frame, n) for frame, n in stack if frame.f_code in self._codes]
+            if recorded:
+                self._add_step(*recorded[-1], "error", type(error).__name__)
             raise
 
     @property
     def steps(self) -> list[Step]:
-        self._unfold()
+        self._end_fold()
         return self._steps
 
-    def part(self, index: int, value: Any) -> Any:
+    def on_part(self, index: int, value: Any) -> Any:
+        """Note the value of one part of a condition, and pass that value on."""
         self._parts.append((self._texts[index], value))
         return value
 
-    def step(self, number: int, event: str, value: Any = None) -> Any:
+    def on_step(self, number: int, event: str, value: Any = None) -> Any:
+        """Note that a line has run, and pass on its value: a condition's, or a result."""
         if self._calls_left:
             return value
         if event == "test":
             value = bool(value)
             event = "true" if value else "false"
         frame = sys._getframe(1)
-        self._visits[place := (frame.f_code.co_name, number)] += 1
+        line = frame.f_code.co_name, number
+        self._visits[line] += 1
         is_last = event in ("return", "end") and frame.f_code is self._function.__code__
-        has_room = len(self._steps) < MOST_STEPS + is_last
-        if has_room and (self._visits[place] <= MOST_VISITS or is_last):
-            self._add(frame, number, event, shown(plain(value), 600) if event == "return" else "")
+        if is_last or (len(self._steps) < MAX_STEPS and self._visits[line] <= MAX_VISITS):
+            result = short_repr(plain_copy(value), 600) if event == "return" else ""
+            self._add_step(frame, number, event, result)
         else:
             self._folded, self._parts = self._folded + 1, []
         return value
 
-    def _add(self, frame: Any, number: int, event: str, value: str) -> None:
-        self._unfold()
-        function, now = frame.f_code.co_name, _variables(frame.f_locals)
+    def _add_step(self, frame: Any, number: int, event: str, value: str) -> None:
+        self._end_fold()
+        function, now = frame.f_code.co_name, _rows_for(frame.f_locals)
         before = self._before.get(function, {}) if event != "call" else {}
         self._before[function] = now
         changed = [name for name in now if now[name] != before.get(name)]
-        parts = [(text, shown(plain(part), 40)) for text, part in self._parts[:12]]
+        parts = [(text, short_repr(plain_copy(part), 40)) for text, part in self._parts[:12]]
         console = getattr(sys.stdout, "text", "")
-        printed, self._printed, self._parts = console[self._printed :], len(console), []
+        printed = shorten(console[self._printed :])
+        self._printed, self._parts = len(console), []
         variables = {name: shorten(text, 100) for name, text in now.items()}
-        self._steps.append(
-            Step(function, number, event, value, variables, changed, parts, shorten(printed))
-        )
+        if len(self._steps) <= MAX_STEPS + 1:  # A recursive function has many last lines.
+            self._steps.append(
+                Step(function, number, event, value, variables, changed, parts, printed)
+            )
 
-    def _unfold(self) -> None:
-        if self._folded and self._steps:
+    def _end_fold(self) -> None:
+        """Add one step that stands for all those that have just been left out, if any have."""
+        if self._folded and self._steps and len(self._steps) <= MAX_STEPS:
             last = self._steps[-1]
             self._steps.append(Step(last.function, last.number, "folded", str(self._folded)))
         self._folded = 0
 
 
-def _variables(local: dict[str, Any]) -> dict[str, str]:
-    """A small dictionary gets a row for each key, so that it shows which of them changed."""
+def _rows_for(variables: dict[str, Any]) -> dict[str, str]:
+    """Return the variables as text. A small dict gets a row for each key, to show which changed."""
     rows: dict[str, str] = {}
-    for name, value in list(local.items()):
-        value = plain(value)
+    for name, value in list(variables.items()):
+        value = plain_copy(value)
         if type(value) is dict and 0 < len(value) <= 8:
-            rows |= {
-                f"{name}[{shown(key, 20)}]".replace("'", '"'): repr(each)
-                for key, each in value.items()
-            }
+            for key, item in value.items():
+                rows[f"{name}[{short_repr(key, 20)}]".replace("'", '"')] = repr(item)
         elif name.isidentifier():
             rows[name] = repr(value)
-    return dict(list(rows.items())[:MOST_VARIABLES])
+    return dict(list(rows.items())[:MAX_VARIABLES])
 
 
-class _Wiring(ast.NodeTransformer):
+class _Instrumenter(ast.NodeTransformer):
+    """Rewrites a function's syntax tree so that it reports each step to the Recorder."""
+
     def __init__(self, source: Source, texts: list[str]) -> None:
-        self._texts, self._source, self._inside = texts, source, False
+        self._texts, self._source, self._is_inside = texts, source, False
 
     def visit(self, node: Any) -> Any:
-        if self._inside and isinstance(node, INNER_SCOPES):
+        if self._is_inside and isinstance(node, INNER_SCOPES):
             return node
-        self._inside = True
+        self._is_inside = True
         if isinstance(node, ast.expr):
-            return self._expression(node)
-        if not isinstance(node, ast.stmt) or (
-            isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-        ):
-            return self.generic_visit(node)
+            return self._visit_expression(node)
         self.generic_visit(node)
-        number = node.lineno
+        number = getattr(node, "lineno", 0)
         match node:
+            case ast.Expr(ast.Constant()):  # A docstring, or `...`.
+                pass
             case ast.FunctionDef():
-                end = _step(node.end_lineno or number, "end")
-                node.body = [ast.Expr(_step(number, "call")), *node.body, ast.Expr(end)]
+                end = _on_step(node.end_lineno or number, "end")
+                node.body = [ast.Expr(_on_step(number, "call")), *node.body, ast.Expr(end)]
             case ast.If() | ast.While():
-                node.test = ast.copy_location(_step(number, "test", node.test), node.test)
+                node.test = ast.copy_location(_on_step(number, "test", node.test), node.test)
             case ast.For():
-                node.body.insert(0, ast.Expr(_step(number, "round")))
+                node.body.insert(0, ast.Expr(_on_step(number, "round")))
             case ast.Return():
-                node.value = _step(number, "return", node.value or ast.Constant(None))
+                node.value = _on_step(number, "return", node.value or ast.Constant(None))
             case ast.Break() | ast.Continue():
-                return [ast.Expr(_step(number, "line")), node]
+                return [ast.Expr(_on_step(number, "line")), node]
             case ast.Assign() | ast.AugAssign() | ast.AnnAssign() | ast.Expr() | ast.Delete():
-                return [node, ast.Expr(_step(number, "line"))]
+                return [node, ast.Expr(_on_step(number, "line"))]
         return node
 
-    def _expression(self, node: Any) -> Any:
+    def _visit_expression(self, node: Any) -> Any:
         if isinstance(node, ast.BoolOp):
-            node.values = list(map(self._part, node.values))
+            node.values = list(map(self._reported, node.values))
         elif isinstance(node, ast.Compare):
-            node.left, *node.comparators = map(self._part, [node.left, *node.comparators])
+            node.left, *node.comparators = map(self._reported, [node.left, *node.comparators])
         elif is_not(node) and not isinstance(node.operand, ast.Name):
-            node.operand = self._part(node.operand)
+            node.operand = self._reported(node.operand)
         else:
             self.generic_visit(node)
         return node
 
-    def _part(self, node: ast.expr) -> ast.expr:
-        if isinstance(node, ast.Constant):
-            return node
-        self._texts.append(shorten(self._source.place(node).part or ast.unparse(node), 80))
-        return _call("part", ast.Constant(len(self._texts) - 1), self.visit(node))
+    def _reported(self, part: ast.expr) -> ast.expr:
+        """Wrap one part of a condition in a call that reports its value."""
+        if isinstance(part, ast.Constant):
+            return part
+        self._texts.append(shorten(self._source.location(part).part or ast.unparse(part), 80))
+        return _call_recorder("on_part", ast.Constant(len(self._texts) - 1), self.visit(part))
 
 
-def _step(number: int, event: str, *value: ast.expr) -> ast.Call:
-    return _call("step", ast.Constant(number), ast.Constant(event), *value)
+def _on_step(number: int, event: str, *value: ast.expr) -> ast.Call:
+    return _call_recorder("on_step", ast.Constant(number), ast.Constant(event), *value)
 
 
-def _call(method: str, *args: ast.expr) -> ast.Call:
+def _call_recorder(method: str, *args: ast.expr) -> ast.Call:
     return ast.Call(ast.Attribute(ast.Name(RECORDER, ast.Load()), method, ast.Load()), [*args], [])

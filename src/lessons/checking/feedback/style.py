@@ -1,35 +1,45 @@
-"""Tips on the style of a right answer."""
+"""Remarks on code that may well be right. They never cost a point."""
 
 import ast
 import re
 import textwrap
+from collections.abc import Iterable, Iterator
 
-from lessons.checking.running.source import parse
-from lessons.language import Message, _
+from lessons.checking.result import COMMANDS, Finding
+from lessons.checking.running.source import Source, function_called, names_assigned, nodes_in, parse
+from lessons.language import Message, _, diagnosis
 
 IF_TRUE_ELSE_FALSE = r"\n    if .*:\s+return (True|False)\s+(else:\s+)?return (?!\1)(True|False)$"
 
 
-def style_tips(code: str) -> list[Message]:
-    tips, nodes = [], list(ast.walk(parse(textwrap.dedent(code))))
-    if any(map(_compares_with_boolean, nodes)):
-        tips.append(
-            _(
-                "A tip, which costs you nothing: there is no need to compare a boolean with "
-                "`True` or `False`. Just write `x`, or `not x`."
-            )
+def indented_commands(sources: Iterable[Source]) -> Iterator[Finding]:
+    """Find each `check(...)`, or other command, that has been indented into a function."""
+    message = diagnosis(
+        "command-indented",
+        "The `{name}` line is indented too far, so it has become a part of your function. "
+        "Take away the spaces in front of it.",
+    )
+    for source in sources:
+        tree = source.tree()
+        for call in nodes_in(tree, ast.Call):
+            if function_called(call) in COMMANDS - names_assigned(tree):
+                yield Finding(message.about(name=function_called(call)), [source.location(call)])
+
+
+def style_tips(code: str) -> Iterator[Message]:
+    """Suggest shorter ways to write the booleans in a function."""
+    tree = parse(textwrap.dedent(code))
+    sides = [
+        side for node in nodes_in(tree, ast.Compare) for side in (node.left, *node.comparators)
+    ]
+    if any(isinstance(side, ast.Constant) and type(side.value) is bool for side in sides):
+        yield _(
+            "A tip, which costs you nothing: there is no need to compare a boolean with "
+            "`True` or `False`. Just write `x`, or `not x`."
         )
-    functions = [ast.unparse(node) for node in nodes if isinstance(node, ast.FunctionDef)]
+    functions = map(ast.unparse, nodes_in(tree, ast.FunctionDef))
     if any(re.search(IF_TRUE_ELSE_FALSE, function) for function in functions):
-        tips.append(
-            _(
-                "A tip, which costs you nothing: a condition is already `True` or `False`. "
-                "In place of `if x: return True` and then `return False`, write `return x`."
-            )
+        yield _(
+            "A tip, which costs you nothing: a condition is already `True` or `False`. "
+            "In place of `if x: return True` and then `return False`, write `return x`."
         )
-    return tips
-
-
-def _compares_with_boolean(node: ast.AST) -> bool:
-    sides = [node.left, *node.comparators] if isinstance(node, ast.Compare) else []
-    return any(isinstance(side, ast.Constant) and type(side.value) is bool for side in sides)

@@ -7,17 +7,19 @@ import warnings
 from collections.abc import Callable, Iterator
 
 from lessons.checking.result import Finding
-from lessons.checking.running.problem import Place, Problem
+from lessons.checking.running.problem import Location, Problem
 from lessons.language import Message, _, diagnosis
 
 CAPITALISED = "|".join(
     f"{word.title()}|{word.upper()}" for word in keyword.kwlist if word.islower()
 )
+WORD = rf"(?!(?:{'|'.join(keyword.kwlist)})\b)[^\W\d][\w'’]*"  # Any word but a keyword.
 BLOCK = r"^\s*(def|if|elif|else|for|while)\b"
 Replacement = str | Callable[[re.Match[str]], str]
 
-# What to look for, what would mend it, and what that proves. The first that works is told.
-MENDS: list[tuple[str, Replacement, Message]] = [
+# A pattern, its replacement, and what to say if Python can then read the line. The first wins.
+Fix = tuple[str, Replacement, Message]
+CHARACTER_FIXES: list[Fix] = [
     (
         r"[\xa0\u200b-\u200f\u202f\u2060\u3000\ufeff]",
         " ",
@@ -96,6 +98,15 @@ MENDS: list[tuple[str, Replacement, Message]] = [
             "kind of quotes.",
         ),
     ),
+]
+GRAMMAR_FIXES: list[Fix] = [
+    (
+        rf"(?<== ) *(?=[A-ZÀ-Ý]){WORD}( +{WORD})+ *$",
+        "0",
+        diagnosis(
+            "missing-quotes", "Python takes these words for code. Text needs quotes round it."
+        ),
+    ),
     (
         r"""(?<=["']) *=(?!=)""",
         ":",
@@ -150,7 +161,7 @@ MENDS: list[tuple[str, Replacement, Message]] = [
         ),
     ),
     (
-        rf"({BLOCK}[^#]*?[^\s:#;])[;\s]*(#.*)?$",
+        rf"({BLOCK}(?:[^#]*?[^\s:#;])?)[;\s]*(#.*)?$",
         r"\1:",
         diagnosis("missing-colon", "This line needs a colon at its end."),
     ),
@@ -214,10 +225,19 @@ MENDS: list[tuple[str, Replacement, Message]] = [
             "a sign such as `+` or `==`, or an `and`?",
         ),
     ),
+    (
+        rf"\b({WORD}|True|False) +{WORD} +\w+[\w ,'’]*",
+        "0",
+        diagnosis(
+            "sentence-for-code",
+            "These words make a sentence, but Python only reads code. Say it with your variables, "
+            "and with words such as `not`, `and` and `or`.",
+        ),
+    ),
 ]
-ODD_CHARACTERS = 11  # So many of those are about characters, and not about grammar.
-# Python's own message is enough for these.
-TOLD = {
+ALL_FIXES = CHARACTER_FIXES + GRAMMAR_FIXES
+# For these, a pattern in Python's own message is enough.
+BY_MESSAGE = {
     r"never closed": diagnosis("unclosed-bracket", "This bracket is opened, and never closed."),
     r"unmatched|does not match opening|expecting '\}'|single '\}'": diagnosis(
         "unmatched-bracket",
@@ -266,54 +286,61 @@ STRAY_BRANCH = diagnosis(
 )
 
 
-def translated_words() -> dict[str, tuple[str, Message]]:
-    """Python's words as a learner may type them in their own language, and what to tell them."""
+def translated_keywords() -> dict[str, tuple[str, Message]]:
+    """Map words of the learner's language, such as "falso", to the keyword and a message on it."""
     # Translators: the same number of words, in the same order.
     words = _("True False and or not if else")
-    said = diagnosis("word-translated", "Python's own words are English. Write `{word}` here.")
+    message = diagnosis("word-translated", "Python's own words are English. Write `{word}` here.")
     pairs = zip(str(words).lower().split(), words.text.split(), strict=True)
-    return {own: (word, said.about(word=word)) for own, word in pairs if own != word.lower()}
+    return {own: (word, message.about(word=word)) for own, word in pairs if own != word.lower()}
 
 
-def why_unreadable(problem: Problem) -> Finding | None:
-    if not (place := problem.place):
+def explain_syntax_error(problem: Problem) -> Finding | None:
+    """Return the cause of a syntax error, proved by a small change after which Python reads on."""
+    if not (location := problem.location):
         return None
-    told = next((said for words, said in TOLD.items() if re.search(words, problem.text)), None)
-    if told and problem.kind != "SyntaxError":
-        return Finding(told, [place])
-    # A change proves nothing about brackets, unless it is to an odd character.
-    mends = MENDS[:ODD_CHARACTERS] if told and told.id != "cannot-assign" else MENDS
-    if told and not re.search(r"\b(if|elif|while|return|print)\b", place.line):  # It asks nothing.
-        mends = [mend for mend in mends if mend[2].id != "assignment-for-comparison"]
-    mends = [*((rf"\b{w}\b", *each) for w, each in translated_words().items()), *mends]
+    known = next((m for pattern, m in BY_MESSAGE.items() if re.search(pattern, problem.text)), None)
+    if known and problem.kind != "SyntaxError":  # Indentation needs no further proof.
+        return Finding(known, [location])
     lines = problem.cell.split("\n")
-    nearby = [n for n in (0, 1, -1, -2, 2, 3, 4, 5, 6) if 0 < place.number + n <= len(lines)]
-    for pattern, replacement, said in mends:
-        for number in (place.number + n for n in nearby):
+    nearby = [location.number + offset for offset in (0, 1, -1, -2, 2, 3, 4, 5, 6)]
+    for pattern, replacement, message in _fixes_to_try(known, location.line):
+        for number in (each for each in nearby if 0 < each <= len(lines)):
             line = lines[number - 1]
-            for found, mended in _mended(line, pattern, replacement):
-                cell = "\n".join([*lines[: number - 1], mended, *lines[number:]])
-                if _first_unreadable_line(cell) > max(number, place.number):
+            for found, fixed in _fixed_lines(line, pattern, replacement):
+                cell = "\n".join([*lines[: number - 1], fixed, *lines[number:]])
+                if _first_unreadable_line(cell) > max(number, location.number):
                     start, end = found.span() if len(found[0]) < 12 else (0, 0)
-                    return Finding(said, [Place("", number, line[:300], start, end)])
-    if not told and re.match(r"\s*(elif|else)\b", place.line):
-        told = STRAY_BRANCH
-    return Finding(told, [place]) if told else None
+                    return Finding(message, [Location("", number, line[:300], start, end)])
+    if not known and re.match(r"\s*(elif\b.*|else *):", location.line):
+        known = STRAY_BRANCH
+    return Finding(known, [location]) if known else None
 
 
-def _mended(
+def _fixes_to_try(known: Message | None, line: str) -> list[Fix]:
+    """Return the fixes that could say more than Python's own message, if that is one we know."""
+    fixes: list[Fix] = [(rf"\b{word}\b", *fix) for word, fix in translated_keywords().items()]
+    # A change of grammar can hide an open bracket or quote, so there it proves nothing.
+    fixes += CHARACTER_FIXES if known and known.id != "cannot-assign" else ALL_FIXES
+    if known and not re.search(r"\b(if|elif|while|return|print)\b", line):  # It compares nothing.
+        fixes = [fix for fix in fixes if fix[2].id != "assignment-for-comparison"]
+    return fixes
+
+
+def _fixed_lines(
     line: str, pattern: str, replacement: Replacement
 ) -> Iterator[tuple[re.Match[str], str]]:
-    """At each place on its own, and then at all of them."""
-    places = list(re.finditer(pattern, line))[:30]
-    for found in places:
+    """Yield the line with each match of the pattern replaced on its own, and then with all."""
+    matches = list(re.finditer(pattern, line))[:30]
+    for found in matches:
         new = replacement(found) if callable(replacement) else found.expand(replacement)
         yield found, line[: found.start()] + new + line[found.end() :]
-    if len(places) > 1 and replacement != ",":
-        yield places[0], re.sub(pattern, replacement, line)
+    if len(matches) > 1 and replacement != ",":
+        yield matches[0], re.sub(pattern, replacement, line)
 
 
 def _first_unreadable_line(cell: str) -> float:
+    """Return the number of the line with the first syntax error, or infinity if there is none."""
     try:
         with warnings.catch_warnings(action="ignore"):
             compile(cell, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)

@@ -1,1 +1,1 @@
-"""Calls an answer under a budget, and writes down what it did."""
+"""Runs other people's code within limits, and records what it did as plain data."""

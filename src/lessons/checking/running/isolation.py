@@ -1,19 +1,82 @@
-"""Gives one thread its own print() and input(), and leaves every other thread's alone."""
+"""Keeps the side effects of a learner's code away from the checker and from other exercises."""
 
+import builtins
 import io
+import random
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from importlib import import_module
+from threading import Lock, current_thread, local, main_thread
 from typing import Any
 
-_this_thread = threading.local()
-_lock = threading.Lock()
-_users = 0
+STREAMS = ("stdin", "stdout", "stderr")
+# Beginners import these, and some write `random.seed = 42` for `random.seed(42)`.
+LIBRARIES = ("collections", "copy", "itertools", "math", "random", "string", "time")
+ORIGINALS = {
+    module: {name: value for name, value in vars(module).items() if not name.startswith("_")}
+    for module in map(import_module, LIBRARIES)
+}
+ORIGINALS[builtins] = {
+    name: value
+    for name, value in vars(builtins).items()
+    if getattr(value, "__module__", "") == "builtins" and not name.startswith("_")
+    if name != "input"  # A kernel replaces it for each cell.
+}
+_shared_random: random.Random = vars(random)["_inst"]  # What `random.seed` and the rest act on.
+_this_thread = local()
+_lock = Lock()
+_redirections = 0
 
 
-class _Switch:
+def restore_libraries() -> None:
+    """Put back every name of the common libraries that has been rebound or deleted."""
+    for module, originals in ORIGINALS.items():
+        module.__dict__.update(originals)
+
+
+@contextmanager
+def seeded(seed: int | None = 0) -> Iterator[None]:
+    """Run a block with intact libraries, and with `random` seeded unless the seed is None.
+
+    Afterwards the libraries are intact again, and a seeded `random` goes on where it was before.
+    """
+    restore_libraries()
+    if seed is not None:
+        state = _shared_random.getstate()
+        _shared_random.seed(seed)
+    try:
+        yield
+    finally:
+        restore_libraries()
+        if seed is not None:
+            _shared_random.setstate(state)
+
+
+@contextmanager
+def bindings_restored(variables: dict[str, Any]) -> Iterator[None]:
+    """After the block, undo any rebinding of these variables or of the standard streams.
+
+    Only the main thread does so. In any other, a cell may be binding names at the same time.
+    """
+    if current_thread() is not main_thread():
+        yield
+        return
+    saved = dict(variables)
+    streams = {name: getattr(sys, name) for name in STREAMS}
+    try:
+        yield
+    finally:
+        vars(sys).update(streams)
+        variables.update(saved)
+        for name in variables.keys() - saved.keys():
+            del variables[name]
+
+
+class _PerThreadStream:
+    """A standard stream that leads to this thread's console if it has one, or else as before."""
+
     def __init__(self, stream_name: str, original: object) -> None:
         vars(self).update(stream_name=stream_name, original=original)
 
@@ -25,40 +88,41 @@ class _Switch:
 
 
 # Cached, because print() in another thread can crash Python if its stream is freed under it.
-_switch_for = lru_cache(maxsize=32)(_Switch)
-
-
-def use_console(console: io.TextIOBase) -> None:
-    """Inside `switched_streams`, this thread reads from and writes to the console."""
-    _this_thread.stdin = _this_thread.stdout = _this_thread.stderr = console
-
-
-def is_in_an_answer() -> bool:
-    return hasattr(_this_thread, "stdout")
-
-
-def type_in(text: str) -> None:
-    """Give this thread something to read, in place of its console."""
-    _this_thread.stdin = io.StringIO(text + "\n")
+_per_thread_stream = lru_cache(maxsize=32)(_PerThreadStream)
 
 
 @contextmanager
-def switched_streams() -> Iterator[None]:
-    global _users
-    names = ("stdin", "stdout", "stderr")
-    outer = dict(vars(_this_thread))
+def per_thread_streams() -> Iterator[None]:
+    """Within the block, a thread may redirect its own input and output with `use_console`."""
+    global _redirections
+    outer_consoles = dict(vars(_this_thread))
     with _lock:
-        _users += 1
-        for name in names:
-            if not isinstance(stream := getattr(sys, name), _Switch):
-                setattr(sys, name, _switch_for(name, stream))
+        _redirections += 1
+        for name in STREAMS:
+            if not isinstance(stream := getattr(sys, name), _PerThreadStream):
+                setattr(sys, name, _per_thread_stream(name, stream))
     try:
         yield
     finally:
         vars(_this_thread).clear()
-        vars(_this_thread).update(outer)
+        vars(_this_thread).update(outer_consoles)
         with _lock:
-            _users -= 1
-            for name in names:
-                if not _users and isinstance(stream := getattr(sys, name), _Switch):
+            _redirections -= 1
+            for name in STREAMS:
+                if not _redirections and isinstance(stream := getattr(sys, name), _PerThreadStream):
                     setattr(sys, name, stream.original)
+
+
+def use_console(console: io.TextIOBase) -> None:
+    """Make this thread read from and write to the console. It needs `per_thread_streams`."""
+    _this_thread.stdin = _this_thread.stdout = _this_thread.stderr = console
+
+
+def provide_input(line: str) -> None:
+    """Give this thread one line to read from standard input, in place of its console."""
+    _this_thread.stdin = io.StringIO(line + "\n")
+
+
+def is_inside_a_run() -> bool:
+    """Whether this thread is running a learner's function for a check or a game."""
+    return hasattr(_this_thread, "stdout")

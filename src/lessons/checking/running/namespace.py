@@ -1,127 +1,168 @@
-"""Some functions, with everything of the notebook's that they use."""
+"""A learner's variables, and the part of them that a given function depends on."""
 
 import builtins
-import copy
 import dis
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from copy import deepcopy
+from dataclasses import dataclass, field
 from functools import lru_cache
 from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 from typing import Any
 
-OUT_OF_SIGHT = {"eval", "exec", "globals", "locals", "vars", "open", "__import__"}
-MOST_ITEMS = 20_000
+from lessons.checking.running.problem import Problem
+
+# With these built-ins, code can reach things that it does not name.
+UNTRACEABLE = {"eval", "exec", "globals", "locals", "vars", "open", "__import__"}
+MAX_ITEMS = 20_000
 MISSING = "<missing>"
 
 
-class World:
-    def __init__(self, *roots: object) -> None:
-        self.names: set[str] = set()  # Every name that they look up, however indirectly.
+@dataclass(frozen=True)
+class Namespace:
+    """A learner's variables, and what is known about the code that should have defined them."""
+
+    variables: dict[str, Any]
+    # Functions whose latest definition stopped with an error. An older version may still be bound.
+    broken: Mapping[str, Problem] = field(default_factory=dict)
+    deleted: Collection[str] = ()  # Functions that are still bound, though their `def` is gone.
+    duplicated: Collection[str] = ()  # Functions that have more than one `def`.
+    version: object = field(default_factory=object)  # Equal for as long as no code has run.
+
+
+class Dependencies:
+    """Some functions, with everything in the namespace that they use, as it is at this moment.
+
+    A root is a variable's name, or a value. Two instances are equal if nothing in them differs.
+    """
+
+    def __init__(self, namespace: Namespace, *roots: object) -> None:
+        named = [root for root in roots if isinstance(root, str)]
+        values = [namespace.variables.get(r) if isinstance(r, str) else r for r in roots]
+        self.names = set(named)  # The roots, and every name that they look up, however indirectly.
         self.functions: list[FunctionType] = []  # The learner's own.
         self.modules: set[str] = set()
-        self.data: list[object] = []  # The lists, dictionaries and sets.
-        self.is_plain = True  # There is nothing but functions, modules and Python's own values.
-        self._seen: dict[int, int] = {}
-        self._room = MOST_ITEMS
+        self.containers: list[Any] = []  # The lists, dicts and sets.
+        self.is_copyable = True  # There is nothing but functions, modules and plain values.
+        self._visited: dict[int, int] = {}
+        self._items_left = MAX_ITEMS
         try:
-            self.version: object = [self._mark(root) for root in roots]
+            self._fingerprint: object = [self._visit(value) for value in values]
         except (RuntimeError, TypeError):  # It is too deep, or a thread changed it as we looked.
-            self.version, self.is_plain = [_Itself(root) for root in roots], False
+            self._fingerprint, self.is_copyable = list(map(_Identity, values)), False
+        used = [*named, *sorted(self.names - {*named})]
+        self.broken = {name: namespace.broken[name] for name in used if name in namespace.broken}
+        self.deleted = [name for name in used if name in namespace.deleted]
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Dependencies):
+            return False
+        return self._fingerprint == other._fingerprint and self.broken == other.broken
 
     @property
-    def is_certain(self) -> bool:
-        """Then an equal `version` means that they will do the same."""
-        return self.is_plain and not self.modules
+    def is_deterministic(self) -> bool:
+        """Whether equal dependencies are sure to behave the same."""
+        return self.is_copyable and not self.modules
 
-    def copy(self, root: Any, instead: Mapping[str, object] | None = None) -> Any:
-        return self.copies([root], instead)[0]
+    def uses(self, name: str) -> bool:
+        """Whether the code looks this name up, or holds a function of that name in a table."""
+        return name in self.names or any(each.__name__ == name for each in self.functions)
 
-    def copies(
-        self,
-        roots: list[Any],
-        instead: Mapping[str, object] | None = None,
-        share_data: bool = False,
-    ) -> list[Any]:
-        """The roots in a world of their own, where they cannot change the learner's variables.
+    def copy(
+        self, root: Any, replacements: Mapping[str, object] | None = None, share_data: bool = False
+    ) -> Any:
+        """Return a copy of a function, or of a tuple of them, that has globals of its own.
 
-        What is not plain cannot be copied faithfully, so then its data stays shared.
+        It cannot change the learner's variables, unless `share_data` is set or they cannot be
+        copied faithfully. `replacements` gives other values for some of the global names.
         """
-        share_data = share_data or not self.is_plain
-        if share_data and not instead:
-            return roots
-        homes = {id(each.__globals__): dict(each.__globals__) for each in self.functions}
-        memo: dict[int, Any] = {
-            id(each): FunctionType(each.__code__, homes[id(each.__globals__)], each.__name__)
-            for each in self.functions
-        }
+        replacements = replacements or {}
+        share_data = share_data or not self.is_copyable
+        if share_data and not replacements:
+            return root
+        scopes = {id(each.__globals__): dict(each.__globals__) for each in self.functions}
+        copies: dict[int, Any] = {}  # By the id of the original, as `deepcopy` wants them.
 
-        def twin(value: object) -> Any:
+        def copy_of(value: object) -> Any:
             if not share_data and type(value) in (list, dict, set, tuple):
-                return copy.deepcopy(value, memo)
-            return memo.get(id(value), value)
+                return deepcopy(value, copies)
+            return copies.get(id(value), value)
 
         for each in self.functions:
-            memo[id(each)].__defaults__ = twin(each.__defaults__)
-            memo[id(each)].__kwdefaults__ = twin(each.__kwdefaults__)
-        for home in homes.values():
-            home.update({name: twin(home[name]) for name in self.names if name in home})
-            home.update(instead or {})
-        return list(map(twin, roots))
+            copies[id(each)] = FunctionType(
+                each.__code__, scopes[id(each.__globals__)], each.__name__
+            )
+        own = [(each, copies[id(each)]) for each in self.functions]
+        for each in self.functions:  # A table of functions gets the replacements too.
+            if each.__name__ in replacements and each.__globals__.get(each.__name__) is each:
+                copies[id(each)] = replacements[each.__name__]
+        for original, copied in own:
+            copied.__defaults__ = copy_of(original.__defaults__)
+            copied.__kwdefaults__ = copy_of(original.__kwdefaults__)
+        for scope in scopes.values():
+            scope.update({name: copy_of(scope[name]) for name in self.names if name in scope})
+            scope.update(replacements)
+        return tuple(map(copy_of, root)) if type(root) is tuple else copy_of(root)
 
-    def _mark(self, value: Any, name: str = "") -> object:
+    def _visit(self, value: Any, name: str = "") -> object:
+        """Record a value and all that it leads to, and return a fingerprint of it."""
         kind = type(value)
         if value is None or kind in (bool, int, float, str, bytes, range):
             return kind, value
-        if id(value) in self._seen:
-            return self._seen[id(value)]
-        self._seen[id(value)] = len(self._seen)
-        if kind in (list, tuple, set, frozenset, dict) and len(value) < self._room:
-            self._room -= len(value)
-            self.data += [value] if kind in (list, set, dict) else []
-            return kind, [
-                self._mark(each) for each in ([*value, *value.values()] if kind is dict else value)
-            ]
-        is_theirs = kind is FunctionType and value.__globals__.get("__name__") == "__main__"
-        if is_theirs and not value.__closure__ and not vars(value):
-            return self._mark_function(value)
+        if id(value) in self._visited:
+            return self._visited[id(value)]
+        self._visited[id(value)] = len(self._visited)
+        if kind in (list, tuple, set, frozenset, dict) and len(value) < self._items_left:
+            self._items_left -= len(value)
+            if kind in (list, set, dict):
+                self.containers.append(value)
+            items = [*value, *value.values()] if kind is dict else value
+            return kind, [self._visit(item) for item in items]
+        is_learners = kind is FunctionType and value.__globals__.get("__name__") == "__main__"
+        if is_learners and not value.__closure__ and not vars(value):
+            return self._visit_function(value)
         if name and vars(builtins).get(name) is value:
-            self.is_plain &= name not in OUT_OF_SIGHT
+            self.is_copyable &= name not in UNTRACEABLE
         elif kind is ModuleType and name:
             self.modules.add(value.__name__)
-        elif kind in (FunctionType, BuiltinFunctionType) and not is_theirs:
+        elif kind in (FunctionType, BuiltinFunctionType) and not is_learners:
             self.modules.add(value.__module__ or "?")
         else:
-            self.is_plain = False
-        return _Itself(value)
+            self.is_copyable = False
+        return _Identity(value)
 
-    def _mark_function(self, function: FunctionType) -> object:
+    def _visit_function(self, function: FunctionType) -> object:
         self.functions.append(function)
-        names, imports = names_in(function.__code__)
+        names, imports = globals_and_imports(function.__code__)
         self.names.update(names)
         self.modules.update(imports)
-        home = function.__globals__
-        used = [self._mark(home.get(n, vars(builtins).get(n, MISSING)), n) for n in names]
-        defaults = self._mark(function.__defaults__), self._mark(function.__kwdefaults__)
+        scope = function.__globals__
+        used = [self._visit(scope.get(n, vars(builtins).get(n, MISSING)), n) for n in names]
+        defaults = self._visit(function.__defaults__), self._visit(function.__kwdefaults__)
         return function.__code__, defaults, used
 
 
-class _Itself:
-    """Equal only to another that holds the very same object."""
+class _Identity:
+    """A wrapper that is equal only to another that holds the very same object."""
 
     def __init__(self, value: object) -> None:
         self.value = value
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Itself) and other.value is self.value
+        return isinstance(other, _Identity) and other.value is self.value
 
 
 @lru_cache(maxsize=256)
-def names_in(code: CodeType) -> tuple[list[str], list[str]]:
-    """Those that it looks up, and those that it imports."""
+def globals_and_imports(code: CodeType) -> tuple[list[str], list[str]]:
+    """Return the global names that some code looks up, and the modules that it imports."""
+    instructions = list(_instructions_in(code))
+    names = [each.argval for each in instructions if each.opname in ("LOAD_GLOBAL", "LOAD_NAME")]
+    imports = [each.argval for each in instructions if each.opname == "IMPORT_NAME"]
+    return list(dict.fromkeys(names)), imports
 
-    def steps(code: CodeType) -> Iterator[dis.Instruction]:
-        for step in dis.get_instructions(code):
-            yield from steps(step.argval) if isinstance(step.argval, CodeType) else [step]
 
-    found = list(steps(code))
-    names = [step.argval for step in found if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")]
-    return list(dict.fromkeys(names)), [s.argval for s in found if s.opname == "IMPORT_NAME"]
+def _instructions_in(code: CodeType) -> Iterator[dis.Instruction]:
+    for instruction in dis.get_instructions(code):
+        if isinstance(instruction.argval, CodeType):
+            yield from _instructions_in(instruction.argval)
+        else:
+            yield instruction

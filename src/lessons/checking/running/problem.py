@@ -1,6 +1,8 @@
-"""Why some code gave no result, and where in the learner's code that was."""
+"""Describes why some code gave no result, and where in the learner's code it stopped."""
 
+import ast
 import linecache
+import re
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -10,20 +12,25 @@ from typing import Any
 
 from lessons.checking.running.values import escape_surrogates, shorten
 
-OUR_FILES = __file__.rpartition("checking")[0]
-LONGEST_CELL = 20_000
+PACKAGE_FOLDER = __file__.rpartition("checking")[0]
+MAX_CELL_LENGTH = 20_000
+# What IPython makes of a `!`, which it takes for the start of a shell command.
+SHELL_CALL = re.compile(r"""get_ipython\(\)\.(?:getoutput|system)\((['"].*['"])\)$""", re.M)
 
 
 @dataclass(frozen=True)
-class Place:
+class Location:
+    """A line of the learner's code, and optionally the part of it to point at."""
+
     function: str  # Empty at the top level of a cell.
-    number: int  # Of the line, in its cell.
+    number: int  # Counted within the cell, from 1.
     line: str
-    start: int = 0  # Where the part at fault begins and ends, if that is known.
+    start: int = 0  # The columns of the part. Both are 0 for the whole line.
     end: int = 0
 
     @property
     def key(self) -> tuple[str, int]:
+        """A value that is equal for all the locations on one line."""
         return self.function, self.number
 
     @property
@@ -33,84 +40,117 @@ class Place:
 
 @dataclass(frozen=True)
 class Problem:
-    kind: str  # An exception's name, or endless, slow, input, exit or crash.
+    """Why some code gave no result: an exception, or a limit that it ran into."""
+
+    kind: str  # An exception's name, or "endless", "slow", "input", "exit" or "crash".
     text: str = ""
-    stack: list[Place] = field(default_factory=list)  # The outermost first.
-    cell: str = ""  # Its whole text, if Python could not read it.
-    names: dict[str, list[str]] = field(default_factory=dict)  # Each known name, with its keys.
-    own: list[str] = field(default_factory=list)  # Those of the function in which it happened.
+    stack: list[Location] = field(default_factory=list)  # The learner's frames, outermost first.
+    cell: str = ""  # After a syntax error, the whole text of the cell.
+    known_names: dict[str, list[str]] = field(default_factory=dict)  # A dict's has its keys.
+    local_names: list[str] = field(default_factory=list)
+    inside: str = ""  # The function that the last line of the stack called, if it happened in one.
 
     @property
-    def place(self) -> Place | None:
+    def location(self) -> Location | None:
+        """The innermost line of the learner's that was running."""
         return self.stack[-1] if self.stack else None
 
     @classmethod
-    def of(cls, error: BaseException, cell: str = "") -> "Problem":
+    def from_exception(cls, error: BaseException, cell: str = "") -> "Problem":
+        """Describe an exception. If it came from running a whole cell, give that cell's text."""
         if isinstance(error, SyntaxError) and cell:
-            cell = "".join(linecache.getlines(error.filename or "")) or cell
-            line = "".join(cell.split("\n")[(error.lineno or 0) - 1 :][:1])
-            start = max(0, (error.offset or 0) - 1)
-            end = (error.end_offset or 0) - 1 if error.end_lineno == error.lineno else 0
-            place = Place("", error.lineno or 0, _tidy(line), start, max(end, start + 1))
-            return cls(
-                type(error).__name__, error.msg, [place], escape_surrogates(cell[:LONGEST_CELL])
-            )
+            return _from_syntax_error(error, cell)
         frames, trace = [], error.__traceback__
         while trace:
             frames.append((trace.tb_frame, trace.tb_lasti))
             trace = trace.tb_next
-        return cls.at(type(error).__name__, error_text(error), frames)
+        return cls.from_frames(type(error).__name__, error_text(error), frames)
 
     @classmethod
-    def at(cls, kind: str, text: str, frames: Iterable[tuple[FrameType, int]]) -> "Problem":
-        """Each frame comes with the instruction that it had reached."""
-        theirs = [(frame, at) for frame, at in frames if is_learners(frame)]
-        theirs = [(frame, at) for frame, at in theirs if at > 0] or theirs  # Not one just entered.
+    def from_frames(
+        cls, kind: str, text: str, frames: Iterable[tuple[FrameType, int]]
+    ) -> "Problem":
+        """Describe a problem from a call stack: each frame, and the instruction that it reached."""
+        frames = list(frames)
+        theirs = [(frame, at) for frame, at in frames if is_learners_code(frame)]
+        # A frame that has only just been entered has done nothing wrong yet.
+        theirs = [(frame, at) for frame, at in theirs if at > 0] or theirs
         if not theirs:
             return cls(kind, text)
-        places = {(frame.f_code, at): frame for frame, at in theirs}  # Recursion repeats them.
-        stack = [_place(frame, at) for (_code, at), frame in places.items()]
+        distinct = {(frame.f_code, at): frame for frame, at in theirs}  # Recursion repeats them.
+        stack = [_location_in(frame, at) for (_code, at), frame in distinct.items()]
         innermost = theirs[-1][0]
-        known = {**innermost.f_globals, **innermost.f_locals}
-        names = {name: _keys(known[name]) for name in list(known)[-200:] if name[:1].isalpha()}
-        own = [name for name in innermost.f_code.co_varnames if name in innermost.f_locals]
-        return cls(kind, text, stack[-8:], names=names, own=[n for n in own if n in names][:8])
+        visible = {**innermost.f_globals, **innermost.f_locals}
+        known = {
+            name: _keys_of(visible[name]) for name in list(visible)[-200:] if name[:1].isalpha()
+        }
+        local = [name for name in innermost.f_code.co_varnames if name in innermost.f_locals]
+        deeper = frames[frames.index(theirs[-1]) + 1 :]
+        inside = (
+            deeper[0][0].f_code.co_name if deeper and not is_learners_code(deeper[0][0]) else ""
+        )
+        return cls(kind, text, stack[-8:], "", known, [n for n in local if n in known][:8], inside)
 
 
-def is_learners(frame: FrameType) -> bool:
-    """A cell's, or that of a file which they wrote and imported."""
+def _from_syntax_error(error: SyntaxError, cell: str) -> Problem:
+    # The line numbers are those of the text that IPython compiled, which is in the line cache.
+    cell = as_typed("".join(linecache.getlines(error.filename or "")) or cell)
+    if error.msg == "incomplete input":  # Python's own parser says which bracket is open.
+        try:
+            ast.parse(cell)
+        except SyntaxError as clearer:
+            error = clearer
+    lines, number = cell.split("\n"), error.lineno or 0
+    line = lines[number - 1] if number <= len(lines) else ""
+    start = max(0, (error.offset or 0) - 1)
+    end = (error.end_offset or 0) - 1 if error.end_lineno == number else 0
+    location = Location("", number, _tidy(line), start, max(end, start + 1))
+    cell = escape_surrogates(cell[:MAX_CELL_LENGTH])
+    return Problem(type(error).__name__, error.msg, [location], cell)
+
+
+def as_typed(code: str) -> str:
+    """Undo IPython's rewriting of `!` into a call, so that we quote what the learner typed."""
+    return SHELL_CALL.sub(lambda call: "!" + call[1][1:-1], code)
+
+
+def is_learners_code(frame: FrameType) -> bool:
+    """Whether the frame runs a cell, or a file that the learner wrote, rather than a library."""
     file = frame.f_code.co_filename
     is_library = file.startswith((sys.base_prefix, "<")) or "site-packages" in file
-    at_home = frame.f_globals.get("__name__") == "__main__"
-    return (at_home or not is_library) and not file.startswith(OUR_FILES)
+    is_in_notebook = frame.f_globals.get("__name__") == "__main__"
+    return (is_in_notebook or not is_library) and not file.startswith(PACKAGE_FOLDER)
 
 
 def error_text(error: BaseException) -> str:
+    """Return an exception's message, shortened, or "" if it cannot give one."""
     try:
         return escape_surrogates(shorten(str(error)))
     except Exception:  # Even an exception's __str__ can be the learner's.
         return ""
 
 
-def _place(frame: FrameType, instruction: int) -> Place:
+def column_at(line: str, byte_offset: int | None) -> int:
+    """Convert one of Python's offsets, which count bytes, to an index into the line."""
+    return len(line.encode(errors="ignore")[: byte_offset or 0].decode(errors="ignore"))
+
+
+def _location_in(frame: FrameType, instruction: int) -> Location:
     code = frame.f_code
     first, last, start, end = next(islice(code.co_positions(), max(0, instruction) // 2, None))
     number = first or frame.f_lineno or code.co_firstlineno
-    line = linecache.getline(code.co_filename, number).rstrip()
-    function = "" if code.co_qualname[:1] == "<" else code.co_qualname.split(".")[0]
-    end = end if first == last else start
-    return Place(function, number, _tidy(line), column(line, start), column(line, end))
-
-
-def column(line: str, offset: int | None) -> int:
-    """Python counts its offsets in bytes."""
-    return len(line.encode(errors="ignore")[: offset or 0].decode(errors="ignore"))
+    line = as_typed(linecache.getline(code.co_filename, number).rstrip())
+    function = "" if code.co_qualname.startswith("<") else code.co_qualname.split(".")[0]
+    if first != last:
+        end = start
+    return Location(function, number, _tidy(line), column_at(line, start), column_at(line, end))
 
 
 def _tidy(line: str) -> str:
     return escape_surrogates(shorten(line.rstrip(), 300))
 
 
-def _keys(value: Any) -> list[str]:
-    keys = islice(value, 20) if type(value) is dict else ()
-    return [escape_surrogates(shorten(key, 40)) for key in keys if type(key) is str]
+def _keys_of(value: Any) -> list[str]:
+    if type(value) is not dict:
+        return []
+    return [escape_surrogates(shorten(key, 40)) for key in islice(value, 20) if type(key) is str]

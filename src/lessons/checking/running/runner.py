@@ -1,133 +1,172 @@
-"""Calls a learner's function safely and writes down what it did, as plain data."""
+"""The guarded ways to call other people's code: `run` for answers, and `Guard` for hooks."""
 
 import io
-import random
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from types import FrameType
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from traceback import extract_tb
 from typing import Any
 
-from lessons.checking.running.isolation import switched_streams, use_console
-from lessons.checking.running.limits import Meter, Stopped, tracing_left_on
-from lessons.checking.running.problem import Problem
-from lessons.checking.running.values import MOST_CHARACTERS, escape_surrogates, plain
+from lessons.checking.running.isolation import (
+    per_thread_streams,
+    restore_libraries,
+    seeded,
+    use_console,
+)
+from lessons.checking.running.limits import (
+    LINE_LIMIT,
+    Function,
+    Limits,
+    Stopped,
+    Tracer,
+    run_with_timeout,
+    tracing_left_on,
+)
+from lessons.checking.running.problem import PACKAGE_FOLDER, Problem
+from lessons.checking.running.values import escape_surrogates, plain_copy
 
-Function = Callable[..., Any]
-Case = tuple[Any, ...]
+Case = tuple[Any, ...]  # The arguments of one call.
 
-LINE_BUDGET = 2_000_000
-LINES_PER_PRINT = 20
-MOST_PROBLEMS = 16  # After so many, further cases would tell nothing new.
+LINES_PER_PRINT = 20  # Printing is slow, so it counts for more than one line.
+MAX_PRINTED = 5_000
+MAX_PROBLEMS = 16  # After so many, further cases would tell nothing new.
 
 
 @dataclass(frozen=True)
 class Observation:
+    """What a function did on one case, as plain data."""
+
     value: Any = None
     printed: str = ""
-    problem: Problem | None = None
-    borrowed: bool = False  # A model answer ran.
-    reused: bool = False  # It returned the very object that the call before did.
-    shared: str = ""  # A notebook variable that it changed or returned.
-    arguments: Case | None = None  # As it left them, if anyone asked.
+    problem: Problem | None = None  # Why there is no value.
+    ran_forbidden: bool = False  # A model answer ran.
+    is_reused: bool = False  # It returned the very object that the call before did.
+    shared_variable: str = ""  # A variable of the notebook's that it changed or returned.
+    arguments: Case | None = None  # As it left them, if `keep_arguments` was asked for.
+    # Its calls of other exercises, in order. Only a failing case has them recorded.
+    helper_calls: Sequence[tuple[str, Case]] = ()
 
 
 def call_once(function: Function, *args: Any) -> Any:
     return function(*args)
 
 
-@contextmanager
-def seeded() -> Iterator[None]:
-    """The same answer always gets the same verdict, and the learner gets their own dice back."""
-    learners_dice = random.getstate()
-    random.seed(0)
-    try:
-        yield
-    finally:
-        random.setstate(learners_dice)
+def run(
+    function: Function,
+    cases: Sequence[Case],
+    limits: Limits = Limits(),  # noqa: B008
+    *,
+    trial: Function = call_once,
+    forbidden: Iterable[Function] = (),
+    keep_arguments: bool = False,
+    seed: int | None = 0,
+) -> list[Observation]:
+    """Call a function on a copy of each case, and return what it did. It never raises.
 
+    There is an observation for each case, up to the first call that had to be stopped.
+    `trial(function, *case)` makes the call, or the many calls of a whole game.
+    """
+    tracer = Tracer(function, limits.lines, forbidden)
+    observer = Observer(tracer, trial, keep_arguments)
+    observations: list[Observation] = []
 
-class Experiment:
-    """Running it is a plain call. A thread or a process round it is the caller's choice."""
-
-    def __init__(
-        self,
-        meter: Meter,
-        cases: Sequence[Case],
-        trial: Function = call_once,
-        watches_arguments: bool = False,
-    ) -> None:
-        self.meter, self._cases, self._trial = meter, cases, trial
-        self._watches_arguments = watches_arguments
-        self._outside = _outside_collections(meter.function)
-        self._last_result: object = None
-        self._observations: list[Observation] = []
-        self._finished = False
-        self.called: list[set[str]] = []  # For each case, the learner's functions that ran.
-
-    def run(self) -> list[Observation]:
-        """One observation a case, up to the first call that had to be stopped."""
+    def observe_all() -> None:
         problems = 0
-        with switched_streams(), tracing_left_on():
-            for case in self._cases:
-                self._observations.append(seen := self.observe(case))
-                problems += seen.problem is not None
-                if self.meter.stopped_because or problems == MOST_PROBLEMS:
+        with tracing_left_on():
+            for case in cases:
+                observations.append(observer.observe(case))
+                problems += observations[-1].problem is not None
+                if tracer.stopped_because or problems == MAX_PROBLEMS:
                     break
-        self._finished = True
-        return self._observations
+            restore_libraries()  # Now, because even leaving these blocks needs them.
 
-    def so_far(self, frames: Iterable[tuple[FrameType, int]]) -> list[Observation]:
-        """For a caller that will wait no longer. The frames say where the answer is now."""
-        seen = list(self._observations)
-        if len(seen) < len(self._cases) and not self._finished:
-            seen.append(Observation(problem=Problem.at("slow", "", frames)))
-        return seen
+    with seeded(seed), per_thread_streams():
+        if limits.timeout is None:
+            observe_all()
+        elif stuck := run_with_timeout(observe_all, tracer, limits.timeout):
+            return [*observations, Observation(problem=stuck)][: len(cases)]
+    return observations
+
+
+class Observer:
+    """Makes the calls for `run`, one case at a time, and records what each did."""
+
+    def __init__(self, tracer: Tracer, trial: Function, keep_arguments: bool) -> None:
+        self._tracer, self._trial, self._keep_arguments = tracer, trial, keep_arguments
+        self._globals = _global_collections(tracer.function)
+        self._last_result: object = None
 
     def observe(self, case: Case) -> Observation:
-        meter, console = self.meter, _Console(self.meter)
+        """Call the function on a copy of the case. It needs `per_thread_streams`."""
+        tracer, console = self._tracer, _Console(self._tracer)
         use_console(console)
-        meter.called = set()
-        self.called.append(meter.called)
-        result = value = problem = after = None
+        result = value = problem = left = None
         shared = ""
         try:
-            before = {name: plain(outside) for name, outside in self._outside.items()}
-            arguments = tuple(map(plain, case))
-            result = self._trial(meter.call, *arguments)
-            value = plain(result)
-            after = plain(arguments) if self._watches_arguments else None
-            for name, outside in self._outside.items():
-                if result is outside or plain(outside) != before[name]:
+            before = {name: plain_copy(each) for name, each in self._globals.items()}
+            arguments = tuple(map(plain_copy, case))
+            result = self._trial(tracer.call, *arguments)
+            value = plain_copy(result)
+            left = plain_copy(arguments) if self._keep_arguments else None
+            for name, each in self._globals.items():
+                if result is each or plain_copy(each) != before[name]:
                     shared = name
         except BaseException as error:
-            problem = meter.problem_with(error)
-        reused = result is self._last_result and type(value) in (dict, list)
+            restore_libraries()  # Describing the error needs them.
+            problem = tracer.problem_from(error)
+        is_reused = result is self._last_result and type(value) in (dict, list)
         self._last_result = result
         printed = escape_surrogates(console.text)
-        return Observation(value, printed, problem, meter.borrowed, reused, shared, after)
+        return Observation(value, printed, problem, tracer.ran_forbidden, is_reused, shared, left)
+
+
+@dataclass
+class Guard:
+    """Calls an author's hook or one of our analysers, so that a fault in it spoils no result."""
+
+    errors: list[str] = field(default_factory=list)  # For the author. They quote no values.
+
+    def call(self, function: Function, *args: Any, name: str = "") -> Any:
+        """Return `function(*args)`. If it raises or never ends, note that and return None."""
+        file = getattr(getattr(function, "__code__", None), "co_filename", "")
+        try:
+            if file.startswith(PACKAGE_FOLDER):  # Tracing would only slow our own code down.
+                return function(*args)
+            tracer = Tracer(function, LINE_LIMIT)
+            with per_thread_streams():
+                use_console(_Console(tracer))
+                return tracer.call(*args)
+        except (Exception, SystemExit, Stopped) as error:
+            frames = extract_tb(error.__traceback__)
+            frame = ([each for each in frames if each.filename == file] or frames)[-1]
+            what = "never ended" if type(error) is Stopped else f"raised {type(error).__name__}"
+            where = f"{Path(frame.filename).name}, line {frame.lineno}"
+            self.errors.append(f"{name or function.__name__} {what} ({where})")
+            return None
 
 
 class _Console(io.TextIOBase):
-    def __init__(self, meter: Meter) -> None:
-        self._meter = meter
+    """Collects what a function prints, and stops it if it asks for input."""
+
+    def __init__(self, tracer: Tracer) -> None:
+        self._tracer = tracer
         self.text = ""
 
     def write(self, text: str) -> int:
-        self._meter.lines_left -= LINES_PER_PRINT
-        if len(self.text) < MOST_CHARACTERS // 20:
-            self.text += text[: MOST_CHARACTERS // 20]
+        self._tracer.lines_left -= LINES_PER_PRINT
+        if len(self.text) < MAX_PRINTED:
+            self.text += text[:MAX_PRINTED]
         return len(text)
 
     def read(self, _size: int | None = -1, /) -> Any:
-        self._meter.stop("input")
+        self._tracer.stop("input")
         raise Stopped
 
     readline = read
 
 
-def _outside_collections(function: Function) -> dict[str, object]:
-    """The notebook's dicts and lists that the function mentions."""
-    home = getattr(function, "__globals__", {})
+def _global_collections(function: Function) -> dict[str, object]:
+    """Return the global dicts and lists that the function mentions, by name."""
+    variables = getattr(function, "__globals__", {})
     names = getattr(getattr(function, "__code__", None), "co_names", ())
-    return {name: home[name] for name in names if type(home.get(name)) in (dict, list)}
+    return {name: variables[name] for name in names if type(variables.get(name)) in (dict, list)}

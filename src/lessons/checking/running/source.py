@@ -1,109 +1,116 @@
-"""Functions as text: the model answer and starter that we show, and the learner's own code."""
+"""Functions as text and as syntax trees: the model answers, and the learner's own code."""
 
 import ast
 import dis
 import inspect
 import linecache
 import warnings
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from types import CodeType
-from typing import Any
+from typing import Any, NamedTuple
 
-from lessons.checking.running.problem import Place, column
+from lessons.checking.running.limits import Function
+from lessons.checking.running.problem import Location, as_typed, column_at
 from lessons.language import Message, as_message
 
-Function = Callable[..., Any]
 
+class ModelText(NamedTuple):
+    """A model answer's text, in its three parts."""
 
-def task(model: Function) -> Message:
-    """A model answer's docstring is the exercise's task."""
-    return as_message(_parts(model)[1])
-
-
-def first_line(model: Function) -> str:
-    return _parts(model)[0]
-
-
-def starter_code(model: Function) -> str:
-    text = str(task(model)).replace("\\", "\\\\").replace('"""', "'''").replace("\n", "\n    ")
-    return f'{first_line(model)}\n    """{text}{" " * text.endswith(chr(34))}"""\n    ...'
-
-
-def model_code(model: Function) -> str:
-    return starter_code(model).removesuffix("    ...") + body(model)
-
-
-def body(model: Function) -> str:
-    return _parts(model)[2]
-
-
-def body_tree(model: Function) -> ast.Module:
-    return parse(f"def model():\n{body(model)}")
+    heading: str  # The `def` line, without annotations.
+    task: Message  # The docstring.
+    body: str
 
 
 @cache
-def _parts(model: Function) -> tuple[str, str, str]:
-    """The def line without annotations, the docstring and the body."""
+def text_of(model: Function) -> ModelText:
     source = inspect.getsource(model)
     definition = ast.parse(source).body[0]
     assert isinstance(definition, ast.FunctionDef)
     docstring = ast.get_docstring(definition) or ""
-    for parameter in ast.walk(definition.args):
-        if isinstance(parameter, ast.arg):
-            parameter.annotation = None
+    for parameter in nodes_in(definition.args, ast.arg):
+        parameter.annotation = None
     first = definition.body[0]
     lines = source.splitlines()[first.end_lineno if docstring else first.lineno - 1 :]
-    return f"def {definition.name}({ast.unparse(definition.args)}):", docstring, "\n".join(lines)
+    heading = f"def {definition.name}({ast.unparse(definition.args)}):"
+    return ModelText(heading, as_message(docstring), "\n".join(lines))
+
+
+def with_body(model: Function, body: str) -> str:
+    """Return the model's `def` line and its task, in the current language, above this body."""
+    heading, task, _body = text_of(model)
+    text = str(task).replace("\\", "\\\\").replace('"""', "'''").replace("\n", "\n    ")
+    if text.endswith('"'):
+        text += " "
+    return f'{heading}\n    """{text}"""\n{body}'
+
+
+def model_code(model: Function) -> str:
+    """Return a model answer as a learner sees it: translated, and without annotations."""
+    return with_body(model, text_of(model).body)
+
+
+def model_tree(model: Function) -> ast.Module:
+    """Return the syntax tree of a model answer's body."""
+    return parse(f"def model():\n{text_of(model).body}")
 
 
 @dataclass(frozen=True)
 class Source:
-    """One of the learner's functions, as it stands in its cell."""
+    """The text of one of the learner's functions, and where it stands in its cell."""
 
     name: str
-    first: int  # The number of its first line there.
+    first: int  # The number of its first line.
     code: str
 
     def tree(self) -> ast.FunctionDef:
-        """A fresh one, whose lines have their numbers in the cell."""
-        indented = self.code[:1].isspace()
-        above = "\n" * (self.first - 2) + "if 1:\n" if indented else "\n" * (self.first - 1)
-        trees = ast.walk(parse(above + self.code))
-        return next(node for node in trees if isinstance(node, ast.FunctionDef))
+        """Return a new syntax tree, whose line numbers are those of the cell."""
+        is_indented = self.code[:1].isspace()
+        above = "\n" * (self.first - 2) + "if 1:\n" if is_indented else "\n" * (self.first - 1)
+        definition: ast.FunctionDef = nodes_in(parse(above + self.code), ast.FunctionDef)[0]
+        return definition
 
-    def place(self, node: Any) -> Place:
-        lines = self.code.split("\n")
+    def location(self, node: Any) -> Location:
+        """Return where a node of this function's tree is. A statement gives its first line."""
+        lines = self.lines
         line = lines[min(node.lineno - self.first, len(lines) - 1)]
         if node.end_lineno != node.lineno or isinstance(node, ast.stmt):
-            return Place(self.name, node.lineno, line)
-        start, end = column(line, node.col_offset), column(line, node.end_col_offset)
-        return Place(self.name, node.lineno, line, start, end)
+            return Location(self.name, node.lineno, line)
+        start, end = column_at(line, node.col_offset), column_at(line, node.end_col_offset)
+        return Location(self.name, node.lineno, line, start, end)
+
+    @property
+    def lines(self) -> list[str]:
+        return as_typed(self.code).split("\n")
 
 
 def source_of(function: object) -> Source | None:
-    """None for anything but a plain `def` whose cell is on record."""
+    """Return a function's text, or None unless it is a plain `def` whose cell is on record."""
     code = getattr(function, "__code__", None)
-    cell = "".join(linecache.getlines(code.co_filename)) if code else ""
-    return code and definitions(cell).get((code.co_name, code.co_firstlineno))
+    return code and definitions_in(cell_of(function)).get((code.co_name, code.co_firstlineno))
+
+
+def cell_of(function: object) -> str:
+    """Return the text of the cell or file that defined a function, or "" if it is not known."""
+    code = getattr(function, "__code__", None)
+    return "".join(linecache.getlines(code.co_filename)) if code else ""
 
 
 @lru_cache(maxsize=64)
-def definitions(cell: str) -> dict[tuple[str, int], Source]:
-    """By their names and first lines."""
+def definitions_in(cell: str) -> dict[tuple[str, int], Source]:
+    """Return every function that a cell defines, by its name and the number of its first line."""
     lines = cell.split("\n")
     return {
         (node.name, node.lineno): Source(
             node.name, node.lineno, "\n".join(lines[node.lineno - 1 : node.end_lineno])
         )
-        for node in ast.walk(parse(cell))
-        if isinstance(node, ast.FunctionDef)
+        for node in nodes_in(parse(cell), ast.FunctionDef)
     }
 
 
 def is_started(function: object) -> bool:
-    """False for nothing at all, and for a body that is only a docstring, `...` or `pass`."""
+    """Whether the learner has written anything: more than a docstring, `...` or `pass`."""
     if not inspect.isfunction(function):
         return function is not None
     if _does_something(function.__code__):
@@ -111,9 +118,7 @@ def is_started(function: object) -> bool:
     # `return None` and a bare `12` compile to the same as `pass`: only the text tells them apart.
     if (source := source_of(function)) is None:
         return function.__name__ == "<lambda>"
-    tree = source.tree()
-    lines = tree.body[ast.get_docstring(tree) is not None :]
-    return any(ast.unparse(line) not in ("...", "pass") for line in lines)
+    return any(ast.unparse(line) not in ("...", "pass") for line in statements_of(source.tree()))
 
 
 @lru_cache(maxsize=256)  # Every game asks about every rule, after every cell.
@@ -122,15 +127,75 @@ def _does_something(code: CodeType) -> bool:
     return any(s.opname not in idle and s.argrepr != "None" for s in dis.get_instructions(code))
 
 
-def compiled(definition: ast.FunctionDef, filename: str) -> CodeType:
-    module = compile(ast.Module([definition], []), filename, "exec", dont_inherit=True)
-    return next(each for each in module.co_consts if isinstance(each, CodeType))
+def accepts_arguments(function: Function, count: int) -> bool:
+    """Whether the function can be called with so many positional arguments."""
+    try:
+        signature = inspect.signature(function, follow_wrapped=False)
+    except (TypeError, ValueError):  # Some built-in functions have none.
+        return True
+    try:
+        signature.bind(*range(count))
+    except TypeError:
+        return False
+    return True
 
 
 def parse(code: str) -> ast.Module:
-    """Empty if it is not Python."""
+    """Return the code's syntax tree, or an empty one if it is not valid Python."""
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(code)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return ast.Module([], [])
+
+
+def compile_function(definition: ast.FunctionDef, filename: str) -> CodeType:
+    module = compile(ast.Module([definition], []), filename, "exec", dont_inherit=True)
+    return next(each for each in module.co_consts if isinstance(each, CodeType))
+
+
+def statements_of(definition: ast.FunctionDef) -> list[ast.stmt]:
+    """Return a function's body without its docstring."""
+    return definition.body if ast.get_docstring(definition) is None else definition.body[1:]
+
+
+def nodes_in(tree: ast.AST, *kinds: type) -> list[Any]:
+    """Return all the nodes of these types in a syntax tree, the outermost first."""
+    return [node for node in ast.walk(tree) if isinstance(node, kinds)]
+
+
+def names_read(*trees: Any) -> set[str]:
+    """Return the variables whose values these syntax trees use. `total += 1` reads `total`."""
+    names = [name for tree in trees for name in nodes_in(tree, ast.Name) if not is_target(name)]
+    names += [line.target for tree in trees for line in nodes_in(tree, ast.AugAssign)]
+    return {name.id for name in names if isinstance(name, ast.Name)}
+
+
+def names_assigned(*trees: Any) -> set[str]:
+    return {name.id for tree in trees for name in nodes_in(tree, ast.Name) if is_target(name)}
+
+
+def keys_assigned(*trees: Any) -> set[object]:
+    """Return the constant keys that these syntax trees assign to, as in `pet["food"] = 1`."""
+    targets = [each for tree in trees for each in nodes_in(tree, ast.Subscript) if is_target(each)]
+    return {each.slice.value for each in targets if isinstance(each.slice, ast.Constant)}
+
+
+def is_target(node: object) -> bool:
+    """Whether a node is being assigned to."""
+    return isinstance(getattr(node, "ctx", None), ast.Store)
+
+
+def is_not(node: object) -> bool:
+    """Whether a node is a `not` expression."""
+    return isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
+
+
+def function_called(node: object) -> str:
+    """Return "print" for the node `print(x)`, and "" for anything but a call by name."""
+    return getattr(getattr(node, "func", None), "id", "")
+
+
+def method_called(node: object) -> str:
+    """Return "append" for the node `x.append(1)`, and "" for anything but a method call."""
+    return getattr(getattr(node, "func", None), "attr", "")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lessons.checking.exercise import Lesson
-from lessons.checking.running.source import body
+from lessons.checking.running.source import text_of
 from lessons.checking.running.values import escape_controls
 from lessons.grading.intake import folders
 from lessons.grading.intake.downloads import Found, read_download
@@ -149,7 +149,11 @@ def _own_work(files: list[HandIn], lessons: Mapping[str, Lesson]) -> list[HandIn
 def _is_the_published_solution(handin: HandIn, lessons: Mapping[str, Lesson]) -> bool:
     code = "\n".join(source for _number, source in handin.cells)
     models = [each.model for name in handin.lessons for each in lessons[name].exercises]
-    return "/solutions/" in handin.file and bool(models) and all(body(m) in code for m in models)
+    return (
+        "/solutions/" in handin.file
+        and bool(models)
+        and all(text_of(m).body in code for m in models)
+    )
 
 
 def _work_in_a_repository(files: list[HandIn], lessons: Mapping[str, Lesson]) -> list[HandIn]:

@@ -27,6 +27,7 @@ from lessons.grading.runner.shell import Shell
 from lessons.grading.runner.snapshots import Snapshots
 from lessons.grading.runner.statements import statements
 from lessons.jupyter.session import session
+from lessons.jupyter.widgets import display
 
 MOST_OUTPUT = 1_000_000  # Characters, for each statement.
 MOST_INPUTS = 100  # For each cell.
@@ -64,7 +65,7 @@ class Run:
         shell.events.register("pre_run_cell", session.before_cell)
         shell.events.register("post_run_cell", session.after_cell)
         shell.user_ns.update(exit=sys.exit, quit=sys.exit)
-        session.take_snapshot = self._on_progress
+        display.intercept_commands(self._on_command)
         language.set_default(job.language)
 
     def run(self) -> None:
@@ -135,8 +136,8 @@ class Run:
             self._remark(mishap)
         return not mishap
 
-    def _on_progress(self) -> None:
-        if threading.current_thread() is threading.main_thread():
+    def _on_command(self, name: str) -> None:
+        if name == "progress" and threading.current_thread() is threading.main_thread():
             self._began = float("inf")
             if self._snapshots.take(self._step, self._shell.could_differ):
                 self._tell(self._step)  # A snapshot's time is not its cell's.

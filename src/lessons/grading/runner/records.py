@@ -4,11 +4,12 @@ import json
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from lessons.checking.attempt import Attempt, Repair, Step
-from lessons.checking.running.problem import Place, Problem
+from lessons.checking.result import Attempt, Finding, Step
+from lessons.checking.running.problem import Location, Problem
 from lessons.checking.running.runner import Observation
 from lessons.checking.running.source import Source
-from lessons.checking.running.values import Foreign, is_simple
+from lessons.checking.running.values import Placeholder, is_small_and_flat
+from lessons.language import Message
 
 END = 0  # The cell of the snapshot at the notebook's end. Cells are counted from 1.
 
@@ -85,7 +86,7 @@ class Gone(Record):
     with_the_server: bool
 
 
-PARTS = [Attempt, Repair, Step, Observation, Place, Problem, Source, Foreign]
+PARTS = [Attempt, Finding, Message, Step, Observation, Location, Problem, Source, Placeholder]
 RECORDS = [*Record.__subclasses__(), *PARTS]
 KINDS: dict[str, Any] = {
     kind.__name__: kind for kind in (*RECORDS, tuple, set, frozenset, dict, bytes)
@@ -97,7 +98,9 @@ TAG = "$"
 def as_json(value: Any) -> Any:
     """What JSON has no word for becomes an object with a tag. Nothing in it can run code."""
     kind = type(value)
-    if kind in (str, float, int) or (is_simple(value) and not (kind is dict and TAG in value)):
+    if kind in (str, float, int) or (
+        is_small_and_flat(value) and not (kind is dict and TAG in value)
+    ):
         return value
     if kind is list:
         return list(map(as_json, value))

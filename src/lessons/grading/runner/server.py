@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import BinaryIO
 
 from lessons import catalogue
+from lessons.checking.compare import answer_key
 from lessons.grading.runner.inside import Run
 from lessons.grading.runner.records import Gone, Job, Record, Started, decode
 from lessons.grading.runner.shell import Shell
@@ -45,10 +46,8 @@ def serve(forks: bool) -> None:
 
 def _warm_up(lesson: str) -> None:
     for exercise in catalogue.load(lesson).exercises if lesson in catalogue.NAMES else ():
-        exercise.watches_arguments  # noqa: B018
+        answer_key(exercise)
     import_module("ipywidgets")
-    import_module("lessons.checking.feedback.repair.search")
-    import_module("lessons.checking.feedback.replay")
     gc.freeze()  # Or each child's first collection would copy all of this memory.
 
 

@@ -1,11 +1,16 @@
-"""Tries the notebook's answers as they stand at one moment. It judges nothing."""
+"""Runs a notebook's answers as they stand at one moment, and sends the attempts to be judged."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 from lessons import catalogue, folders, language
-from lessons.checking.attempt import Attempt
-from lessons.checking.examining import Examination, examine
+from lessons.checking.answer import Answer, find_answer
+from lessons.checking.check import gather_evidence
+from lessons.checking.compare import answer_key, outcomes_of
+from lessons.checking.exercise import Lesson
+from lessons.checking.result import Attempt
+from lessons.checking.running.namespace import Namespace
 from lessons.checking.running.problem import Problem
 from lessons.checking.running.source import is_started
 from lessons.grading.runner.records import Job, Record, Snapshot, Stage, Tried
@@ -13,38 +18,98 @@ from lessons.jupyter.session import session
 
 
 class Snapshots:
-    def __init__(self, job: Job, tell: Callable[[Record], None]) -> None:
-        self._skip, self._is_hidden, self._tell = job.skip, job.is_hidden, tell
-        own = job.packed and folders.load_folder(folders.written_out(job.lesson, job.packed))
-        self._lesson = own or catalogue.load(job.lesson)
-        self._exercises = [each for each in self._lesson.exercises if each.name in job.exercises]
-        self._last_step: Stage | None = None
-        self._told: dict[str, Examination] = {}
-        self._written: set[str] = set()
+    """Takes the snapshots of one notebook, inside that notebook's own process."""
+
+    def __init__(self, job: Job, send: Callable[[Record], None]) -> None:
+        self._job, self._send = job, send
+        if job.packed:
+            self._lesson = folders.load_folder(folders.written_out(job.lesson, job.packed))
+        else:
+            self._lesson = catalogue.load(job.lesson)
+        self._last_stage: Stage | None = None
+        self._sent: dict[str, Answer] = {}
+        self._fatal: dict[str, Problem] = {}  # Answers that have killed an earlier process.
+        self._ever_written: set[str] = set()
 
     def follow(self) -> None:
-        """Remember each answer that has been written, in case a stub overwrites it."""
-        for exercise in self._lesson.exercises:
-            answer = session.variables.get(exercise.name)
-            if exercise.name not in self._written and callable(answer) and is_started(answer):
-                self._written.add(exercise.name)
+        """Note which answers have been written by now, in case a stub overwrites one later."""
+        for name in self._lesson.names:
+            answer = session.variables.get(name)
+            if name not in self._ever_written and callable(answer) and is_started(answer):
+                self._ever_written.add(name)
 
     def take(self, during: Stage, could_differ: bool) -> bool:
-        """Once in a statement, even if that is a loop."""
-        if during == self._last_step:
+        """Send an attempt for each answer that has changed, and return whether it did so.
+
+        It takes only one snapshot during a statement, even if that statement is a loop.
+        """
+        if during == self._last_stage:
             return False
-        self._last_step = during
-        for exercise in self._exercises:
-            name, examination = exercise.name, examine(self._lesson, exercise)
-            if self._told.get(name) is examination:
-                continue
-            self._told[name] = examination
-            self._tell(step := Stage(f"{name} in {during.id}", "answer"))
-            if mishap := self._skip.get(step.id):
-                problem = Problem(mishap.replace("time", "slow"))
-                examination.tried = Attempt(defined=True, started=True, problem=problem), []
-            overwritten = name in self._written and not examination.is_started
-            attempt = examination.tried[0] if self._is_hidden else examination.attempt
-            self._tell(Tried(name, replace(attempt, overwritten=overwritten)))
-        self._tell(Snapshot(during.cell, language.current(), bool(self._written), could_differ))
+        self._last_stage = during
+        lesson = _with_handouts_models(self._lesson, catalogue.unpacked.get(self._lesson.name))
+        namespace = _as_python_has_it(session.namespace(), lesson)
+        for exercise in lesson.exercises:
+            if exercise.name in self._job.exercises:
+                self._try(find_answer(exercise, namespace, lesson), during)
+            if exercise.name in self._fatal and lesson.is_open:  # Its model will stand in for it.
+                fatal = {exercise.name: self._fatal[exercise.name]}
+                namespace = replace(namespace, broken={**namespace.broken, **fatal})
+        begun = bool(self._ever_written)
+        self._send(Snapshot(during.cell, language.current(), begun, could_differ))
         return True
+
+    def _try(self, answer: Answer, during: Stage) -> None:
+        name = answer.exercise.name
+        if name in self._sent and self._sent[name].is_same_as(answer):
+            return
+        self._sent[name] = answer
+        self._fatal.pop(name, None)
+        stage = Stage(f"{name} in {during.id}", "answer")
+        self._send(stage)
+        if failure := self._job.skip.get(stage.id):
+            self._fatal[name] = Problem("slow" if failure == "time" else "crash")
+            attempt = Attempt(obstacle="problem", problem=self._fatal[name])
+        elif self._job.is_hidden:  # Only the supervisor knows which of those cases fail.
+            attempt = answer.attempt
+        else:
+            attempt = replace(gather_evidence(answer), handout_differs=_handout_differs(answer))
+        overwritten = name in self._ever_written and not answer.is_started
+        self._send(Tried(name, replace(attempt, overwritten=overwritten)))
+
+
+def _as_python_has_it(namespace: Namespace, lesson: Lesson) -> Namespace:
+    """Keep a function's red cell in the namespace only if Python has no older version to grade."""
+    broken = {
+        name: problem
+        for name, problem in namespace.broken.items()
+        if name in lesson.names and not is_started(namespace.variables.get(name))
+    }
+    return replace(namespace, broken=broken)
+
+
+@cache
+def _with_handouts_models(lesson: Lesson, handout: Lesson | None) -> Lesson:
+    """Give a teacher's lesson the model answers that the student's own handout carries, if any.
+
+    The grader sends none. But on screen they stood in for wrong helpers, so here they must too.
+    """
+    if lesson.is_open or not handout or not handout.is_open:
+        return lesson
+    models = {each.name: each.model for each in handout.exercises}
+    exercises = [replace(e, model=models.get(e.name, e.model)) for e in lesson.exercises]
+    return replace(lesson, exercises=exercises, is_open=True)
+
+
+def _handout_differs(answer: Answer) -> bool:
+    """Whether the student's handout tests this exercise otherwise than the lesson now does."""
+    handout, now = catalogue.unpacked.get(answer.lesson.name), answer.exercise
+    if not handout:
+        return False
+    then = next((each for each in handout.exercises if each.name == now.name), None)
+    if not then or then.cases != now.cases:
+        return True
+    if any(outcome.fault for outcome in outcomes_of(now, answer_key(then).observations)):
+        return True
+    # The results are the same, but the way of comparing them may have become stricter.
+    has_results = not any(seen.problem for seen in answer.attempt.observations)
+    return has_results and not answer.passes and find_answer(then, answer.namespace, handout).passes

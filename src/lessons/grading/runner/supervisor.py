@@ -16,7 +16,7 @@ from typing import IO
 
 import psutil
 
-from lessons.checking.running.patience import PATIENCE, PROCESSOR_SECONDS
+from lessons.checking.running.limits import PROCESSOR_SECONDS, TIMEOUT
 from lessons.grading.runner.blame import Blame
 from lessons.grading.runner.records import Ended, Gone, Job, Record, Stage, Started, decode
 from lessons.grading.runner.scratch import OUT_OF_REACH, environment_for, scratch_folder, sweep
@@ -32,7 +32,7 @@ LIMITS = {
     "start": (60.0, 120.0),
     "statement": (5.0, 15.0),
     "import": (30.0, 60.0),
-    "answer": (PROCESSOR_SECONDS + 5, 9 * PATIENCE),  # For one that its own limits cannot stop.
+    "answer": (PROCESSOR_SECONDS + 5, 9 * TIMEOUT),  # For one that its own limits cannot stop.
     "hurried": (1.0, 2.0),  # After an interrupt, and in a notebook that has often hung.
 }
 

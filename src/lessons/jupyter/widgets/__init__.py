@@ -1,1 +1,1 @@
-"""All that is drawn for any lesson: cards, panels, golf and the bug hunt."""
+"""All that is drawn for any lesson: cards, the panels that hold games, golf and the bug hunt."""

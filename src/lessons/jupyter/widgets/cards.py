@@ -1,22 +1,30 @@
-"""Cards that are made from the learner's code, and that say so when it is no longer that code."""
+"""The cards that commands show. Each warns when the code that it was made from has changed."""
 
 import ast
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import count
 from typing import Any
 from uuid import uuid4
 
-from lessons.checking.attempt import Repair
-from lessons.checking.examining import Code, Examination, examine
+from lessons.checking.check import check_answer
 from lessons.checking.exercise import Exercise, Lesson
-from lessons.checking.result import Explaining, Finding, Status
+from lessons.checking.feedback import exceptions, replay
+from lessons.checking.feedback.style import indented_commands
+from lessons.checking.result import Finding, Result, Status
+from lessons.checking.running.limits import IN_A_BROWSER
+from lessons.checking.running.namespace import Dependencies
 from lessons.checking.running.problem import Problem
-from lessons.checking.running.source import definitions, model_code, parse
+from lessons.checking.running.runner import Guard, run
+from lessons.checking.running.source import definitions_in, model_code, parse, source_of
+from lessons.checking.running.values import format_call, plain_copy, short_repr
 from lessons.jupyter.rendering import render
-from lessons.jupyter.session import IN_A_BROWSER, CellRun, session
+from lessons.jupyter.session import CellRun, session
 from lessons.jupyter.widgets import display
-from lessons.language import Message, _
+from lessons.language import Message, UserError, _
 
-MOST_CARDS = 200  # For front ends that do not say when a cell is run again.
+MAX_CARDS = 200  # For front ends that do not say when a cell is run again.
 CHANGED = _("Your code has changed since this was made. Run this cell again.")
 NO_NAME = _(
     "Your name is missing. Type it between the quotes of `student_name`, near the top, and run "
@@ -26,133 +34,165 @@ KEPT_HERE = _(
     "Your work is kept in this browser, on this device, and nowhere else. A private window forgets "
     "it. To keep a copy or hand it in, choose File > Download."
 )
+_card_numbers = count(1)
 
 
 class Card:
-    """It is made from these functions of the learner's, and from whatever `also` gives."""
+    """A piece of output that shows a warning once the code that it describes has changed.
+
+    It describes the learner's `functions`, and whatever `other_state()` returns.
+    """
 
     def __init__(
         self,
         template: str,
         text: Sequence[object],
         functions: Sequence[str] = (),
-        also: Callable[[], object] = lambda: None,
+        other_state: Callable[[], object] = lambda: None,
         /,
         **data: Any,
     ) -> None:
         self._template, self._text, self._data = template, "\n".join(map(str, text)), data
-        self._functions, self._also = functions, also
-        self.cell, self._display_id, self._made = session.cell, uuid4().hex, self._made_from()
-        self.number = session.kept["cards"] = session.kept.get("cards", 0) + 1
-        self.warning = self._warning(self._made)
+        self._functions, self._other_state = functions, other_state
+        self.cell, self.number, self._display_id = session.cell, next(_card_numbers), uuid4().hex
+        self._first_state = self._state()
+        self.warning = self._warning_for(self._first_state)
 
     def show(self) -> None:
-        display.show(self._html(), self._as_text(), self._display_id)
-        session.shown.append(self)
-        for old in [each for each in session.shown if isinstance(each, Card)][:-MOST_CARDS]:
+        self._draw(update=False)
+        session.views.append(self)
+        for old in _open_cards()[:-MAX_CARDS]:
             old.close()
-        _show_sign_of_life()
+        _show_heartbeat()
 
     def refresh(self) -> None:
-        if (warning := self._warning(self._made_from())) != self.warning:
+        if (warning := self._warning_for(self._state())) != self.warning:
             self.warning = warning
-            display.show(self._html(), self._as_text(), self._display_id, update=True)
-            _vouch()
+            self._draw(update=True)
+            _flag_outdated_cards()
 
     def close(self) -> None:
-        session.shown.remove(self)
+        session.views.remove(self)
 
-    def _made_from(self) -> tuple[Code, object]:
-        return Code(self._functions), self._also()
+    def _state(self) -> tuple[Dependencies, object]:
+        return Dependencies(session.namespace(), *self._functions), self._other_state()
 
-    def _warning(self, now: tuple[Code, object]) -> Message | None:
-        return CHANGED if now != self._made else about_orphans(now[0])
+    def _warning_for(self, state: tuple[Dependencies, object]) -> Message | None:
+        return CHANGED if state != self._first_state else deletion_warning(state[0])
 
-    def _html(self) -> str:
-        return render(self._template, card=self, **self._data)
+    def _draw(self, update: bool) -> None:
+        html = render(self._template, card=self, **self._data)
+        text = f"{self.warning}\n{self._text}" if self.warning else self._text
+        display.show(html, text, self._display_id, update)
 
-    def _as_text(self) -> str:
-        return f"{self.warning}\n{self._text}" if self.warning else self._text
 
-
-def about_orphans(code: Code) -> Message | None:
-    if not code.orphans:
+def deletion_warning(dependencies: Dependencies) -> Message | None:
+    """Warn if some code uses a function whose `def` is no longer in the notebook."""
+    if not dependencies.deleted:
         return None
     return _(
         "The cell that defined `{name}` has changed or gone. Python still has the old function, "
         "but will forget it at the next restart. If you need it, run a cell that defines it.",
-        name=code.orphans[0],
+        name=dependencies.deleted[0],
     )
 
 
-def set_up() -> None:
-    """Run All goes on past a red cell, and the notebook will know when its kernel is gone."""
+def set_up_page() -> None:
+    """Make Run All go on past a red cell, and let the page notice when its kernel is gone."""
     if kernel := getattr(session.shell, "kernel", None):
         kernel._abort_queues = lambda *_args, **_options: None
         display.show(render("widgets/gone.html", whole_notebook=True), "")
-        _show_sign_of_life()
+        _show_heartbeat()
     if IN_A_BROWSER:
         display.say(KEPT_HERE)
 
 
-def _show_sign_of_life() -> None:
+def _open_cards() -> list[Card]:
+    return [view for view in session.views if isinstance(view, Card)]
+
+
+@cache
+def _heartbeat() -> Any:
+    """Return an invisible widget that only a running kernel keeps on the page.
+
+    The CSS marks a card that lacks one beside it as being from earlier.
+    """
+    from lessons.jupyter.widgets.panel import invisible_box  # ipywidgets is slow to load.
+
+    return invisible_box()
+
+
+def _show_heartbeat() -> None:
     if getattr(session.shell, "kernel", None):
-        from IPython.display import display as show_widget
-
-        from lessons.jupyter.widgets.panel import sign_of_life
-
-        show_widget(sign_of_life())
-        _vouch()
+        _heartbeat().show()
+        _flag_outdated_cards()
 
 
-def _vouch() -> None:
-    """A reloaded page no longer hears of updates to a card, but it does hear of widgets."""
-    if sign := session.kept.get("sign of life"):
-        old = [each.number for each in session.shown if isinstance(each, Card) and each.warning]
-        sign.children[0].value = render("widgets/old_cards.html", numbers=old)
+def _flag_outdated_cards() -> None:
+    """List the outdated cards in the heartbeat, as a reloaded page hears only from widgets."""
+    if getattr(session.shell, "kernel", None):
+        outdated = [card.number for card in _open_cards() if card.warning]
+        _heartbeat().children[0].value = render("widgets/old_cards.html", numbers=outdated)
 
 
-def show_verdict(examination: Examination) -> None:
-    exercise, verdict = examination.exercise, examination.verdict
+def render_result(result: Result) -> str:
+    """Return the inside of a result's card as HTML, for a notebook or a feedback sheet.
+
+    If its figure or its replay cannot be drawn, the card does without them.
+    """
+    html: str | None = Guard().call(lambda: render("widgets/result.html", result=result))
+    return html or render("widgets/result.html", result=replace(result, figure=None, replay=()))
+
+
+def show_result(result: Result, exercise: Exercise, lesson: Lesson) -> None:
+    """Show the card for `check`."""
+    has_passed = result.status is Status.PASS
     answer = session.variables.get(exercise.name)
-    is_shown = verdict.status is Status.PASS and examination.lesson.is_open
-    model = model_code(exercise.model) if is_shown else ""
-    is_apart = any(answer in run.defined.values() for run in session.cells.values())
-    has_a_hint = exercise.hints or examination.attempt.repairs
-    help = "hint" if has_a_hint else "solution" if examination.lesson.is_open else ""
-    data = {"verdict": verdict, "model": model, "is_apart": is_apart, "help": help}
-    Card("widgets/card.html", [verdict], [exercise.name], **data).show()
+    help_command = "solution" if lesson.is_open else ""
+    data = {
+        "result": result,
+        "inside": render_result(result),
+        "model": model_code(exercise.model) if has_passed and lesson.is_open else "",
+        "is_in_another_cell": any(answer in run.defined.values() for run in session.cells.values()),
+        "help_command": "hint" if exercise.hints or result.mended else help_command,
+    }
+    Card("widgets/card.html", [result], [exercise.name], **data).show()
 
 
-def show_mended(exercise: Exercise, told: Sequence[Message], repairs: Sequence[Repair]) -> None:
-    code = "\n\n".join(dict.fromkeys(repair.mended for repair in repairs))
+def show_mended(exercise: Exercise, hints: Sequence[Message], code: str) -> None:
+    """Show some hints, and folded under them the learner's own code after a repair."""
     offer = _("See the small change that makes your own code pass every test")
-    data = {"messages": told, "folded_under": offer, "code": code, "tone": "note"}
-    Card("widgets/note.html", [*told, offer, code], [exercise.name], **data).show()
+    data = {"messages": hints, "folded_under": offer, "code": code, "tone": "note"}
+    Card("widgets/note.html", [*hints, offer, code], [exercise.name], **data).show()
 
 
-def show_note(said: Message, tone: str) -> None:
-    """About its own cell, and no function."""
-    Card("widgets/note.html", [said], messages=[said], code="", tone=tone).show()
+def show_note(message: Message, tone: str) -> None:
+    """Show one sentence on a card that depends on its own cell, and on no function."""
+    Card("widgets/note.html", [message], messages=[message], code="", tone=tone).show()
 
 
 def show_progress(lesson: Lesson, needs_a_name: bool) -> None:
-    verdicts = [examine(lesson, each).brief for each in lesson.exercises]
-    score, total = sum(verdict.status is Status.PASS for verdict in verdicts), len(verdicts)
+    """Show the card for `progress`: each exercise's status, and what else needs a look."""
+    namespace = session.namespace()
+    results = [check_answer(each, namespace, lesson, explain=False) for each in lesson.exercises]
+    score, total = sum(result.status is Status.PASS for result in results), len(results)
     headline = _("{lesson}: {score} out of {total}", lesson=lesson.title, score=score, total=total)
-    red = [run for run in session.cells.values() if run.error]
-
-    def also() -> object:
-        return [run for run in session.cells.values() if run in red], _has_a_name()
-
-    told = [_("The tests that you cannot see follow when you hand it in.")] * (not lesson.is_open)
+    reminders = []
+    if not lesson.is_open:
+        reminders.append(_("The tests that you cannot see follow when you hand it in."))
     if needs_a_name and not _has_a_name():
-        told.append(NO_NAME)
-    red_cells = [_about_a_red_cell(run) for run in red[:10]]
-    lines = [f"{v.status.sign} {v.exercise}: {v.label}" for v in verdicts]
-    text, names = [headline, *lines, *told, *red_cells], [v.exercise for v in verdicts]
-    data = {"headline": headline, "verdicts": verdicts, "told": told, "red_cells": red_cells}
-    Card("widgets/progress.html", text, names, also, finished=score == total, **data).show()
+        reminders.append(NO_NAME)
+    failed = [cell for cell in session.cells.values() if cell.problem]
+
+    def other_state() -> object:
+        return [cell for cell in session.cells.values() if cell in failed], _has_a_name()
+
+    red_cells = [_describe_red_cell(cell) for cell in failed[:10]]
+    lines = [f"{each.status.sign} {each.exercise}: {each.label}" for each in results]
+    text = [headline, *lines, *reminders, *red_cells]
+    data = {"headline": headline, "results": results, "reminders": reminders}
+    data |= {"red_cells": red_cells, "finished": score == total}
+    Card("widgets/progress.html", text, lesson.names, other_state, **data).show()
 
 
 def _has_a_name() -> bool:
@@ -160,34 +200,51 @@ def _has_a_name() -> bool:
     return isinstance(name, str) and bool(name.strip())
 
 
-def _about_a_red_cell(run: CellRun) -> Message:
-    lines = (line.strip() for line in run.source.splitlines())
+def _describe_red_cell(cell: CellRun) -> Message:
     return _(
         "Cell [{count}] is red, with a `{kind}`. It begins: `{line}`",
-        count=run.count or " ",
-        kind=type(run.error).__name__,
-        line=next(filter(None, lines), "")[:60],
+        count=cell.count or " ",
+        kind=cell.problem and cell.problem.kind,
+        line=cell.source.strip().partition("\n")[0].strip()[:60],
     )
 
 
-@Explaining()
+def show_replay(function: Any, values: Sequence[object], exercises: Container[str]) -> None:
+    """Show the card for `watch`. It steps into the learner's helpers, but not into exercises."""
+    dependencies = Dependencies(session.namespace(), function)
+    if source_of(function) is None or function not in dependencies.functions:
+        advice = _("Give a function that you made with `def`, and then its values: `{call}`")
+        raise UserError(advice.about(call="watch(feed, pet)"))
+    followed = [f for f in dependencies.functions if f is function or f.__name__ not in exercises]
+    sources = [source for source in map(source_of, followed) if source]
+    recorder = replay.Recorder(dependencies, function, sources, stand_ins={})
+    # `run` would turn an argument that is not plain, such as a function, into a placeholder.
+    copies = [Dependencies(session.namespace(), (value,)).copy((value,))[0] for value in values]
+    [seen] = run(lambda: recorder.call(*copies), [()], replay.LIMITS, seed=None)
+    call = format_call(function.__name__, map(plain_copy, values))
+    story = [_("`{call}` returned `{got}`.", call=call, got=short_repr(seen.value))]
+    if seen.problem:
+        story = [_("I tried `{call}`.", call=call), exceptions.what_happened(seen.problem)[0]]
+    data = {"story": story, "sources": sources, "steps": recorder.steps}
+    Card("widgets/watch.html", story, [function.__name__], **data).show()
+
+
 def explain_cell(result: Any) -> None:
-    """IPython calls this after any cell. Python's own message stays above what it shows."""
+    """After any cell, show a card that explains its error, under Python's own message."""
     if not result:
         return
-    source, error = result.info.raw_cell or "", result.error_before_exec or result.error_in_exec
-    found: Finding | None = None
-    if isinstance(error, Exception):
-        from lessons.checking.feedback.exceptions import cause_of
-
-        found = cause_of(Problem.of(error, source))
-    elif not error and "def " in source:  # A check that is indented too far shows nothing at all.
-        from lessons.checking.feedback.muddles import commands_in
-
-        match parse(source).body:
-            case [*_earlier, ast.FunctionDef() as last]:
-                found = next(commands_in(definitions(source)[last.name, last.lineno]), None)
-    if found:
+    error = result.error_before_exec or result.error_in_exec
+    if finding := Guard().call(_find_cause, result.info.raw_cell or "", error):
         kind = type(error).__name__ if error else ""
-        html = render("widgets/error.html", kind=kind, found=found)
-        display.show(html, "\n".join([*(place.line for place in found.places), str(found.message)]))
+        text = [*(location.line for location in finding.locations), str(finding.message)]
+        display.show(render("widgets/error.html", kind=kind, finding=finding), "\n".join(text))
+
+
+def _find_cause(cell: str, error: BaseException | None) -> Finding | None:
+    if isinstance(error, Exception):
+        return exceptions.cause_of(Problem.from_exception(error, cell))
+    match parse(cell).body:
+        # A check that is indented into the function would otherwise show nothing at all.
+        case [*_earlier, ast.FunctionDef() as last] if not error:
+            return next(indented_commands([definitions_in(cell)[last.name, last.lineno]]), None)
+    return None

@@ -1,55 +1,67 @@
-"""Shows a card in the notebook, and makes a command polite."""
+"""Puts output under a cell, and turns a command's bad input into a sentence."""
 
 import inspect
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, ParamSpec
 
-from lessons.checking.running.isolation import is_in_an_answer
+from lessons.checking.running.isolation import is_inside_a_run
 from lessons.jupyter.rendering import render
 from lessons.jupyter.session import session
 from lessons.language import Message, UserError, _
 
 Arguments = ParamSpec("Arguments")
 
-
-def needs_a_function(call: str) -> UserError:
-    return UserError(_("Give the function itself, with no quotes or brackets: `{call}`", call=call))
+_interceptor: Callable[[str], None] | None = None
 
 
 def show(html: str, text: str, display_id: str | None = None, update: bool = False) -> None:
+    """Show some HTML under the running cell, or print its text in plain Python."""
     if session.shell is None:
         print(text)
         return
-    from IPython.display import display
+    from IPython.display import display  # Plain Python should not pay for loading IPython.
 
     bundle = {"text/html": html, "text/plain": text}
     display(bundle, raw=True, display_id=display_id, update=update)
 
 
 def say(*messages: Message, code: str = "", tone: str = "note") -> None:
+    """Show some sentences, and optionally a piece of code, on a simple card."""
     text = "\n".join(str(part) for part in (*messages, code) if part)
     show(render("widgets/note.html", messages=messages, code=code, tone=tone), text)
 
 
+def intercept_commands(interceptor: Callable[[str], None]) -> None:
+    """From now on, run no command, but call the interceptor with its name. The grader does this."""
+    global _interceptor
+    _interceptor = interceptor
+
+
 def command(function: Callable[Arguments, None]) -> Callable[Arguments, None]:
-    """Marks what a learner calls to see something. Bad input gets a sentence, not a traceback."""
+    """Decorate a function that learners call, so that bad input gets a card and no traceback."""
 
     @wraps(function)
-    def politely(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
-        if session.take_snapshot:  # Nobody is looking, and no grade depends on what is shown.
-            if function.__name__ == "progress":
-                session.take_snapshot()
+    def guarded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+        if is_inside_a_run():  # The line is indented into an answer, and its card says so.
             return
-        if is_in_an_answer():  # The line is indented too far, and the card says so.
+        if _interceptor:
+            _interceptor(function.__name__)
             return
         try:
             _check_arguments(function, args, kwargs)
             function(*args, **kwargs)
-        except UserError as bad:
-            say(bad.message, tone="wrong")
+        except UserError as error:
+            say(error.message, tone="wrong")
 
-    return politely
+    return guarded
+
+
+def require_function(given: object, example: str) -> None:
+    """Raise UserError, with an example of the right call, unless `given` can be called."""
+    if not callable(given):
+        advice = _("Give the function itself, with no quotes or brackets: `{call}`", call=example)
+        raise UserError(advice)
 
 
 def _check_arguments(function: Callable[..., None], args: Any, kwargs: Any) -> None:

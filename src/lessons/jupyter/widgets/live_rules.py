@@ -1,77 +1,150 @@
-"""The rules that a game runs on: the learner's where they are written, ours where not."""
+"""Runs the learner's functions for a game or a chart, and says whose fault a failure is."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from types import FunctionType
-from typing import Any
+from typing import Any, ClassVar, NamedTuple
 
-from lessons.checking.examining import Code, examine, failing_helper, in_their_own_code
-from lessons.checking.exercise import Lesson
+from lessons.checking.answer import models_by_name, wrong_answers
+from lessons.checking.check import check_answer
+from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.feedback import exceptions
-from lessons.checking.judge import RED_CELL
+from lessons.checking.judge import BROKEN_CELL
 from lessons.checking.result import Result
-from lessons.checking.running.limits import Meter
-from lessons.checking.running.patience import patiently
-from lessons.checking.running.problem import Place, Problem
-from lessons.checking.running.runner import Experiment, Observation
-from lessons.checking.running.source import is_started
-from lessons.checking.running.values import plain, shown
+from lessons.checking.running.limits import Limits
+from lessons.checking.running.namespace import Dependencies, globals_and_imports
+from lessons.checking.running.problem import Location
+from lessons.checking.running.runner import Observation, run
+from lessons.checking.running.source import accepts_arguments, is_started, source_of
+from lessons.checking.running.values import plain_copy, short_repr
+from lessons.jupyter.rendering import render
 from lessons.jupyter.session import session
-from lessons.jupyter.widgets.cards import about_orphans
+from lessons.jupyter.widgets.cards import Card, deletion_warning
 from lessons.language import Message, _
 
-Need = tuple[Callable[[Any], bool], Message]  # What the game can use, and the words for it.
+Chart = tuple[
+    Sequence[Message], dict[str, object] | None
+]  # Its sentences, and its template's data.
+
+
+class Need(NamedTuple):
+    """What a game needs a rule to return: a test of the value, and the same in words."""
+
+    is_met: Callable[[Any], bool]
+    message: Message
 
 
 class BrokenRule(Exception):
-    """The game cannot go on with one of the learner's functions."""
+    """A game cannot go on, because of one of the learner's functions. It carries the reason."""
 
-    def __init__(self, story: Sequence[Message], places: Sequence[Place] = ()) -> None:
+    def __init__(self, story: Sequence[Message], locations: Sequence[Location] = ()) -> None:
         super().__init__(*story)
-        self.story, self.places = story, places
+        self.story, self.locations = story, locations
 
     @classmethod
-    def from_problem(cls, name: str, problem: Problem) -> "BrokenRule":
-        headline, cause = (
-            _("Your `{name}` could not finish.", name=name),
-            exceptions.cause_of(problem),
-        )
-        advice = [cause.message] if cause else []
-        return cls([headline, *exceptions.what_happened(problem), *advice], problem.stack[-1:])
-
-    @classmethod
-    def from_result(cls, name: str, value: object, needed: Message) -> "BrokenRule":
-        return cls([_("Your `{name}` returned `{got}`.", name=name, got=shown(value)), needed])
-
-    @classmethod
-    def from_verdict(cls, name: str, verdict: Result) -> "BrokenRule":
-        headline = _("Your `{name}` is not right yet.", name=name)
-        story = verdict.story if verdict.problem or not verdict.diagnoses else []
-        return cls([headline, *story, *verdict.diagnoses], verdict.places)
+    def from_result(cls, result: Result) -> "BrokenRule":
+        """Give the reason in the words of the rule's own failing check."""
+        headline = _("Your `{name}` is not right yet.", name=result.exercise)
+        story = result.story if result.problem or not result.diagnoses else []
+        return cls([headline, *story, *result.diagnoses], result.locations)
 
 
-def stopped_by(code: Code) -> BrokenRule | None:
-    """If the code on screen has an error, Python's older version must not stand in for it."""
-    for name in code.red:
+def unusable_value(name: str, value: object, needed: Message) -> list[Message]:
+    """Say that a function returned something that a game cannot use, and what it needs."""
+    return [_("Your `{name}` returned `{got}`.", name=name, got=short_repr(value)), needed]
+
+
+def outdated_rule(dependencies: Dependencies) -> BrokenRule | None:
+    """Return a reason to stop if a cell has an error, and Python has its older function."""
+    for name in dependencies.broken:
         if is_started(session.variables.get(name)):
-            return BrokenRule([RED_CELL.about(name=name)])
+            return BrokenRule([BROKEN_CELL.about(name=name)])
     return None
 
 
-class LiveRules:
-    """With `share_data`, their functions may keep a tally in the notebook's own variables."""
+def render_news(*story: Message | None, broken: BrokenRule | None = None, printed: str = "") -> str:
+    """Return the HTML that tells what has just happened in a game, and any trouble."""
+    sentences = [sentence for sentence in story if sentence]
+    return render("widgets/news.html", story=sentences, broken=broken, printed=printed)
 
-    def __init__(self, lesson: Lesson, share_data: bool = False) -> None:
+
+def call_or_blame(
+    name: str,
+    call: Callable[[Collection[str]], Observation],
+    roots: Sequence[object],
+    lesson: Lesson,
+    need: Need | None = None,
+) -> Observation:
+    """Make a call of the learner's code. If it fails, raise BrokenRule for the function at fault.
+
+    `call(names)` makes it with the models in place of those exercises, and `roots` is the code
+    that it runs. As in a check, a wrong helper is at fault only if the call works without it.
+    """
+
+    def works(seen: Observation) -> bool:
+        return not seen.problem and (need is None or need.is_met(seen.value))
+
+    if works(seen := call(())):
+        return seen
+    namespace = session.namespace()
+    dependencies = Dependencies(namespace, *roots)
+    helpers = [each for each in lesson.exercises if each.name != name]
+    wrong = wrong_answers(helpers, dependencies, namespace, lesson)
+    names = {each.name for each in wrong}
+    if wrong and works(seen := call(names)):
+        guilty = (each for each in wrong if len(wrong) == 1 or not works(call(names - {each.name})))
+        raise BrokenRule.from_result(check_answer(next(guilty, wrong[0]), namespace, lesson))
+    if seen.problem:
+        raise _own_error(name, seen, dependencies, [each.name for each in helpers])
+    assert need
+    story = unusable_value(name, seen.value, need.message)
+    for exercise in lesson.exercises:  # Its check may know why.
+        if exercise.name == name and is_started(namespace.variables.get(name)):
+            result = check_answer(exercise, namespace, lesson)
+            raise BrokenRule([*story, *result.diagnoses], result.locations)
+    raise BrokenRule(story)
+
+
+def _own_error(
+    name: str, seen: Observation, dependencies: Dependencies, helpers: Sequence[str]
+) -> BrokenRule:
+    """Explain an error that is the fault of the function itself, and of none of its helpers."""
+    assert seen.problem
+    sources = [source for source in map(source_of, dependencies.functions) if source]
+    problem = exceptions.trim_traceback(seen.problem, helpers, sources)
+    if problem.stack:  # A built-in rule may have called theirs.
+        name = problem.stack[0].function or name
+    story = [_("Your `{name}` could not finish.", name=name), *exceptions.what_happened(problem)]
+    if problem.inside in helpers:
+        story.append(exceptions.WRONG_ARGUMENT.about(helper=problem.inside))
+    elif cause := exceptions.cause_of(problem):
+        story.append(cause.message)
+    return BrokenRule(story, problem.stack[-1:])
+
+
+class LiveRules:
+    """The rules that a game runs on: the learner's where they are written, and ours where not.
+
+    With `share_data`, their functions may keep a tally in the notebook's own variables.
+    """
+
+    # A rule that never ends is tried once, however many games are open.
+    _endless: ClassVar[dict[str, tuple[Dependencies, BrokenRule]]] = {}
+
+    def __init__(
+        self, lesson: Lesson, share_data: bool = False, skip: Collection[str] = ()
+    ) -> None:
         self._lesson, self._share_data = lesson, share_data
-        self._exercises = {exercise.name: exercise for exercise in lesson.exercises}
-        self._code: Code | None = None
+        self._exercises = {each.name: each for each in lesson.exercises if each.name not in skip}
+        self._dependencies = Dependencies(session.namespace())
         self.reload()
 
     def reload(self) -> bool:
-        """Whether the game's code has changed."""
-        before, self._code, variables = self._code, Code(self._exercises), session.variables
+        """Take up the notebook's functions as they are now, and return whether any has changed."""
+        before, variables = self._dependencies, session.variables
+        self._dependencies = Dependencies(session.namespace(), *self._exercises)
         self.yours = {n: variables[n] for n in self._exercises if is_started(variables.get(n))}
-        self._table = self._built_with(self._code)
-        return not before or (before, before.orphans) != (self._code, self._code.orphans)
+        self._functions = self._link(built_in=())
+        return before != self._dependencies or before.deleted != self._dependencies.deleted
 
     @property
     def owners(self) -> dict[str, bool]:
@@ -80,57 +153,90 @@ class LiveRules:
 
     @property
     def warnings(self) -> list[Message]:
-        assert self._code
-        red, orphans = stopped_by(self._code), about_orphans(self._code)
-        return [*(red.story if red else ()), *filter(None, [orphans])]
+        """Sentences on any rule whose cell is red, or gone."""
+        outdated, deleted = outdated_rule(self._dependencies), deletion_warning(self._dependencies)
+        return [*(outdated.story if outdated else ()), *([deleted] if deleted else ())]
 
-    def call(self, name: str, *args: Any, needs: Need) -> Observation:
-        assert self._code
+    def call(self, name: str, *args: Any, need: Need) -> Observation:
+        """Call a rule. Raises BrokenRule if it fails, or returns what the game cannot use."""
         exercise = self._exercises[name]
-        used = [each.__name__ for each in exercise.models]
-        if self._code.red and (red := stopped_by(Code(used))):
-            raise red
-        if not self.yours.keys() & used:
-            return Observation(self._table[name](*map(plain, args)))
-        # An endless rule is tried once, however many games are open.
-        stuck_code, stuck = session.kept.get((self._lesson, name), (None, None))
-        if stuck and stuck_code == self._code:
+        used = [model.__name__ for model in exercise.models]
+        has_red_cell = self._dependencies.broken
+        if has_red_cell and (outdated := outdated_rule(Dependencies(session.namespace(), *used))):
+            raise outdated
+        if not self.yours.keys() & used:  # It is all our own code.
+            return Observation(self._functions[name](*map(plain_copy, args)))
+        stuck_code, stuck = self._endless.get(name, (None, None))
+        if stuck and stuck_code == self._dependencies:
             raise stuck
-        if self._code.world.data and not self._share_data:
-            self._table = self._built_with(self._code)
-        experiment = Experiment(Meter(self._table[name], exercise.lines), [args])
-        [seen] = patiently(experiment)
-        if not seen.problem and needs[0](seen.value):
-            return seen
-        broken = self._blame(name, seen, experiment.called, needs[1])
-        if seen.problem and seen.problem.kind in ("endless", "slow"):
-            session.kept[self._lesson, name] = self._code, broken
-        raise broken
+        problems = set()
 
-    def _built_with(self, code: Code) -> dict[str, Any]:
-        """Our functions look names up in this table, so that our `press` calls their `feed`."""
-        table: dict[str, Any] = {}
+        def call(built_in: Collection[str]) -> Observation:
+            needs_fresh_data = self._dependencies.containers and not self._share_data
+            functions = self._link(built_in) if built_in or needs_fresh_data else self._functions
+            [seen] = run(functions[name], [args], Limits(exercise.lines), seed=None)
+            problems.add(seen.problem and seen.problem.kind)
+            return seen
+
+        try:
+            return call_or_blame(name, call, used, self._lesson, need)
+        except BrokenRule as broken:
+            if problems & {"endless", "slow"}:
+                self._endless[name] = self._dependencies, broken
+            raise
+
+    def _link(self, built_in: Collection[str]) -> dict[str, Any]:
+        """Return each rule's function, joined up so that our `press` calls their `feed`.
+
+        Ours is used where theirs is not written, and for the rules in `built_in`.
+        """
+        table = dict(self._lesson.exercises[0].model.__globals__)
         for name, exercise in self._exercises.items():
-            table |= {n: v for n, v in exercise.model.__globals__.items() if n not in table}
             table[name] = FunctionType(exercise.model.__code__, table)
-        ours = {
-            n: table[n] for n in self._exercises if n not in self.yours and n in code.world.names
+        theirs = {name: each for name, each in self.yours.items() if name not in built_in}
+        # With no replacements their functions run as they are, and `global` reaches the notebook.
+        called = {
+            n for f in self._dependencies.functions for n in globals_and_imports(f.__code__)[0]
         }
-        theirs = code.world.copies(list(self.yours.values()), ours, self._share_data)
-        table.update(zip(self.yours, theirs, strict=True))
+        ours = {
+            n: table[n] for n in self._exercises if n not in theirs and n in {*called, *built_in}
+        }
+        copies = self._dependencies.copy(tuple(theirs.values()), ours, self._share_data)
+        table.update(zip(theirs, copies, strict=True))
         return table
 
-    def _blame(
-        self, name: str, seen: Observation, called: list[set[str]], needed: Message
-    ) -> BrokenRule:
-        lesson, exercise = self._lesson, self._exercises[name]
-        helper = failing_helper(lesson, exercise, called, seen.problem)
-        if helper and (helper.at_fault in self.yours or helper.at_fault not in self._exercises):
-            while helper.attempt.culprit:
-                further = helper.attempt.through or helper.attempt.culprit
-                helper = examine(lesson, self._exercises[further])
-            return BrokenRule.from_verdict(helper.at_fault, helper.verdict)
-        if seen.problem:
-            problem, _through = in_their_own_code(lesson, exercise, seen.problem)
-            return BrokenRule.from_problem(name, problem)
-        return BrokenRule.from_result(name, seen.value, needed)
+
+def show_chart(
+    template: str,
+    exercise: Exercise,
+    lesson: Lesson,
+    function: Any,
+    length: int,
+    draw: Callable[[Any], Chart],
+) -> None:
+    """Let a function play an exercise's whole trial at once, and show a card that charts it.
+
+    `draw` is given what the trial returns. It may raise BrokenRule.
+    """
+    name = getattr(function, "__name__", "")
+    names = [name] if session.variables.get(name) is function else []
+    dependencies = Dependencies(session.namespace(), *names, function)
+
+    def call(built_in: Collection[str]) -> Observation:
+        copy = dependencies.copy(function, models_by_name(lesson, built_in))
+        return run(copy, [(length,)], trial=exercise.trial)[0]
+
+    try:
+        if outdated := outdated_rule(dependencies):
+            raise outdated
+        if not accepts_arguments(function, exercise.argument_count):
+            advice = _(
+                "`{name}` cannot play here. That takes a function with the parameters "
+                "`{parameters}`."
+            )
+            raise BrokenRule([advice.about(name=name, parameters=exercise.parameters)])
+        story, chart = draw(call_or_blame(name, call, [function], lesson).value)
+    except BrokenRule as broken:
+        Card(template, broken.story, names, broken=broken, story=[], chart=None).show()
+    else:
+        Card(template, story, names, broken=None, story=story, chart=chart).show()

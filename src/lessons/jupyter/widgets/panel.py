@@ -1,118 +1,148 @@
-"""A game on the page: its widgets, and when it is refreshed and closed."""
+"""The panel that holds a game on the page, and the widgets that games are built from."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import ipywidgets as widgets
+from ipyevents import Event
 from IPython.display import display as show_widget
 
 from lessons.jupyter.rendering import render
 from lessons.jupyter.session import session
 from lessons.jupyter.widgets import display
-from lessons.jupyter.widgets.live_rules import BrokenRule
 from lessons.language import Message, _
 
 
-class _Root(widgets.VBox):  # type: ignore[misc]
+class _RootBox(widgets.VBox):  # type: ignore[misc]
+    """A box whose text form is the same on every run, so that nbval can compare it."""
+
     def __repr__(self) -> str:
-        return ""  # The same on every run, so nbval can compare it.
+        return ""
+
+    def show(self) -> None:
+        show_widget(self)
 
 
 class Panel:
-    """The session closes it when its cell is run again, so nothing piles up."""
+    """The widgets of one game. The session closes them when their cell is run again."""
 
     def __init__(self, children: Sequence[Any], stylesheet: str) -> None:
         page = widgets.HTML(render("widgets/page.html", stylesheet=stylesheet))
         classes = "lessons lessons-game lessons-live"
-        self.root = box(_Root, classes, styled(page, "lessons-hidden"), *children)
-        self.hidden: list[Any] = []  # Widgets of ours that are not under the root.
+        self.root = _box(_RootBox, classes, styled(page, "lessons-hidden"), *children)
+        self.listeners: list[Any] = []  # They are not under the root, but must be closed with it.
         self.cell = session.cell
 
     def show(self, is_a_game: bool = True) -> None:
-        # Without cell ids, the best guess is that a game replaces one of its own kind.
-        for other in open_panels() if self.cell is None else ():
-            if type(other) is type(self):
-                other.close()
-        session.shown.append(self)
+        """Show the panel. A game also gets a notice that appears once its kernel is gone."""
+        if self.cell is None:  # Without cell ids, assume that it replaces one of its own kind.
+            for other in open_panels():
+                if type(other) is type(self):
+                    other.close()
+        session.views.append(self)
         if is_a_game:
             display.show(render("widgets/gone.html"), str(_("(Run this cell to play.)")))
-        show_widget(self.root)
+        self.root.show()
 
-    def when_taken_away(self, stop: Callable[[], None]) -> None:
-        """At any fall in its views, not only to 0: a reloaded page never reports those it lost."""
+    def on_removal(self, callback: Callable[[], None]) -> None:
+        """Call a function whenever the page removes a view of this panel.
+
+        It does not wait for the last view, because a reloaded page never reports those it lost.
+        """
 
         def on_views(change: Any) -> None:
             if (change.new or 0) < (change.old or 0):
-                stop()
+                callback()
 
         self.root._view_count = 0  # From now on the page counts them.
         self.root.observe(on_views, "_view_count")
 
     def refresh(self) -> None:
-        """The learner's code may have changed."""
+        """Take up any change to the learner's code. The session calls this after each cell."""
 
     def close(self) -> None:
-        session.shown.remove(self)
-        for widget in [*self.hidden, *_family(self.root)]:
+        session.views.remove(self)
+        for widget in [*self.listeners, *_with_descendants(self.root)]:
             for part in (getattr(widget, "layout", None), getattr(widget, "style", None)):
                 if part is not None:
                     part.close()
             widget.close()
 
 
+class Keypad:
+    """A text field that calls a function with each key that is pressed in it.
+
+    On a visible widget, ipyevents takes every key on the page while the mouse rests there.
+    So it listens on a hidden one, and templates/page.js relays the field's keys to that.
+    """
+
+    def __init__(self, name: Message, on_key: Callable[[str], object]) -> None:
+        field = styled(widgets.HTML(render("widgets/keys.html", name=name)), "lessons-keys")
+        relay = styled(widgets.HTML(), "lessons-relay")
+        self.widget = column(field, relay)
+        self.listener = Event(source=relay, watched_events=["keydown"])
+        self.listener.on_dom_event(lambda event: on_key(event["key"]))
+
+
+def click_listener(picture: Any, on_click: Callable[[str], None]) -> Any:
+    """Return a listener that calls a function with the id of whatever is clicked in a picture."""
+
+    def on_event(event: dict[str, Any]) -> None:
+        if event["button"] == 0:
+            on_click(event["target"]["id"])
+
+    # Not "click": a redraw between the press and the release would lose it.
+    listener = Event(source=picture, watched_events=["mousedown"])
+    listener.on_dom_event(on_event)
+    return listener
+
+
 def open_panels() -> list[Panel]:
-    return [shown for shown in session.shown if isinstance(shown, Panel)]
+    return [view for view in session.views if isinstance(view, Panel)]
 
 
-def sign_of_life() -> Any:
-    """An unseen widget. Only a running kernel keeps it on the page, so a card beside it is live."""
-    if "sign of life" not in session.kept:
-        session.kept["sign of life"] = box(_Root, "lessons-live lessons-sign", widgets.HTML())
-    return session.kept["sign of life"]
-
-
-def _family(widget: Any) -> Iterator[Any]:
-    yield widget
-    for child in getattr(widget, "children", ()):
-        yield from _family(child)
+def invisible_box() -> Any:
+    """Return a box that takes no room on the page, and holds one HTML widget."""
+    return _box(_RootBox, "lessons-live lessons-sign", widgets.HTML())
 
 
 def styled(widget: Any, classes: str) -> Any:
+    """Add some CSS classes to a widget, and return it."""
     for name in classes.split():
         widget.add_class(name)
     return widget
 
 
-def box(kind: Any, classes: str, *children: Any) -> Any:
-    return kind(children, _dom_classes=classes.split())
-
-
 def row(*children: Any, classes: str = "") -> Any:
-    return box(widgets.Box, f"lessons-row {classes}", *children)
+    return _box(widgets.Box, f"lessons-row {classes}", *children)
 
 
 def column(*children: Any, classes: str = "") -> Any:
-    return box(widgets.VBox, classes, *children)
+    return _box(widgets.VBox, classes, *children)
 
 
-def button(label: Message, on_click: Any) -> Any:
-    made = widgets.Button(description=str(label))
-    made.on_click(lambda _button: on_click())
-    return made
+def button(label: Message, on_click: Callable[[], object]) -> Any:
+    widget = widgets.Button(description=str(label))
+    widget.on_click(lambda _button: on_click())
+    return widget
 
 
-def checkbox(label: Message, on_change: Any, ticked: bool = False) -> Any:
-    made = widgets.Checkbox(ticked, description=str(label), indent=False)
-    made.observe(lambda _change: on_change(), "value")
-    return made
+def checkbox(label: Message, on_change: Callable[[], object], ticked: bool = False) -> Any:
+    widget = widgets.Checkbox(ticked, description=str(label), indent=False)
+    widget.observe(lambda _change: on_change(), "value")
+    return widget
 
 
 def news_line() -> Any:
-    """A line that screen readers read out whenever it changes."""
+    """Return an HTML widget that screen readers read out whenever it changes."""
     return styled(widgets.HTML(), "lessons-news")
 
 
-def news(*story: Message | None, broken: BrokenRule | None = None, printed: str = "") -> str:
-    return render(
-        "widgets/news.html", story=list(filter(None, story)), broken=broken, printed=printed
-    )
+def _box(kind: Any, classes: str, *children: Any) -> Any:
+    return kind(children, _dom_classes=classes.split())
+
+
+def _with_descendants(widget: Any) -> Iterator[Any]:
+    yield widget
+    for child in getattr(widget, "children", ()):
+        yield from _with_descendants(child)

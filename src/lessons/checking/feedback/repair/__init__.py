@@ -1,1 +1,1 @@
-"""Proves a line at fault, by finding one or two small edits of it that make every case pass."""
+"""Proves that a line is at fault, by finding a small edit of it that makes the answer better."""

@@ -1,109 +1,135 @@
-"""The edits within a line: another sign, name or number, or a part more or less."""
+"""The edits within one line: another operator, name or number, or one part more or less."""
 
 import ast
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from lessons.checking.feedback.repair.edits import Edit, altered, placed, variable
-from lessons.checking.feedback.repair.words import Words
-from lessons.checking.feedback.trees import is_not, is_stored, name_called, within
+from lessons.checking.compare import answer_key
+from lessons.checking.feedback.repair.edits import Edit, EditContext, altered, negated, variable
+from lessons.checking.feedback.repair.messages import MESSAGES
+from lessons.checking.running.source import function_called, is_not, is_target, nodes_in
 
 BOUNDARY: dict[type, type] = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 COMPARISONS = [*BOUNDARY, ast.Eq, ast.NotEq, ast.In]
-ONLY_FOR = {ast.In: ast.NotIn, ast.NotIn: ast.In, ast.Is: ast.Eq, ast.IsNot: ast.NotEq}
-ARITHMETIC = [ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod]
+ONLY_ALTERNATIVE = {ast.In: ast.NotIn, ast.NotIn: ast.In, ast.Is: ast.Eq, ast.IsNot: ast.NotEq}
+ARITHMETIC = [ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod, ast.Div]
 
-Forms = Iterator[tuple[str, Any]]  # Each is a kind of slip, and the node that would mend it.
-
-
-def edits_within_lines(parent: Any, words: Words) -> Iterator[Edit]:
-    for field, value in ast.iter_fields(parent):
-        if isinstance(parent, ast.FunctionDef) and field in ("args", "returns"):
-            continue
-        many = isinstance(value, list)
-        for index, node in enumerate(value if many else [value]):
-            if not hasattr(node, "lineno") or _has_no_effect(node, words):
-                continue
-            holder, key = (value, index) if many else (vars(parent), field)
-            forms = [*_other_forms(node, parent, words), *_additions(node, parent, words)]
-            if field == "test" or _is_a_condition(node, parent, words):
-                forms += _other_conditions(node, words, whole=not isinstance(parent, ast.BoolOp))
-            for kind, new in forms:
-                yield Edit(kind, [node], [(holder, key, placed(new, node))], _habit(node, new))
-            yield from edits_within_lines(node, words)
+Variants = Iterator[tuple[str, Any]]  # Each is the id of a message, and the node to put in.
 
 
-def _has_no_effect(line: Any, words: Words) -> bool:
-    value = line.value if isinstance(line, ast.Expr) else None
-    return isinstance(value, ast.Constant) or (name_called(value) == "print" and not words.prints)
+def expression_edits(context: EditContext) -> Iterator[Edit]:
+    """Yield every edit that replaces one node of a line that ran in the failing case."""
+    for node in _editable_nodes(context.tree.body, context):
+        parent = context.parents[node]
+        variants = [
+            *_variants(node, parent, context),
+            *_with_more_arithmetic(node, parent, context),
+        ]
+        if _is_condition(node, parent, context):
+            variants += _other_conditions(node, parent, context)
+        for kind, new in variants:
+            yield Edit(
+                MESSAGES[kind], [node], [context.replace(node, new)], _habit(node, new, parent)
+            )
 
 
-def _is_a_condition(node: Any, parent: Any, words: Words) -> bool:
+def _editable_nodes(nodes: Any, context: EditContext) -> Iterator[Any]:
+    """Walk the nodes that ran, but not a docstring, or a `print` that nobody checks."""
+    for node in nodes:
+        value = node.value if isinstance(node, ast.Expr) else None
+        is_idle_print = function_called(value) == "print"
+        is_idle_print &= not answer_key(context.exercise).checks_printing
+        if not isinstance(value, ast.Constant) and not is_idle_print:
+            if isinstance(node, ast.expr | ast.stmt) and _may_matter(node, context):
+                yield node
+            yield from _editable_nodes(ast.iter_child_nodes(node), context)
+
+
+def _may_matter(node: Any, context: EditContext) -> bool:
+    return isinstance(node, ast.stmt) or node.lineno in context.lines_run
+
+
+def _is_condition(node: Any, parent: Any, context: EditContext) -> bool:
     if isinstance(parent, ast.Return | ast.Assign):
-        is_flag = getattr(node, "id", "") in words.flags and not is_stored(node)
+        is_flag = getattr(node, "id", "") in context.flags and not is_target(node)
         return is_flag or is_not(node) or isinstance(node, ast.BoolOp | ast.Compare)
-    return isinstance(parent, ast.BoolOp) or is_not(parent)
+    return getattr(parent, "test", None) is node or isinstance(parent, ast.BoolOp) or is_not(parent)
 
 
-def _other_forms(node: Any, parent: Any, words: Words) -> Forms:
+def _variants(node: Any, parent: Any, context: EditContext) -> Variants:
     match node:
         case ast.Compare():
             yield from _other_comparisons(node)
         case ast.BoolOp():
-            yield from _other_joints(node)
+            yield from _other_and_or(node)
         case ast.UnaryOp(ast.Not(), ast.BoolOp(op, [first, *rest])):
-            yield "brackets", ast.BoolOp(op, [_negated(first), *rest])
-            yield "brackets", ast.BoolOp(op, list(map(_negated, [first, *rest])))
+            yield "brackets", ast.BoolOp(op, [negated(first), *rest])
+            yield "brackets", ast.BoolOp(op, list(map(negated, [first, *rest])))
         case ast.BinOp():
             # Text or a list that is multiplied twice over can fill the memory in one line.
-            yield from _other_sums(node, not words.makes_text or isinstance(parent, ast.Subscript))
+            makes_sequence = type(context.outcome.expected) in (str, list)
+            yield from _other_arithmetic(node, not makes_sequence or type(parent) is ast.Subscript)
         case ast.AugAssign(target, op, value):
-            signs = (sign() for sign in ARITHMETIC[:2] if sign is not type(op))
-            yield from (("operator", altered(node, op=sign)) for sign in signs)
+            for other in (ast.Add, ast.Sub):
+                if other is not type(op):
+                    yield "operator", altered(node, op=other())
             yield "assignment", ast.Assign([target], value)
         case ast.Assign([ast.Name() | ast.Subscript() as target], value):
-            amount = value.operand if isinstance(value, ast.UnaryOp) else value
-            yield from (("assignment", ast.AugAssign(target, o(), amount)) for o in ARITHMETIC[:2])
+            amount = value.operand if isinstance(value, ast.UnaryOp) else value  # As in `=- 1`.
+            yield "assignment", ast.AugAssign(target, ast.Add(), amount)
+            yield "assignment", ast.AugAssign(target, ast.Sub(), amount)
         case ast.Constant(value):
-            forms = _other_constants(value, parent, words)
-            yield from ((kind, ast.Constant(other)) for kind, other in forms if other != value)
+            for kind, constant in _other_constants(value, parent, context):
+                if constant != value:
+                    yield kind, ast.Constant(constant)
         case ast.Name():
-            yield from _other_names(node, parent, words)
+            yield from _other_names(node, parent, context)
         case ast.Call(args=arguments):
             if len(arguments) == 2:
                 yield "order", altered(node, args=arguments[::-1])
             if found := re.fullmatch(r"range\((0, )?len\((\w+)\)\)", ast.unparse(node)):
                 yield "position-for-item", variable(found[2])
             yield from (("part-too-many", argument) for argument in arguments)
-        case ast.Tuple([first, second]):
-            yield "order", altered(node, elts=[second, first])
+        case ast.Tuple([first, second]) | ast.List([first, second]):
+            for kind, pair in _other_pairs(first, second):
+                yield kind, altered(node, elts=list(pair))
         case ast.Subscript(ast.Subscript() as inner, index):
-            yield "order", altered(node, value=altered(inner, slice=index), slice=inner.slice)
-        case ast.Attribute(value, name, context):
-            yield "key", ast.Subscript(value, ast.Constant(name), context)
+            for kind, (first, second) in _other_pairs(inner.slice, index):
+                yield kind, altered(node, value=altered(inner, slice=first), slice=second)
 
 
-def _other_comparisons(node: Any) -> Forms:
-    has_a_boolean = any(type(each.value) is bool for each in within(node, ast.Constant))
-    for index, sign in enumerate(map(type, node.ops)):
-        for other in [ONLY_FOR[sign]] if sign in ONLY_FOR else COMPARISONS:
-            if other is not sign and not (other in BOUNDARY and has_a_boolean):
-                kind = "boundary" if BOUNDARY.get(sign) is other else "comparison"
-                yield kind, altered(node, ops=[*node.ops[:index], other(), *node.ops[index + 1 :]])
+def _other_pairs(first: Any, second: Any) -> Iterator[tuple[str, tuple[Any, Any]]]:
+    """Yield two values swapped, and with the arithmetic that is on one moved to the other."""
+    yield "order", (second, first)
+    for side in ("left", "right"):
+        if isinstance(first, ast.BinOp) and isinstance(getattr(first, side), ast.Name):
+            yield "sum-misplaced", (getattr(first, side), altered(first, **{side: second}))
+        if isinstance(second, ast.BinOp) and isinstance(getattr(second, side), ast.Name):
+            yield "sum-misplaced", (altered(second, **{side: first}), getattr(second, side))
 
 
-def _other_joints(node: ast.BoolOp) -> Forms:
+def _other_comparisons(node: Any) -> Variants:
+    has_boolean = any(type(each.value) is bool for each in nodes_in(node, ast.Constant))
+    for index, old in enumerate(map(type, node.ops)):
+        for new in [ONLY_ALTERNATIVE[old]] if old in ONLY_ALTERNATIVE else COMPARISONS:
+            if new is not old and not (new in BOUNDARY and has_boolean):
+                kind = "boundary" if BOUNDARY.get(old) is new else "comparison"
+                yield kind, altered(node, ops=[*node.ops[:index], new(), *node.ops[index + 1 :]])
+
+
+def _other_and_or(node: ast.BoolOp) -> Variants:
     def joined(parts: list[Any]) -> Any:
         return ast.BoolOp(node.op, parts) if len(parts) > 1 else parts[0]
 
-    values, other = node.values, ast.And() if isinstance(node.op, ast.Or) else ast.Or()
+    values = node.values
+    other = ast.And() if isinstance(node.op, ast.Or) else ast.Or()
     yield "and-or", altered(node, op=other)
     if len(values) > 2:
         for cut in range(1, len(values)):
             yield "and-or", ast.BoolOp(other, [joined(values[:cut]), joined(values[cut:])])
     elif is_not(values[0]) != is_not(values[1]):
-        yield "not-misplaced", altered(node, values=list(map(_negated, values)))
+        yield "not-misplaced", altered(node, values=list(map(negated, values)))
     for index, value in enumerate(values):
         before, after = values[:index], values[index + 1 :]
         yield "condition-too-many", joined([*before, *after])
@@ -112,97 +138,98 @@ def _other_joints(node: ast.BoolOp) -> Forms:
             regrouped = [joined([*before, first]), *middle, joined([last, *after])]
             yield "brackets", ast.BoolOp(value.op, regrouped)
         elif is_not(value) and after:
-            yield "brackets", joined([*before, _negated(joined([_negated(value), *after]))])
+            yield "brackets", joined([*before, negated(joined([negated(value), *after]))])
 
 
-def _other_sums(node: ast.BinOp, may_multiply: bool) -> Forms:
+def _other_arithmetic(node: ast.BinOp, may_multiply: bool) -> Variants:
     left, right = node.left, node.right
     is_by_one = getattr(right, "value", None) == 1  # `* 1` would only take the part away.
-    for sign in ARITHMETIC[:2] if is_by_one else ARITHMETIC:
-        if sign is not type(node.op) and (may_multiply or sign is not ast.Mult):
-            yield "operator", altered(node, op=sign())
+    for operator in ARITHMETIC[:2] if is_by_one else ARITHMETIC:
+        if operator is not type(node.op) and (may_multiply or operator is not ast.Mult):
+            yield "operator", altered(node, op=operator())
     yield "order", altered(node, left=right, right=left)
-    yield from (("part-too-many", side) for side in (left, right))
+    yield "part-too-many", left
+    yield "part-too-many", right
     if isinstance(right, ast.BinOp):
         yield "brackets", altered(right, left=altered(node, right=right.left))
     if isinstance(left, ast.BinOp):
         yield "brackets", altered(left, right=altered(node, left=left.right))
 
 
-def _other_constants(value: object, parent: Any, words: Words) -> Iterator[tuple[str, Any]]:
+def _other_constants(value: object, parent: Any, context: EditContext) -> Iterator[tuple[str, Any]]:
     if isinstance(value, bool):
         yield "boolean", not value
     elif isinstance(value, int):
-        yield from (("number", n) for n in dict.fromkeys([value + 1, value - 1, *words.numbers]))
-    elif isinstance(value, str):
+        # A number that is compared with something may have been meant as that thing's value.
+        seen = context.values_seen(parent.left) if isinstance(parent, ast.Compare) else []
+        numbers = [value + 1, value - 1, *context.numbers, *map(int, filter(str.isdecimal, seen))]
+        yield from (("number", number) for number in dict.fromkeys(numbers))
+    elif isinstance(value, str) and not isinstance(parent, ast.JoinedStr):
         kind = "key" if isinstance(parent, ast.Subscript | ast.Dict) else "text"
-        if not isinstance(parent, ast.JoinedStr):
-            texts = dict.fromkeys([value.lower(), value.replace("/n", "\n"), *words.texts])
-            yield from ((kind, text) for text in texts)
-        if value.isdecimal() or value.title() in ("True", "False"):
-            yield "quoted-value", int(value) if value.isdecimal() else value.title() == "True"
+        texts = [value.lower(), value.replace("/n", "\n"), *context.texts]
+        yield from ((kind, text) for text in dict.fromkeys(texts))
 
 
-def _other_names(node: ast.Name, parent: Any, words: Words) -> Forms:
+def _other_names(node: ast.Name, parent: Any, context: EditContext) -> Variants:
     name, is_called = node.id, getattr(parent, "func", None) is node
-    others = words.functions if is_called else words.variables
-    if not is_called or name in others:
-        yield from (("name", ast.Name(other, node.ctx)) for other in others if other != name)
-    if name in words.variables:
+    if is_target(node):  # Renaming a target only ever mends by making a later line right.
         return
-    for lookup in words.lookups:
-        if getattr(lookup.slice, "value", "") == name:
-            yield "key-as-variable", altered(lookup, ctx=node.ctx)
-    if isinstance(node.ctx, ast.Load) and not is_called:
-        is_constant = name.title() in ("True", "False", "None")
+    others = context.helpers if is_called else context.variables
+    if not is_called or name in others:
+        yield from (("name", variable(other)) for other in others if other != name)
+    if name not in context.variables and not is_called:
+        is_constant = name.title() in ("True", "False", "None")  # Or it is text without quotes.
         yield "name", ast.Constant(ast.literal_eval(name.title()) if is_constant else name)
 
 
-def _additions(node: Any, parent: Any, words: Words) -> Forms:
-    """For a number that is worked out a little short."""
-    is_value = isinstance(node, ast.BinOp | ast.Call) or getattr(node, "id", "") in words.variables
-    is_whole = isinstance(parent, ast.Expr | ast.Attribute | ast.Subscript) and parent.value is node
-    if not is_value or is_whole or is_stored(node) or words.flags:
+def _with_more_arithmetic(node: Any, parent: Any, context: EditContext) -> Variants:
+    """Yield the value after one more step: a call of a helper, or a small sum."""
+    is_value = (
+        isinstance(node, ast.BinOp | ast.Call) or getattr(node, "id", "") in context.variables
+    )
+    is_object = (
+        isinstance(parent, ast.Expr | ast.Attribute | ast.Subscript) and parent.value is node
+    )
+    if not is_value or is_object or is_target(node) or context.flags:
         return
-    for function in words.functions:
-        yield "call-missing", ast.Call(variable(function), [node], [])
-    if not words.lookups:
-        rings = [number for number in words.numbers if number >= 15][:3]
-        wraps = [(sign, number) for sign in (ast.Mod, ast.Sub) for number in rings]
-        for sign, number in [(ast.Add, 1), (ast.Sub, 1), (ast.Mult, 2), *wraps]:
-            yield "part-missing", ast.BinOp(node, sign(), ast.Constant(number))
+    for helper in context.exercise.helpers:
+        if len(helper.parameters) == 1:
+            yield "call-missing", ast.Call(variable(helper.name), [node], [])
+    if not context.lookups:
+        lengths = [number for number in context.numbers if number >= 15][:3]  # Of a track, say.
+        wraps = [(operator, number) for operator in (ast.Mod, ast.Sub) for number in lengths]
+        for operator, number in [(ast.Add, 1), (ast.Sub, 1), (ast.Mult, 2), *wraps]:
+            yield "part-missing", ast.BinOp(node, operator(), ast.Constant(number))
 
 
-def _other_conditions(node: Any, words: Words, whole: bool) -> Forms:
-    yield "not-too-many" if is_not(node) else "not-missing", _negated(node)
-    flags = list(map(variable, words.flags))
+def _other_conditions(node: Any, parent: Any, context: EditContext) -> Variants:
+    yield "not-too-many" if is_not(node) else "not-missing", negated(node)
+    is_whole = not isinstance(parent, ast.BoolOp)
+    flags = list(map(variable, context.flags))
     thresholds = [
-        ast.Compare(each, [ast.Gt()], [ast.Constant(number)])
-        for each in words.lookups
-        for number in words.numbers[:3]
+        ast.Compare(lookup, [ast.Gt()], [ast.Constant(number)])
+        for lookup in context.lookups
+        for number in context.numbers[:3]
     ]
-    for condition in [*flags, *map(_negated, flags), *thresholds]:
-        if whole or flags:
+    for condition in [*flags, *map(negated, flags), *thresholds]:
+        if is_whole or flags:
             yield "condition-missing", ast.BoolOp(ast.And(), [node, condition])
-        if whole and flags:
+        if is_whole and flags:
             yield "other-way-missing", ast.BoolOp(ast.Or(), [node, condition])
 
 
-def _habit(old: Any, new: Any) -> object:
-    old_sign, new_sign = (type(getattr(each, "op", None)) for each in (old, new))
-    if new_sign is ast.Mult and not isinstance(old, ast.Name):
+def _habit(old: Any, new: Any, parent: Any) -> object:
+    """Return a key that is equal for replacements of the same sort, such as each `>` by `>=`."""
+    old_operator, new_operator = (type(getattr(each, "op", None)) for each in (old, new))
+    if new_operator is ast.Mult and not isinstance(old, ast.Name):
         return None
     match old:
         case ast.Name() | ast.Constant():
-            return ast.unparse(old), ast.unparse(new)
+            return ast.unparse(old), ast.unparse(new), isinstance(parent, ast.Compare)
         case ast.Compare() if isinstance(new, ast.Compare):
             return type(old.ops[0]), type(new.ops[0])
         case ast.BinOp() | ast.AugAssign() | ast.BoolOp() if type(old) is type(new):
-            return old_sign is not new_sign and (old_sign, new_sign)
-        case ast.Assign() | ast.Attribute():
-            return type(old), new_sign
+            return old_operator is not new_operator and (old_operator, new_operator)
+        case ast.Assign():
+            return type(old), new_operator
     return None
-
-
-def _negated(node: Any) -> Any:
-    return node.operand if is_not(node) else ast.UnaryOp(ast.Not(), node)

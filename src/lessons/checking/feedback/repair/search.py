@@ -1,208 +1,211 @@
-"""Tries the edits, the likeliest first, on a copy of the learner's functions."""
+"""Chooses the repair to show: the smallest edit, or pair of edits, that makes every case pass."""
 
 import ast
-import copy
-import operator
 import warnings
-from collections.abc import Collection, Iterator
-from contextlib import suppress
-from types import CodeType, FrameType
-from typing import Any
+from collections import Counter
+from collections.abc import Generator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from itertools import islice
 
-from lessons.checking.attempt import Attempt, Repair
-from lessons.checking.exercise import Exercise, Outcome
-from lessons.checking.feedback.repair.edits import Edit, with_habits
-from lessons.checking.feedback.repair.expressions import edits_within_lines
-from lessons.checking.feedback.repair.lines import edits_of_lines
-from lessons.checking.feedback.repair.words import Words
-from lessons.checking.feedback.slips import SLIPS
-from lessons.checking.running.isolation import switched_streams
-from lessons.checking.running.limits import Meter, tracing_left_on
-from lessons.checking.running.namespace import World
-from lessons.checking.running.problem import Problem
-from lessons.checking.running.runner import Experiment, seeded
-from lessons.checking.running.source import Source, compiled
+from lessons.checking.answer import Answer
+from lessons.checking.compare import is_open_ended
+from lessons.checking.exercise import Outcome
+from lessons.checking.feedback.lint import RULES
+from lessons.checking.feedback.repair.edits import Edit, EditContext, altered, with_habits
+from lessons.checking.feedback.repair.expressions import expression_edits
+from lessons.checking.feedback.repair.messages import (
+    ADDITION,
+    LINT,
+    MOVE,
+    NEUTRAL,
+    SIZES,
+    SUBSTITUTION,
+)
+from lessons.checking.feedback.repair.statements import statement_edits
+from lessons.checking.feedback.repair.workbench import OutOfWork, Workbench, is_safe_to_edit
+from lessons.checking.result import Attempt, Finding
+from lessons.checking.running.isolation import per_thread_streams, seeded
+from lessons.checking.running.limits import tracing_left_on
+from lessons.checking.running.source import Source, model_tree, nodes_in, statements_of
+from lessons.checking.running.values import shorten
 
-# Work is counted and not timed, so that the card is the same on any machine.
-MOST_WORK = 250_000  # About a microsecond each.
-WORK_PER_CASE, WORK_PER_CALL = 20, 3
-LINES_PER_CASE_PASSED = 2_000
-SAMPLE, FEW_CASES, MOST_SECOND_ROUNDS = 12, 16, 6
-# An edited line could do anything with other modules, such as delete the wrong file.
-HARMLESS = {"random", "math", "copy", "collections", "itertools", "operator", "_operator", "string"}
-RANK = {kind: rank for rank, kind in enumerate(SLIPS)}
+MAX_RIVALS = 4  # Equally small repairs to compare.
+MAX_SECOND_ROUNDS = 6
 
 
-def repairs_for(exercise: Exercise, answer: Any, attempt: Attempt, failing: int) -> list[Repair]:
-    helpers = [answer.__globals__.get(helper.name) for helper in exercise.helpers]
-    world = World(answer, *helpers)
-    is_copied = world.is_plain and answer in world.functions
-    if not is_copied or world.modules - HARMLESS or attempt.observations[failing].shared:
-        return []
+def find_repairs(answer: Answer, attempt: Attempt, outcomes: Sequence[Outcome]) -> Attempt:
+    """Return the attempt with the repair that makes it pass, or else with an edit that helps."""
+    if not is_safe_to_edit(answer):
+        return attempt
+    search = _Search(answer, attempt, outcomes)
     quietly = warnings.catch_warnings(action="ignore")  # Python frowns on many of the edits.
-    out_of_work = suppress(_OutOfWork, RecursionError)
-    with seeded(), switched_streams(), tracing_left_on(), quietly, out_of_work:
-        return _Search(exercise, answer, world, attempt).run(failing)
-    return []
+    until_out_of_work = suppress(OutOfWork, RecursionError)
+    with seeded(), per_thread_streams(), tracing_left_on(), quietly, until_out_of_work:
+        search.try_single_edits()
+        if not search.singles:
+            search.try_pairs()
+    return replace(attempt, repairs=search.best_repair(), partial_repair=search.best_partial())
 
 
-class _OutOfWork(Exception):
-    pass
+@dataclass
+class _Candidate:
+    """An edit that brings the failing case closer to right, and how the code does after it."""
+
+    source: Source
+    edit: Edit
+    size: int
+    finding: Finding
+    closeness: float  # On the failing case.
+    # How many more of the model's features the code has than before. An edit that leads towards
+    # the model is less often a coincidence.
+    gain: int
+    length: int  # Of the code after it, in nodes.
+    scores: Sequence[float] = ()  # On a sample of the cases.
+
+    @property
+    def is_convincing(self) -> bool:
+        """Whether the edit is unlikely to help by chance, even if it does not mend everything."""
+        return self.size == LINT or (self.gain > 0 and self.size == SUBSTITUTION)
 
 
 class _Search:
-    def __init__(self, exercise: Exercise, answer: Any, world: World, attempt: Attempt) -> None:
-        self._exercise, self._answer, self._world = exercise, answer, world
-        self._main = attempt.sources[0]
-        self._trees = {source: source.tree() for source in attempt.sources}
-        self._sizes = {source: len(list(ast.walk(tree))) for source, tree in self._trees.items()}
-        self._twin = self._fresh_twin()
-        self._codes: dict[Source, CodeType] = {}  # Of each function that has been edited.
-        self._work = 0.0
-        self._lines_run: set[int] = set()
-        seen = list(exercise.outcomes(attempt.observations))
-        wrong = [index for index, outcome in enumerate(seen) if not exercise.is_right(outcome)]
-        self._order = list(range(len(exercise.cases)))  # Whichever last caught an edit comes first.
-        spread = (cases[:: len(cases) // SAMPLE + 1] for cases in (wrong, self._order))
-        self._sample = sorted(set().union(*spread))
+    """Tries edits on a Workbench, and keeps those that help."""
 
-    def _fresh_twin(self) -> Any:
-        """It sees only what was copied. Without its `lines = []`, it would use the notebook's."""
-        names = [helper.name for helper in self._exercise.helpers]
-        twin, *helpers = self._world.copies(
-            [self._answer, *map(self._answer.__globals__.get, names)]
-        )
-        for name in twin.__globals__.keys() - {*self._world.names, "__name__", "__builtins__"}:
-            del twin.__globals__[name]
-        twin.__globals__.update((n, each) for n, each in zip(names, helpers, strict=True) if each)
-        return twin
+    def __init__(self, answer: Answer, attempt: Attempt, outcomes: Sequence[Outcome]) -> None:
+        self._answer, self._replay = answer, attempt.replay
+        self._bench = Workbench(answer, attempt.sources, outcomes)
+        self._failing = next(index for index, outcome in enumerate(outcomes) if outcome.fault)
+        self._model = _features(model_tree(answer.exercise.model))
+        self._first_scores: Sequence[float] = ()
+        self.singles: list[_Candidate] = []  # Each makes every case pass.
+        self._pairs: list[tuple[_Candidate, _Candidate]] = []
+        self._helpful: list[_Candidate] = []
 
-    def run(self, failing: int) -> list[Repair]:
-        for source in self._trees:
-            self._toggle(source, Edit("", [], []))
-        start = self._score()
-        # Two edits that add code can mend almost anything, and with few cases so can two names.
-        kinds = list(RANK)[: RANK["change-missing" if len(self._order) > FEW_CASES else "name"]]
-        closer: list[tuple[float, int, Source, Edit, int]] = []
-        for source, edit in self._improvements(failing, RANK):
-            if (still := self._first_failure()) is None:
-                return [self._repair(source, edit)]
-            if edit.kind in kinds and (score := self._score()) > start:
-                closer.append((-score, len(closer), source, edit, still))
-        for _score, _order, source, first, still in sorted(closer)[:MOST_SECOND_ROUNDS]:
-            self._toggle(source, first)
-            for other, second in self._improvements(still, kinds):
-                # Two changes to one piece of code would be a rewrite, and no slip.
-                if not {*first.nodes} & {*second.nodes} and self._first_failure() is None:
-                    return [self._repair(source, first), self._repair(other, second)]
-            self._toggle(source, first)
-        return []
+    def try_single_edits(self) -> None:
+        """Try each edit, the smallest first, until no smaller repair can be left."""
+        self._first_scores = self._bench.scores()
+        for candidate in self._improvements(self._failing, ADDITION):
+            if not candidate.edit.is_probe and self._bench.first_failing_case() is None:
+                self.singles.append(candidate)
+            elif candidate.size == LINT or (candidate.size < ADDITION and candidate.gain >= 0):
+                self._helpful.append(replace(candidate, scores=self._bench.scores()))
 
-    def _improvements(self, failing: int, kinds: Collection[str]) -> Iterator[tuple[Source, Edit]]:
-        """Makes each edit in turn, the likeliest first, and stops at each that helps this case."""
-        self._lines_run = set()
-        outcome = self._outcome(failing)
-        before, lines_run = self._closeness(outcome), set(self._lines_run)
-        edits = [
-            (source, edit)
-            for source in self._trees
-            for edit in self._edits_of(source, outcome)
-            if edit.kind in kinds
-            if any(isinstance(n, ast.stmt) or n.lineno in lines_run for n in edit.nodes)
-        ]
-        self._work += 15 * len(edits)
-        for source, edit in sorted(edits, key=lambda each: _rank(each[1])):
-            if self._work > MOST_WORK:
-                raise _OutOfWork
-            codes = dict(self._codes)
-            if self._toggle(source, edit) and self._closeness(self._outcome(failing)) > before:
-                yield source, edit
-            edit.toggle()
-            self._codes = codes
+    def try_pairs(self) -> None:
+        """For each of the most helpful edits, look for a second one that finishes the repair."""
+        start = sum(self._first_scores)
+        firsts = [c for c in self._helpful if sum(c.scores) > start and not c.edit.is_probe]
+        for first in sorted(firsts, key=lambda each: -sum(each.scores))[:MAX_SECOND_ROUNDS]:
+            with self._bench.editing(first.source, first.edit):
+                failing = self._bench.first_failing_case() or 0
+                # Closing the generator takes its edit back, before the first is taken back.
+                with closing(self._improvements(failing, MOVE)) as seconds:
+                    finishing = (each for each in seconds if self._finishes(first, each))
+                    self._pairs += [(first, second) for second in islice(finishing, 1)]
 
-    def _edits_of(self, source: Source, failure: Outcome) -> list[Edit]:
-        tree = self._trees[source]
-        words = Words(self._exercise, tree, failure, is_answer=source is self._main)
-        return with_habits([*edits_within_lines(tree, words), *edits_of_lines(tree, words)])
+    def _finishes(self, first: _Candidate, second: _Candidate) -> bool:
+        return _is_plausible(first, second) and self._bench.first_failing_case() is None
 
-    def _toggle(self, source: Source, edit: Edit) -> bool:
-        """False if the function is no longer Python."""
-        edit.toggle()
-        self._work += 30 + self._sizes[source]
-        try:
-            self._codes[source] = compiled(self._trees[source], "<repair>")
-        except (SyntaxError, ValueError, TypeError):
-            return False
-        if self._world.data:  # The last edit may have spoilt it.
-            self._twin = self._fresh_twin()
-            self._work += 10 * len(self._world.data)
-        for each, edited in self._codes.items():
-            function = self._twin if each is self._main else self._twin.__globals__[each.name]
-            function.__code__ = edited
-        return True
+    def best_repair(self) -> list[Finding]:
+        """Return the findings of the likeliest full repair, or an empty list if there is none."""
+        if self.singles:
+            best = min(map(_rank, self.singles))
+            rivals = [each.finding for each in self.singles if _rank(each) == best]
+            # At a threshold, other signs and numbers may pass too, but for the very same reason.
+            is_guess = self.singles[0].size == SUBSTITUTION and rivals[0].message.id != "boundary"
+            if is_guess and len({rival.message.id for rival in rivals}) > 1:
+                whole_lines = [replace(each, start=0, end=0) for each in rivals[0].locations]
+                return [Finding(NEUTRAL, whole_lines, rivals[0].mended)]
+            # Of two lines with the same name in them, the later is the one that was copied.
+            return rivals[-1:] if rivals[0].message.id == "name" else rivals[:1]
+        if not self._pairs:
+            return []
+        first, second = min(self._pairs, key=lambda pair: _rank(*pair))
+        if first.source is second.source:
+            return [replace(first.finding, mended=second.finding.mended), second.finding]
+        return [first.finding, second.finding]
 
-    def _outcome(self, index: int, lines: int = LINES_PER_CASE_PASSED) -> Outcome:
-        exercise, meter = self._exercise, _Leash(self._twin, lines, self._lines_run)
-        experiment = Experiment(meter, (), exercise.trial, exercise.watches_arguments)
-        seen, model = experiment.observe(exercise.cases[index]), exercise.expected[index]
-        self._work += WORK_PER_CASE + WORK_PER_CALL * meter.calls + meter.lines_run / 2
-        return Outcome(exercise.cases[index], model.value, seen, model)
-
-    def _first_failure(self) -> int | None:
-        for passed, index in enumerate(self._order):
-            lines = min(LINES_PER_CASE_PASSED * (passed + 1), self._exercise.lines)
-            outcome = self._outcome(index, lines)
-            if outcome.seen.shared or not self._exercise.is_right(outcome):
-                self._order.insert(0, self._order.pop(passed))
-                return index
+    def best_partial(self) -> Finding | None:
+        """Return an edit that helps the failing case and is no coincidence, if one was found."""
+        for each in self._helpful:
+            changes = [new - old for new, old in zip(each.scores, self._first_scores, strict=True)]
+            spoils_nothing = each.edit.is_probe or min(changes) >= 0
+            mends_several = each.closeness == 1 and sum(change > 0 for change in changes) > 1
+            if each.is_convincing and spoils_nothing and (each.size == LINT or mends_several):
+                return replace(each.finding, mended="")
         return None
 
-    def _score(self) -> float:
-        return sum(self._closeness(self._outcome(index)) for index in self._sample)
+    def _improvements(self, case: int, largest: int) -> Generator[_Candidate]:
+        """Make each edit in turn, and yield it, still made, if it brings this case closer."""
+        # An endless loop scores 0, but to turn it into an error is no improvement.
+        before, likeness = self._bench.closeness(case) or 0.05, self._likeness()
+        for size, source, edit in self._edits(case):
+            is_settled = self.singles and size > self.singles[0].size
+            if size > largest or is_settled or len(self.singles) == MAX_RIVALS:
+                return
+            with self._bench.editing(source, edit) as is_valid:
+                if is_valid and (closeness := self._bench.closeness(case)) > before:
+                    finding, gain = self._finding(source, edit, size), self._likeness() - likeness
+                    length = len(list(ast.walk(self._bench.trees[source])))
+                    yield _Candidate(source, edit, size, finding, closeness, gain, length)
 
-    def _closeness(self, outcome: Outcome) -> float:
-        """1 for right. An error that comes later, or a result that is partly right, is closer."""
-        got, expected = outcome.seen.value, outcome.expected
-        if problem := outcome.seen.problem:
-            return int(problem.text) / 1e6
-        if self._exercise.is_right(outcome):
-            return 1
-        if type(got) is not type(expected) or type(got) not in (dict, list, tuple, str):
-            return 0.1 + 0.1 * (type(got) is type(expected))
-        if type(got) is dict:
-            got, expected = list(map(got.get, expected)), list(expected.values())
-        return 0.2 + 0.3 * sum(map(operator.eq, got, expected)) / max(len(got), len(expected), 1)
+    def _edits(self, case: int) -> list[tuple[int, Source, Edit]]:
+        """Return every edit of the functions that could affect this case, the smallest first."""
+        exercise, lesson = self._answer.exercise, self._answer.lesson
+        outcome, lines_run = self._bench.trace(case)
+        found = []
+        for source, tree in self._bench.trees.items():
+            context = EditContext(tree, exercise, lesson, outcome, self._replay, lines_run)
+            lints = with_habits(edit for rule in RULES for edit in rule(context))
+            found += [(LINT, source, edit) for edit in lints]
+            if not is_open_ended(exercise):  # There, another number may only be luckier.
+                general = with_habits([*expression_edits(context), *statement_edits(context)])
+                general.sort(key=lambda edit: list(SIZES).index(edit.message.id))
+                found += [(SIZES[edit.message.id], source, edit) for edit in general]
+        self._bench.spend(15 * len(found))
+        return sorted(found, key=lambda each: each[0])
 
-    def _repair(self, source: Source, edit: Edit) -> Repair:
-        tree = self._trees[source]
-        mended = copy.copy(tree)
-        mended.body = tree.body[ast.get_docstring(tree) is not None :]
-        return Repair(edit.kind, [source.place(node) for node in edit.nodes], ast.unparse(mended))
+    def _finding(self, source: Source, edit: Edit, size: int) -> Finding:
+        tree = self._bench.trees[source]
+        locations = [source.location(node) for node in edit.nodes]
+        part = shorten(locations[0].part or locations[0].line.strip(), 80) if locations else ""
+        mended = ast.unparse(altered(tree, body=statements_of(tree)))
+        return Finding(edit.message.about(part=part), locations, mended, is_lint=size == LINT)
+
+    def _likeness(self) -> int:
+        """Count the model's features that the code has as it now stands."""
+        theirs = sum(map(_features, self._bench.trees.values()), Counter[object]())
+        return (theirs & self._model).total()
 
 
-def _rank(edit: Edit) -> tuple[int, int]:
-    """Of two lines with the same name in them, the later is the one that was copied."""
-    return RANK[edit.kind], -edit.nodes[0].lineno if edit.kind == "name" else 0
+def _rank(*repair: _Candidate) -> tuple[int, int, int]:
+    """Return a key by which the likelier of two equally large repairs sorts first."""
+    lines = {location.key for each in repair for location in each.finding.locations}
+    return len(lines), -sum(each.gain for each in repair), repair[-1].length
 
 
-class _Leash(Meter):
-    """Also stops a value that explodes, as `text += text` does in a loop."""
+def _is_plausible(first: _Candidate, second: _Candidate) -> bool:
+    """Whether two edits look like two mistakes undone. Any two can mend a lot by chance."""
+    if second.edit.is_probe or {*first.edit.nodes} & {*second.edit.nodes}:
+        return False
+    return all(
+        each.size == LINT or each.gain > 0 or (each.gain == 0 and other.is_convincing)
+        for each, other in ((first, second), (second, first))
+    )
 
-    def __init__(self, function: Any, lines: int, numbers: set[int]) -> None:
-        super().__init__(function, lines)
-        self.lines_run, self._numbers = 0, numbers
 
-    def problem_with(self, _error: BaseException) -> Problem:
-        """Only how far it got, which is quicker to tell."""
-        return Problem("error", "0" if self.stopped_because else str(self.lines_run))
-
-    def _on_line(self, frame: FrameType, event: str, arg: object) -> None:
-        self.lines_run += 1
-        self._numbers.add(frame.f_lineno)
-        if not self.lines_run % 8 and any(
-            value.__sizeof__() > 100_000
-            for value in frame.f_locals.values()
-            if type(value) in (int, str, list, tuple)
-        ):
-            self.stop("endless")
-        super()._on_line(frame, event, arg)
+def _features(tree: ast.AST) -> Counter[object]:
+    """Count a function's operators, constants and calls, whatever its variables are called."""
+    features = Counter[object]()
+    for node in nodes_in(tree, ast.expr, ast.AugAssign):
+        constants = [
+            repr(child.value) for child in ast.iter_child_nodes(node) if type(child) is ast.Constant
+        ]
+        operators = [*getattr(node, "ops", []), *filter(None, [getattr(node, "op", None)])]
+        for operator in operators:
+            features.update([type(operator), (type(operator), *constants)])
+        if isinstance(node, ast.Constant) and len(repr(node.value)) < 20:
+            features[repr(node.value)] += 1
+        if isinstance(node, ast.Call):
+            features[ast.unparse(node.func).rpartition(".")[2]] += 1
+    return features

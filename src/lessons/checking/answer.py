@@ -1,0 +1,214 @@
+"""Finds a learner's answer in a namespace, and runs it on its exercise's cases.
+
+Each exercise is judged on its own code. If an answer fails, and it uses an earlier exercise that
+is written but wrong, it is run again with the model answer in that helper's place.
+"""
+
+import inspect
+import re
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from lessons.checking.compare import answer_key, outcomes_of
+from lessons.checking.exercise import Exercise, Lesson
+from lessons.checking.result import Attempt
+from lessons.checking.running.isolation import bindings_restored
+from lessons.checking.running.limits import Function, Limits
+from lessons.checking.running.namespace import Dependencies, Namespace
+from lessons.checking.running.runner import Observation, run
+from lessons.checking.running.source import (
+    Source,
+    accepts_arguments,
+    cell_of,
+    is_started,
+    source_of,
+    text_of,
+)
+from lessons.checking.running.values import closest_name
+
+_latest_answers: dict[Exercise, "Answer"] = {}
+
+
+def find_answer(exercise: Exercise, namespace: Namespace, lesson: Lesson) -> "Answer":
+    """Return the learner's answer to an exercise.
+
+    It is the same object, and so is not run again, until it or anything that it uses changes.
+    """
+    answer, latest = Answer(exercise, namespace, lesson), _latest_answers.get(exercise)
+    if latest and latest.is_same_as(answer):
+        return latest
+    _latest_answers[exercise] = answer
+    return answer
+
+
+def wrong_answers(
+    candidates: Iterable[Exercise], user: Dependencies, namespace: Namespace, lesson: Lesson
+) -> list[Exercise]:
+    """Return those of the candidates that some code uses, and that are written but wrong."""
+    used = [find_answer(each, namespace, lesson) for each in candidates if user.uses(each.name)]
+    return [answer.exercise for answer in used if answer.is_written and not answer.passes]
+
+
+def models_by_name(lesson: Lesson, names: Iterable[str]) -> dict[str, Function]:
+    return {each.name: each.model for each in lesson.exercises if each.name in names}
+
+
+class Answer:
+    """Whatever a namespace binds to an exercise's name. It is run when it is first asked about."""
+
+    def __init__(self, exercise: Exercise, namespace: Namespace, lesson: Lesson) -> None:
+        self.exercise, self.namespace, self.lesson = exercise, namespace, lesson
+        self.function: Any = namespace.variables.get(exercise.name)
+        self.dependencies = Dependencies(namespace, exercise.name)
+        self.is_started = callable(self.function) and is_started(self.function)
+        # A cell that Python could not read counts as written.
+        self.is_written = is_started(self.function) or exercise.name in namespace.broken
+
+    def is_same_as(self, other: "Answer") -> bool:
+        """Whether checking the other answer is sure to give the same result as this one."""
+        mine, theirs = (
+            (each.lesson, each.dependencies, each.dependencies.deleted, cell_of(each.function))
+            for each in (self, other)
+        )
+        if mine != theirs:
+            return False
+        is_deterministic = self.is_started and self.dependencies.is_deterministic
+        return is_deterministic or self.namespace.version == other.namespace.version
+
+    @property
+    def earlier_exercises(self) -> list[Exercise]:
+        """The exercises that come before this one in its lesson. A drill has none."""
+        names = self.lesson.names
+        position = names.index(self.exercise.name) if self.exercise.name in names else 0
+        return list(self.lesson.exercises[:position])
+
+    def contained(self) -> AbstractContextManager[None]:
+        """Return a context after which nothing that the answer has rebound stays so."""
+        is_copied = self.dependencies.is_copyable  # Then it cannot reach the learner's variables.
+        return bindings_restored({} if is_copied else self.namespace.variables)
+
+    @cached_property
+    def passes(self) -> bool:
+        return self._is_right(self.attempt.observations)
+
+    @cached_property
+    def attempt(self) -> Attempt:
+        """What the answer did on every case, or why it could not be run."""
+        name, broken = self.exercise.name, self.dependencies.broken
+        if name in broken:
+            return Attempt(obstacle="problem", problem=broken[name], broken_cell=name)
+        if not is_started(self.function) or name in self.namespace.deleted:
+            unwritten = self._unwritten()
+            # If the `def` is gone and nothing explains where to, Python's version is checked.
+            if not is_started(self.function) or unwritten.similar_name or unwritten.confused_with:
+                return unwritten
+        if not callable(self.function):
+            return Attempt(obstacle="not callable")
+        if not accepts_arguments(self.function, self.exercise.argument_count):
+            return Attempt(obstacle="wrong parameters", sources=self._sources())
+        with self.contained():
+            return self._run_on_its_own_code()
+
+    def _run_on_its_own_code(self) -> Attempt:
+        attempt, broken = Attempt(sources=self._sources()), self.dependencies.broken
+        variables = self.namespace.variables
+        # Python still has an older version of these, which must not pass for the one on screen.
+        outdated = [name for name in broken if is_started(variables.get(name))]
+        if not outdated:
+            attempt = replace(attempt, observations=self._run({}))
+            if self._is_right(attempt.observations) or attempt.observations[-1].ran_forbidden:
+                return attempt
+
+        earlier = self.earlier_exercises
+        helpers = wrong_answers(earlier, self.dependencies, self.namespace, self.lesson)
+        wrong = [each.name for each in helpers]
+        replaced = wrong if self.lesson.is_open else []  # A private lesson has no models here.
+        for name, problem in broken.items():
+            if name not in replaced:
+                return Attempt(obstacle="problem", problem=problem, broken_cell=name)
+        if replaced:
+            attempt = replace(attempt, observations=self._run(models_by_name(self.lesson, wrong)))
+        used = [each.name for each in earlier if self.dependencies.uses(each.name)]
+        return replace(
+            attempt,
+            replaced_helpers=replaced,
+            wrong_helpers=[name for name in wrong if name not in replaced],
+            unwritten_helpers=[
+                n for n in used if not is_started(variables.get(n)) and n not in wrong
+            ],
+        )
+
+    def _run(self, stand_ins: dict[str, Function]) -> list[Observation]:
+        exercise, function, dependencies = self.exercise, self.function, self.dependencies
+        if getattr(function, "__module__", None) == exercise.model.__module__:
+            function = inspect.unwrap(function)  # A cache would hide that it is the model.
+        return run(
+            dependencies.copy(function, stand_ins),
+            exercise.cases,
+            Limits(exercise.lines),
+            trial=exercise.trial,
+            forbidden=[exercise.model] if stand_ins else exercise.models,
+            keep_arguments=answer_key(exercise).checks_arguments,
+        )
+
+    def _is_right(self, observations: list[Observation]) -> bool:
+        if not observations or observations[-1].ran_forbidden:
+            return False
+        return not any(outcome.fault for outcome in outcomes_of(self.exercise, observations))
+
+    def _sources(self) -> list[Source]:
+        """Return the text of the answer, and of the functions that it uses that are no exercise."""
+        if not source_of(self.function):
+            return []
+        helpers = [
+            f for f in self.dependencies.functions[1:] if f.__name__ not in self.lesson.names
+        ]
+        return [source for source in map(source_of, [self.function, *helpers]) if source]
+
+    def _unwritten(self) -> Attempt:
+        """Describe a missing answer, and look for it under another name."""
+        similar, confused = self._similar_name(), self._exercise_in_its_place()
+        source = source_of(self.namespace.variables.get(similar or confused))
+        return Attempt(
+            obstacle="undefined" if self.function is None else "stub",
+            similar_name=similar,
+            confused_with=confused,
+            sources=[source] if source else [],
+        )
+
+    def _similar_name(self) -> str:
+        """Return the name of a function of theirs that is this exercise's, misspelt, or ""."""
+        names = [*self.lesson.names, self.exercise.name]
+        for name, value in list(self.namespace.variables.items()):
+            is_theirs = inspect.isfunction(value) and value.__module__ == "__main__"
+            if is_theirs and name not in names and closest_name(name, names) == self.exercise.name:
+                return name
+        return ""
+
+    def _exercise_in_its_place(self) -> str:
+        """Return the name of another exercise whose `def` stands where this one's should, or ""."""
+        others = [name for name in self.lesson.names if name != self.exercise.name]
+        for name in others:
+            if intended_exercise(self.namespace.variables.get(name), self.lesson) is self.exercise:
+                return name
+        duplicated = [name for name in others if name in self.namespace.duplicated]
+        return duplicated[0] if duplicated and self.function is None else ""
+
+
+def intended_exercise(function: object, lesson: Lesson) -> Exercise | None:
+    """Return the exercise that a misnamed function was meant as, going by its docstring or cell.
+
+    It is None if the function looks rightly named.
+    """
+    if not inspect.isfunction(function):
+        return None
+    checked = re.findall(r"\bcheck\(\W*(\w+)", cell_of(function))
+    for other in lesson.exercises:
+        is_in_its_cell = other.name in checked and function.__name__ not in checked
+        has_its_task = function.__doc__ == str(text_of(other.model).task)
+        if other.name != function.__name__ and (is_in_its_cell or has_its_task):
+            return other
+    return None

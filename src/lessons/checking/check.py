@@ -1,0 +1,48 @@
+"""The way in to checking: `check_answer` runs an answer, gathers evidence, and judges it."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from lessons.checking.answer import Answer, find_answer, intended_exercise
+from lessons.checking.compare import outcomes_of
+from lessons.checking.exercise import Exercise, Lesson
+from lessons.checking.feedback.repair.search import find_repairs
+from lessons.checking.feedback.replay import record_failure
+from lessons.checking.judge import judge
+from lessons.checking.result import Attempt, Result
+from lessons.checking.running.namespace import Namespace
+from lessons.checking.running.runner import Guard
+
+
+def check_answer(
+    exercise: Exercise, namespace: Namespace, lesson: Lesson, explain: bool = True
+) -> Result:
+    """Check the learner's answer to an exercise of a lesson.
+
+    Without `explain`, a failure gets only its status, which is much quicker.
+    """
+    answer = find_answer(exercise, namespace, lesson)
+    attempt = gather_evidence(answer) if explain else answer.attempt
+    return judge(exercise, attempt, lesson, explain)
+
+
+@lru_cache(maxsize=32)
+def gather_evidence(answer: Answer) -> Attempt:
+    """Return the answer's attempt, with a replay and any repairs added if it fails.
+
+    These run the learner's code again, so the grader calls this in the student's process.
+    """
+    attempt, guard = answer.attempt, Guard()
+    outcomes = outcomes_of(answer.exercise, attempt.observations)
+    failing = next((index for index, outcome in enumerate(outcomes) if outcome.fault), None)
+    if failing is None or not attempt.sources:
+        return attempt
+    problem = outcomes[failing].seen.problem
+    if problem and problem.kind == "slow":  # Each further run would take as long.
+        return attempt
+    if intended := intended_exercise(answer.function, answer.lesson):
+        attempt = replace(attempt, confused_with=intended.name)
+    with answer.contained():
+        attempt = guard.call(record_failure, answer, attempt, failing) or attempt
+        attempt = guard.call(find_repairs, answer, attempt, outcomes) or attempt
+    return replace(attempt, errors=guard.errors)

@@ -1,0 +1,87 @@
+"""Compares what an answer did with what the model answer does, case by case."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cache
+
+from lessons.checking.exercise import Exercise, Outcome, is_expected, list_cases
+from lessons.checking.running.limits import Function, Limits
+from lessons.checking.running.runner import MAX_PRINTED, Case, Guard, Observation, call_once, run
+from lessons.checking.running.values import plain_copy, values_match
+
+
+@dataclass(frozen=True)
+class AnswerKey:
+    """What the model answer does on each case, and so what an answer is judged on."""
+
+    observations: list[Observation]
+    checks_printing: bool  # The model prints, so an answer must print the same.
+    checks_arguments: bool  # It matters what an answer leaves in its arguments.
+
+
+@cache
+def answer_key(exercise: Exercise) -> AnswerKey:
+    if exercise.recorded:
+        seen = [Observation(value, text, arguments=left) for value, text, left in exercise.recorded]
+    else:
+        seen = run_authors_code(exercise, exercise.model, exercise.cases)
+    works_in_place = all(each.value is None for each in seen)
+    prints = any(each.printed for each in seen)
+    return AnswerKey(seen, prints, works_in_place or not exercise.may_change_arguments)
+
+
+@cache
+def with_hidden_cases(exercise: Exercise) -> Exercise:
+    """Return the exercise with its hidden cases added after the others."""
+    if not exercise.hidden:
+        return exercise
+    return replace(exercise, make_cases=[*exercise.cases, *list_cases(exercise.hidden)], hidden=())
+
+
+def is_open_ended(exercise: Exercise) -> bool:
+    """Whether an answer may be right and yet quite unlike the model, as a strategy may."""
+    return exercise.trial is not call_once and exercise.accepts is not is_expected
+
+
+def run_authors_code(
+    exercise: Exercise, function: Function, cases: list[Case]
+) -> list[Observation]:
+    """Run a model answer, or a variant of one, on some cases. It gets no timeout."""
+    limits = Limits(exercise.lines, timeout=None)
+    return run(function, cases, limits, trial=exercise.trial, keep_arguments=True)
+
+
+def outcomes_of(exercise: Exercise, observations: Iterable[Observation]) -> list[Outcome]:
+    """Compare an answer's observations, in the order of the cases, with the answer key."""
+    rows = zip(exercise.cases, observations, answer_key(exercise).observations, strict=False)
+    return [outcome_of(exercise, *row) for row in rows]
+
+
+def outcome_of(exercise: Exercise, case: Case, seen: Observation, model: Observation) -> Outcome:
+    """Compare what an answer did on one case with what the model did, and fill in any fault."""
+    outcome, key = Outcome(case, model.value, seen, model), answer_key(exercise)
+    if seen.problem:
+        outcome.fault = "problem"
+    elif model.problem or not _is_accepted(exercise, outcome):
+        outcome.fault = "result"
+    elif key.checks_printing and printed_lines(seen) != printed_lines(model):
+        outcome.fault = "printed"
+    elif key.checks_arguments and seen.arguments is not None:
+        wanted = model.arguments if exercise.may_change_arguments else case
+        outcome.fault = "" if values_match(seen.arguments, wanted) else "arguments"
+    return outcome
+
+
+def printed_lines(seen: Observation) -> list[str]:
+    """Return the lines that a function printed, without trailing spaces or final blank lines."""
+    return [line.rstrip() for line in seen.printed[:MAX_PRINTED].rstrip().split("\n")]
+
+
+def _is_accepted(exercise: Exercise, outcome: Outcome) -> bool:
+    """Whether the result is right. If an author's hook fails on it, as on None, it is wrong."""
+    if exercise.compare:
+        values = plain_copy(outcome.seen.value), plain_copy(outcome.expected)
+        return bool(Guard().call(exercise.compare, *values, name="compare"))
+    if exercise.accepts is is_expected:
+        return is_expected(outcome)
+    return bool(Guard().call(exercise.accepts, outcome, name="accepts"))

@@ -1,0 +1,246 @@
+"""The general analysers. Each takes a Failure, and yields the findings that are true of it.
+
+ranking.py puts them in order. None marks a line unless that line is certainly at fault.
+"""
+
+import ast
+from collections.abc import Iterator
+
+from lessons.checking.compare import is_open_ended
+from lessons.checking.feedback import exceptions
+from lessons.checking.feedback.failure import Failure
+from lessons.checking.feedback.style import indented_commands
+from lessons.checking.result import Finding
+from lessons.checking.running.source import (
+    function_called,
+    keys_assigned,
+    model_tree,
+    names_read,
+    nodes_in,
+    text_of,
+)
+from lessons.language import diagnosis
+
+HELPER_NOT_WRITTEN = diagnosis(
+    "helper-not-written", "This calls `{name}`, which is not written yet. Write `{name}` first."
+)
+
+
+def helper_not_run(failure: Failure) -> Iterator[Finding]:
+    """Find that the answer calls another exercise whose cell has not been run."""
+    problem = failure.problem
+    if problem and problem.kind == "NameError" and problem.location:
+        message = diagnosis(
+            "helper-not-run",
+            "This needs your `{name}`, and Python has not met it. Run its cell, or choose Run > "
+            "Run All Cells.",
+        )
+        if problem.location.part in failure.lesson.names:
+            yield Finding(message.about(name=problem.location.part))
+
+
+def misplaced_definition(failure: Failure) -> Iterator[Finding]:
+    """Find that the answer was meant as another exercise, and has the wrong name."""
+    if failure.attempt.confused_with:
+        message = diagnosis(
+            "redefined-by-another",
+            "This `{name}` stands where `{other}` should be written, and it has replaced any "
+            "earlier `{name}`. Python keeps only the one that ran last.",
+            name=failure.exercise.name,
+            other=failure.attempt.confused_with,
+        )
+        yield Finding(message, failure.attempt.heading)
+
+
+def swapped_parameters(failure: Failure) -> Iterator[Finding]:
+    """Find that the answer has the right parameters in another order."""
+    theirs, ours = _parameters(failure), failure.exercise.parameters
+    if theirs != ours and sorted(theirs) == sorted(ours):
+        message = diagnosis(
+            "swapped-parameters",
+            "Your parameters are in a different order. They are filled in this order: `{line}`",
+            line=text_of(failure.exercise.model).heading,
+        )
+        yield Finding(message, failure.attempt.heading)
+
+
+def indented_command(failure: Failure) -> Iterator[Finding]:
+    """Find a `check(...)` line that has been indented into the function."""
+    yield from indented_commands(failure.attempt.sources)
+
+
+def unknown_name(failure: Failure) -> Iterator[Finding]:
+    """Explain a NameError, which is always the fault of the line that it happens on."""
+    if failure.problem and failure.problem.kind == "NameError":
+        yield from _cause(failure)
+
+
+def unfinished_helper(failure: Failure) -> Iterator[Finding]:
+    """Find that the failing case called an exercise that is not written, or that is wrong."""
+    wrong = diagnosis(
+        "wrong-helper",
+        "This calls your `{name}`, which does not pass its own check. That may be the cause, so "
+        "mend `{name}` first.",
+    )
+    for name, _arguments in failure.outcome.seen.helper_calls:
+        if name in failure.attempt.unwritten_helpers:
+            yield Finding(HELPER_NOT_WRITTEN.about(name=name))
+        if name in failure.attempt.wrong_helpers:
+            yield Finding(wrong.about(name=name))
+
+
+def lint_repair(failure: Failure) -> Iterator[Finding]:
+    """Report a typical mistake in the code, where undoing it was shown to help."""
+    for finding in [*failure.attempt.repairs, *partial_repair(failure)]:
+        if finding.is_lint and not _is_cleared(finding, failure):
+            yield finding
+
+
+def full_repair(failure: Failure) -> Iterator[Finding]:
+    """Report the small edit, or the first of two, that makes every case pass."""
+    yield from failure.attempt.repairs
+
+
+def partial_repair(failure: Failure) -> Iterator[Finding]:
+    """Report a small edit that mends the failing case, in an answer with further faults."""
+    if failure.attempt.partial_repair:
+        yield failure.attempt.partial_repair
+
+
+def wrong_argument(failure: Failure) -> Iterator[Finding]:
+    """Find that an error happened inside a right helper, which was given a bad value."""
+    problem = failure.problem
+    if problem and problem.inside in failure.lesson.names and not failure.attempt.repairs:
+        yield Finding(exceptions.WRONG_ARGUMENT.about(helper=problem.inside))
+
+
+def exception_cause(failure: Failure) -> Iterator[Finding]:
+    """Explain an error whose cause is on its own line, unless a repair shows it to be elsewhere."""
+    for cause in _cause(failure):
+        is_certain = cause.message.id not in exceptions.MAY_BEGIN_ELSEWHERE
+        if is_certain and not _is_cleared(cause, failure):
+            yield cause
+
+
+def general_exception(failure: Failure) -> Iterator[Finding]:
+    """Say what an error means, without blaming the line on which it showed."""
+    yield from (Finding(cause.message) for cause in _cause(failure))
+
+
+def shared_variable(failure: Failure) -> Iterator[Finding]:
+    """Find that the answer changes or returns a list or dict of the notebook's."""
+    if name := failure.outcome.seen.shared_variable:
+        message = diagnosis(
+            "shared-variable",
+            "Your function changes or returns `{name}`, which lives outside it and is shared by "
+            "every call. Work only on your parameters, and on things made inside the function.",
+        )
+        yield Finding(message.about(name=name))
+
+
+def missing_return(failure: Failure) -> Iterator[Finding]:
+    """Find that the answer gave None because it printed its result, or met no `return`."""
+    seen, replay = failure.outcome.seen, failure.attempt.replay
+    if failure.outcome.fault != "result" or seen.value is not None:
+        return
+    returns = [node for tree in _trees(failure)[:1] for node in nodes_in(tree, ast.Return)]
+    with_result = [line.lineno for line in returns if line.value]
+    if replay and replay[-1].event == "return" and replay[-1].number in with_result:
+        return  # It did meet a `return`, whose value was None.
+    if with_result and not replay:
+        return  # Without a replay, we cannot tell.
+    if with_result:
+        message = diagnosis(
+            "path-without-return",
+            "In this case your function ends without handing anything back. Every way through it "
+            "needs a `return`, with a result after it.",
+        )
+    elif seen.printed:
+        message = diagnosis(
+            "print-for-return",
+            "Your function prints, but returns nothing. `print` shows a value to you; only "
+            "`return` hands it back.",
+        )
+    else:
+        message = diagnosis(
+            "no-return",
+            "Your function hands nothing back. It needs a `return`, with its result after it.",
+        )
+    if failure.attempt.sources:
+        yield Finding(message)
+
+
+def authors_pattern(failure: Failure) -> Iterator[Finding]:
+    """Report what the exercise's own `diagnose` hook says about all the results."""
+    if failure.pattern:
+        yield Finding(failure.pattern)
+
+
+def unused_parameter(failure: Failure) -> Iterator[Finding]:
+    """Find a parameter that the model answer reads, and the learner's never does."""
+    message = diagnosis(
+        "parameter-unused", "Your function never looks at `{name}`, and the rule depends on it."
+    )
+    needed, used = _names_needed(failure), names_read(*_trees(failure))
+    for ours, theirs in zip(failure.exercise.parameters, _parameters(failure), strict=False):
+        if ours in needed and theirs not in used:
+            yield Finding(message.about(name=theirs))
+
+
+def unused_helper(failure: Failure) -> Iterator[Finding]:
+    """Find an earlier exercise that the model answer calls, and the learner's never does."""
+    message = diagnosis(
+        "helper-unused",
+        "Your function never calls `{name}`, which would do a part of this work for it.",
+    )
+    unused = _names_needed(failure) - names_read(*_trees(failure))
+    for helper in failure.exercise.helpers:
+        if helper.name in unused and failure.attempt.sources:
+            yield Finding(message.about(name=helper.name))
+
+
+def unchanged_key(failure: Failure) -> Iterator[Finding]:
+    """Find a key of the result that is wrong, and that no line of the answer assigns to."""
+    message = diagnosis(
+        "never-changed", "No line of your function changes `{key}`, and the rule does."
+    )
+    for tree in _trees(failure)[:1]:
+        # With any of these, it could change a key without naming it.
+        has_variable_key = any(
+            not isinstance(each.slice, ast.Constant) for each in nodes_in(tree, ast.Subscript)
+        )
+        calls = {function_called(call) for call in nodes_in(tree, ast.Call)}
+        if has_variable_key or calls - {"print", "min", "max"} or nodes_in(tree, ast.Dict):
+            return
+        for key in failure.outcome.wrong_keys:
+            if key not in keys_assigned(tree):
+                yield Finding(message.about(key=key))
+
+
+def _cause(failure: Failure) -> list[Finding]:
+    """Return the explanation of the failing case's error, if that is in the answer's own code."""
+    problem = failure.problem
+    if not problem or problem.inside in failure.lesson.names:
+        return []
+    cause = exceptions.cause_of(problem)
+    return [cause] if cause else []
+
+
+def _is_cleared(finding: Finding, failure: Failure) -> bool:
+    """Whether a full repair leaves the finding's lines alone, which proves them harmless."""
+    repaired = {location.key for location in failure.repaired_lines}
+    return bool(failure.attempt.repairs) and not repaired & {each.key for each in finding.locations}
+
+
+def _names_needed(failure: Failure) -> set[str]:
+    """Return the names that the model reads, unless a right answer need not be like the model."""
+    exercise = failure.exercise
+    return set() if is_open_ended(exercise) else names_read(model_tree(exercise.model))
+
+
+def _trees(failure: Failure) -> list[ast.FunctionDef]:
+    return [source.tree() for source in failure.attempt.sources]
+
+
+def _parameters(failure: Failure) -> list[str]:
+    return [each.arg for tree in _trees(failure)[:1] for each in tree.args.args]

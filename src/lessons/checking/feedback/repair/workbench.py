@@ -1,0 +1,202 @@
+"""A copy of the learner's functions on which edits can be made, run and taken back."""
+
+import ast
+import operator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from types import FrameType
+from typing import Any
+
+from lessons.checking.answer import Answer, models_by_name
+from lessons.checking.compare import answer_key, outcome_of
+from lessons.checking.exercise import Exercise, Outcome
+from lessons.checking.feedback.repair.edits import Edit
+from lessons.checking.running.isolation import per_thread_streams, restore_libraries, seeded
+from lessons.checking.running.limits import Function, Tracer
+from lessons.checking.running.namespace import Dependencies
+from lessons.checking.running.problem import Problem
+from lessons.checking.running.runner import Observer, call_once
+from lessons.checking.running.source import Source, compile_function
+
+# Work is counted and not timed, so that a card is the same on any machine.
+MAX_WORK = 250_000  # A unit is about a microsecond.
+WORK_PER_CASE, WORK_PER_CALL, WORK_PER_LINE = 20, 3, 0.5
+MIN_RUNS = 400  # Of a case, for an exercise so long that MAX_WORK would allow fewer.
+LINES_PER_CASE = 3_000
+SAMPLE_SIZE = 12
+# With any other module an edited line could do real harm, such as delete the wrong file.
+HARMLESS = {"random", "math", "copy", "collections", "itertools", "operator", "_operator", "string"}
+
+
+class OutOfWork(Exception):
+    """The search has used up its budget."""
+
+
+def is_safe_to_edit(answer: Answer) -> bool:
+    """Whether edited copies of the answer can be run with no effect on anything else."""
+    dependencies = _with_helpers(answer)
+    is_copied = dependencies.is_copyable and answer.function in dependencies.functions
+    return is_copied and dependencies.modules <= HARMLESS
+
+
+def _with_helpers(answer: Answer) -> Dependencies:
+    """Return what the answer uses, and what an edit might make it use."""
+    helpers = [] if answer.lesson.is_open else [each.name for each in answer.exercise.helpers]
+    return Dependencies(answer.namespace, answer.exercise.name, *helpers)
+
+
+class Workbench:
+    """Holds the syntax trees of an answer's functions, and runs them as they now stand."""
+
+    def __init__(
+        self, answer: Answer, sources: Sequence[Source], outcomes: Sequence[Outcome]
+    ) -> None:
+        self._answer, self._exercise = answer, answer.exercise
+        self._dependencies = _with_helpers(answer)
+        self.trees = {source: source.tree() for source in sources}
+        self._sizes = {source: len(list(ast.walk(tree))) for source, tree in self.trees.items()}
+        self._codes = {
+            source: compile_function(tree, "<repair>") for source, tree in self.trees.items()
+        }
+        self._function = self._fresh_copy()
+        self._work, self._budget = 0.0, _budget_for(self._exercise)
+        self._order = list(range(len(self._exercise.cases)))  # The last to fail comes first.
+        # No edit may begin to lean on another of the notebook's variables.
+        self._shared = {"", *(outcome.seen.shared_variable for outcome in outcomes)}
+        wrong = [index for index, outcome in enumerate(outcomes) if outcome.fault]
+        spread = (cases[:: len(cases) // SAMPLE_SIZE + 1] for cases in (wrong, self._order))
+        self._sample = sorted(set().union(*spread))
+
+    def _fresh_copy(self) -> Any:
+        """Copy the answer into globals that hold only what it uses.
+
+        Otherwise an edit that deletes `lines = []` would go on to change the notebook's `lines`.
+        """
+        answer = self._answer
+        # The models stand in for all helpers, because they run untraced, which is much quicker.
+        earlier = [each.name for each in answer.earlier_exercises if answer.lesson.is_open]
+        models = models_by_name(answer.lesson, earlier)
+        function = self._dependencies.copy(answer.function, models)
+        kept = {*self._dependencies.names, *models, "__name__", "__builtins__"}
+        for name in function.__globals__.keys() - kept:
+            del function.__globals__[name]
+        return function
+
+    @contextmanager
+    def editing(self, source: Source, edit: Edit) -> Iterator[bool]:
+        """Make an edit for the length of a block. Yields whether the code still compiles."""
+        self.spend(30 + self._sizes[source] + 10 * len(self._dependencies.containers))
+        restore_libraries()  # The last edit may have rebound one of their names.
+        before = self._codes[source]
+        edit.toggle()
+        try:
+            yield self._compile(source)
+        finally:
+            edit.toggle()
+            self._codes[source] = before
+
+    def _compile(self, source: Source) -> bool:
+        try:
+            self._codes[source] = compile_function(self.trees[source], "<repair>")
+        except (SyntaxError, ValueError, TypeError):
+            return False
+        if self._dependencies.containers:  # The last edit may have spoilt them.
+            self._function = self._fresh_copy()
+        return True
+
+    def spend(self, work: float) -> None:
+        """Count some work against the budget. Raises OutOfWork if none is left."""
+        self._work += work
+        if self._work > self._budget:
+            raise OutOfWork
+
+    def trace(self, case: int) -> tuple[Outcome, set[int]]:
+        """Run one case, and return its outcome and the numbers of the lines that ran."""
+        outcome, tracer = self._run(case)
+        return outcome, tracer.line_numbers
+
+    def first_failing_case(self) -> int | None:
+        """Return the index of a case that fails, or None if every case passes."""
+        for passed, case in enumerate(self._order):
+            # Each case that passes makes it less likely that the code is in an endless loop.
+            outcome, _tracer = self._run(case, LINES_PER_CASE * (passed + 1))
+            if outcome.fault or outcome.seen.shared_variable not in self._shared:
+                self._order.insert(0, self._order.pop(passed))
+                return case
+        return None
+
+    def scores(self) -> list[float]:
+        """Return the closeness of each case in a fixed sample."""
+        return list(map(self.closeness, self._sample))
+
+    def closeness(self, case: int) -> float:
+        """Run one case, and return how nearly right it is, from 0 to 1.
+
+        An error is lowest, though a later one is closer. A result that is partly right is higher.
+        """
+        outcome, tracer = self._run(case)
+        got, expected = outcome.seen.value, outcome.expected
+        if outcome.seen.problem:
+            return 0 if tracer.stopped_because else (tracer.lines_run + 1) / 1e6
+        if not outcome.fault:
+            return 1
+        if type(got) is not type(expected):
+            return 0.1
+        if type(got) is dict:
+            got, expected = list(map(got.get, expected)), list(expected.values())
+        if type(got) not in (list, tuple, str):
+            return 0.2
+        return 0.2 + 0.3 * sum(map(operator.eq, got, expected)) / max(len(got), len(expected), 1)
+
+    def _run(self, case: int, lines: int = LINES_PER_CASE) -> tuple[Outcome, "_EditTracer"]:
+        exercise, function, key = self._exercise, self._function, answer_key(self._exercise)
+        for index, (source, code) in enumerate(self._codes.items()):
+            (function.__globals__[source.name] if index else function).__code__ = code
+        tracer = _EditTracer(function, min(lines, exercise.lines))
+        seen = Observer(tracer, exercise.trial, key.checks_arguments).observe(exercise.cases[case])
+        self.spend(tracer.work)
+        return outcome_of(exercise, exercise.cases[case], seen, key.observations[case]), tracer
+
+
+def _budget_for(exercise: Exercise) -> float:
+    """Return how much work a search may do: more than usual if one call is a whole program."""
+    if exercise.trial is not call_once:
+        return MAX_WORK
+    tracer = _EditTracer(exercise.model, exercise.lines)
+    with per_thread_streams(), seeded():
+        Observer(tracer, call_once, keep_arguments=False).observe(exercise.cases[0])
+    return max(MAX_WORK, min(MIN_RUNS * tracer.work, 4 * MAX_WORK))
+
+
+class _EditTracer(Tracer):
+    """A Tracer that notes which lines run, and also stops a value that grows explosively."""
+
+    def __init__(self, function: Function, lines: int) -> None:
+        super().__init__(function, lines)
+        self.lines_run = self.helper_calls = 0
+        self.line_numbers: set[int] = set()
+
+    @property
+    def work(self) -> float:
+        """What the calls so far have cost, in the units of MAX_WORK."""
+        lines = self.lines_run + self.helper_calls
+        return WORK_PER_CASE + WORK_PER_CALL * self.calls + WORK_PER_LINE * lines
+
+    def problem_from(self, _error: BaseException) -> Problem:
+        """Say only that there was an error: describing it would slow the search down."""
+        return Problem("endless" if self.stopped_because else "error")
+
+    def _on_call(self, frame: FrameType, event: str, arg: object) -> Any:
+        self.helper_calls += 1
+        return super()._on_call(frame, event, arg)
+
+    def _on_line(self, frame: FrameType, event: str, arg: object) -> None:
+        self.lines_run += 1
+        self.line_numbers.add(frame.f_lineno)
+        if self.lines_run % 8 == 0 and any(map(_is_huge, frame.f_locals.values())):
+            self.stop("endless")  # As after `text += text` in a loop.
+        super()._on_line(frame, event, arg)
+
+
+def _is_huge(value: object) -> bool:
+    return type(value) in (int, str, list, tuple) and value.__sizeof__() > 100_000

@@ -1,0 +1,62 @@
+"""Connects the package to IPython, and adapts it to JupyterLite, where there are no threads."""
+
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+
+from lessons import language
+from lessons.checking.running import isolation, limits
+from lessons.jupyter.commands import golf_cell
+from lessons.jupyter.session import session
+from lessons.jupyter.widgets import cards, display
+from lessons.language import _
+
+
+def connect() -> None:
+    """Have IPython tell us of every cell that runs. In plain Python, do nothing."""
+    if not (shell := session.shell):
+        return
+    shell.register_magic_function(golf_cell, "cell", "golf")
+    shell.events.register("pre_run_cell", session.before_cell)
+    shell.events.register("post_run_cell", session.after_cell)
+    shell.events.register("post_run_cell", cards.explain_cell)
+    if limits.IN_A_BROWSER:
+        shell.events.register("pre_run_cell", _use_the_folders_language)
+        shell.Completer.use_jedi = False
+        shell._showtraceback = _show_traceback
+        Thread.start = _run_at_once  # type: ignore[method-assign, assignment]
+        isolation.ORIGINALS[time]["sleep"] = limits.browser_sleep
+        isolation.restore_libraries()
+
+
+def use_the_notebooks_language() -> None:
+    """Choose the language that the saved notebook sets, before any of its cells has run."""
+    with suppress(OSError):
+        saved = Path(os.environ.get("JPY_SESSION_NAME", "")).read_text("utf-8", "replace")
+        language.set_default(language.chosen_in(saved) or language.ENGLISH)
+
+
+def _use_the_folders_language(_info: object) -> None:
+    """Before the first cell, choose the language of the site's folder that the notebook is in."""
+    session.shell.events.unregister("pre_run_cell", _use_the_folders_language)
+    if (folder := Path.cwd().name) in language.available():
+        language.set_default(folder)
+
+
+def _show_traceback(_kind: type, _error: BaseException, lines: list[str]) -> None:
+    """Show a traceback as an ordinary output, because JupyterLite ends Run All at a real one."""
+    text = "\n".join(lines)
+    session.shell.display_pub.publish({"application/vnd.jupyter.stderr": text, "text/plain": text})
+
+
+def _run_at_once(thread: Thread) -> None:
+    """Stand in for `Thread.start`: say that there are no threads, and run it to its end."""
+    display.say(
+        _(
+            "In a browser, Python has no threads. So here the function runs to its end first, and "
+            "only then does the next line run."
+        )
+    )
+    thread.run()

@@ -1,0 +1,122 @@
+"""A key field and a timer, each of which calls a function that the learner hands to it."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from lessons.checking.answer import models_by_name
+from lessons.checking.exercise import Lesson
+from lessons.checking.feedback.analysers import HELPER_NOT_WRITTEN
+from lessons.checking.running.limits import Function
+from lessons.checking.running.namespace import Dependencies
+from lessons.checking.running.runner import Observation, run
+from lessons.checking.running.source import is_started
+from lessons.jupyter.session import session
+from lessons.jupyter.widgets.clock import Clock
+from lessons.jupyter.widgets.live_rules import BrokenRule, call_or_blame, outdated_rule, render_news
+from lessons.jupyter.widgets.panel import Keypad, Panel, button, news_line, row
+from lessons.language import Message, _
+
+
+class _HandlerPanel(Panel):
+    """A panel that calls the latest version of a learner's function, and shows any trouble."""
+
+    def __init__(self, handler: Any, lesson: Lesson, children: Sequence[Any]) -> None:
+        self._handler, self._name, self._lesson = handler, getattr(handler, "__name__", ""), lesson
+        self._follows_name = session.variables.get(self._name) is handler
+        self._news = news_line()
+        self._outdated: BrokenRule | None = None
+        super().__init__([*children, self._news], "virtual_pet/pet.css")
+
+    def refresh(self) -> None:
+        if self._follows_name:
+            self._handler = session.variables.get(self._name, self._handler)
+            self._outdated = outdated_rule(Dependencies(session.namespace(), self._name))
+
+    def call(self, *args: object) -> bool:
+        """Call the handler, show what it printed or how it failed, and return whether it worked."""
+        try:
+            if self._outdated:
+                raise self._outdated
+            printed = call_handler(self._handler, args, self._lesson).printed
+        except BrokenRule as broken:
+            self._news.value = render_news(broken=broken)
+            return False
+        self._news.value = render_news(printed=printed)
+        return True
+
+
+class KeyField(_HandlerPanel):
+    """A field that calls a handler with each key that is pressed in it."""
+
+    def __init__(self, handler: object, lesson: Lesson) -> None:
+        keypad = Keypad(_("Your keys"), self.call)
+        super().__init__(handler, lesson, [keypad.widget])
+        self.listeners.append(keypad.listener)
+
+
+class Timer(_HandlerPanel):
+    """A button that starts and stops the calling of a handler at regular intervals."""
+
+    def __init__(self, handler: object, lesson: Lesson, seconds: float) -> None:
+        self._seconds = seconds
+        self._clock: Clock | None = None
+        self._button = button(_("Start the timer"), lambda: self._set_running(not self._clock))
+        super().__init__(handler, lesson, [row(self._button)])
+        self.on_removal(lambda: self._set_running(False))
+
+    def close(self) -> None:
+        self._set_running(False)
+        super().close()
+
+    def _set_running(self, running: bool) -> None:
+        if self._clock:
+            self._clock.stop()
+        self._clock = Clock(self._on_tick, self._seconds) if running else None
+        self._button.description = str(_("Stop the timer") if running else _("Start the timer"))
+        if self._clock:
+            self._clock.start()
+
+    def _on_tick(self, _clock: Clock) -> None:
+        if not self.call():
+            self._set_running(False)
+
+
+def call_handler(handler: Function, args: tuple[object, ...], lesson: Lesson) -> Observation:
+    """Call a function that the learner handed to a timer or key field. May raise BrokenRule.
+
+    After a failure, the lists and dicts that it uses are put back as they were. So a `tick` that
+    returns None does not leave None in place of the pet.
+    """
+    dependencies = Dependencies(session.namespace(), handler)
+    saved = [(container, container.copy()) for container in dependencies.containers]
+
+    def call(built_in: Collection[str]) -> Observation:
+        function = dependencies.copy(handler, models_by_name(lesson, built_in), share_data=True)
+        [seen] = run(function, [args], seed=None)
+        if seen.problem or built_in:
+            for container, contents in saved:
+                container.clear()
+                (container.extend if type(container) is list else container.update)(contents)
+        return seen
+
+    try:
+        return call_or_blame(getattr(handler, "__name__", ""), call, [handler], lesson)
+    except BrokenRule as broken:
+        story = [*broken.story, *_what_else_stops(dependencies, lesson)]
+        raise BrokenRule(story, broken.locations) from None
+
+
+def _what_else_stops(handler: Dependencies, lesson: Lesson) -> list[Message]:
+    """Say if a handler uses an exercise that is not written, or a dict in which None is left."""
+    variables = session.variables
+    unwritten = [n for n in lesson.names if handler.uses(n) and not is_started(variables.get(n))]
+    story = [HELPER_NOT_WRITTEN.about(name=name) for name in unwritten[:1]]
+    lost = _(
+        "`{place}` holds `None`, which is what a function gives when it has no `return`. Once that "
+        "is mended, run the cell that makes `{name}` again."
+    )
+    for name in sorted(handler.names):
+        if type(variables.get(name)) is dict:
+            places = [f'{name}["{key}"]' for key, value in variables[name].items() if value is None]
+            story += [lost.about(place=place, name=name) for place in places[:1]]
+    return story
