@@ -10,8 +10,8 @@ import nbformat
 import pytest
 
 from lessons import cli
-from tests.grading import platforms
 from tests.grading.downloads import fill, notebook, read_gradebook, solved, zipped
+from tests.grading.platforms import importers
 from tests.support import NOTEBOOKS, answers, run_module
 
 WRONG = solved(after=["def can_spy(k, a, p): return k and a and p  # <b>mine"])
@@ -50,7 +50,7 @@ CANVAS = [
 
 def worksheet(site, maximum):
     word, late = (
-        platforms.MOODLE[site][0],
+        importers.MOODLE[site][0],
         {"en": "Sent - 2 days late", "it": "2 giorni in ritardo"},
     )
     names = {
@@ -100,16 +100,16 @@ def test_back_to_moodle(grade, tmp_path, site, maximum, saving):
     before = worksheet(site, maximum)
     run = grade(MOODLE, "--roster r.csv --upload up", saved(before, **saving))
     content = (tmp_path / "up/grades.csv").read_bytes()
-    taken = platforms.moodle_grades(content, site, 7)
+    taken = importers.moodle_grades(content, site, 7)
     assert taken == {
         4101: (5.6, "<p>4 out of 5. The details are in feedback.html.</p>"),
         4102: (0, "<p>0 su 5. I dettagli sono in feedback.html.</p>"),
         4103: (7, before[3][-1]),
     }
-    after = platforms.rows_of(content)
+    after = importers.rows_of(content)
     assert [row[:4] + row[5:-1] for row in after] == [row[:4] + row[5:-1] for row in before]
     assert after[4:] == before[4:]
-    sheets = platforms.moodle_feedback(tmp_path / "up/feedback.zip", range(4101, 4107))
+    sheets = importers.moodle_feedback(tmp_path / "up/feedback.zip", range(4101, 4107))
     assert sorted(sheets) == [(id, "feedback.html") for id in (4101, 4102, 4103, 4104, 4106)]
     assert "4 out of 5" in sheets[4101, "feedback.html"]
     for words in [
@@ -140,13 +140,13 @@ def test_back_to_canvas_through_pytest(tmp_path):
     assert "Changed: Rossi, Maria (11) had 6,00, and now has 7.00." in run.stdout
     assert "Re-Upload Submissions" in run.stdout
     content = (tmp_path / "up/grades.csv").read_bytes()
-    assert platforms.canvas_grades(content) == {
+    assert importers.canvas_grades(content) == {
         11: {7: "3.50", 88: "7.00"},
         12: {7: "", 88: "3.50"},
         13: {7: "1", 88: "EX"},
     }
-    assert [row[:6] for row in platforms.rows_of(content)] == [row[:6] for row in CANVAS]
-    feedback = platforms.canvas_feedback(tmp_path / "up/feedback.zip")
+    assert [row[:6] for row in importers.rows_of(content)] == [row[:6] for row in CANVAS]
+    feedback = importers.canvas_feedback(tmp_path / "up/feedback.zip")
     assert sorted(feedback) == [("11", "902"), ("12", "901"), ("13", "904")]
     assert zipfile.is_zipfile(io.BytesIO(feedback["11", "902"]))
     sheet = nbformat.reads(feedback["12", "901"].decode(), 4)
@@ -161,8 +161,8 @@ def test_anonymous_canvas_gets_feedback_but_no_marks(grade, tmp_path):
         {"anon_Ab3dE_5_a.ipynb": WRONG}, "--roster r.csv --upload up --column quiz", saved(CANVAS)
     )
     assert "no marks while grading is anonymous" in run.said
-    assert platforms.rows_of((tmp_path / "up/grades.csv").read_bytes()) == CANVAS
-    assert list(platforms.canvas_feedback(tmp_path / "up/feedback.zip")) == [("Ab3dE", "5")]
+    assert importers.rows_of((tmp_path / "up/grades.csv").read_bytes()) == CANVAS
+    assert list(importers.canvas_feedback(tmp_path / "up/feedback.zip")) == [("Ab3dE", "5")]
     assert (
         grade(
             {"ann_11_5_a.ipynb": WRONG}, "--roster r.csv --upload up --column 7", saved(CANVAS)
