@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lessons import language
-from lessons.grading.options import declare
+from lessons.grading.options import add_options
 from lessons.language import UserError, _
 
 
@@ -77,7 +77,7 @@ def _parser() -> argparse.ArgumentParser:
         description="Grade a zip, folder or notebook. It runs students' code with your rights.",
     )
     grade.add_argument("handins", nargs="+", help="a zip, folder or notebook")
-    declare(grade.add_argument)
+    add_options(grade.add_argument)
     grade.set_defaults(gradebook="grades.csv")
     grade.add_argument("--junitxml", metavar="FILE", help="results for a CI system")
     grade.add_argument(

@@ -1,5 +1,8 @@
+from types import SimpleNamespace
+
 import pytest
 
+from lessons import cli
 from lessons.grading.grade import grade_one
 from lessons.grading.intake.handins import HandIn, gather
 from lessons.grading.runner.supervisor import Runner
@@ -15,6 +18,19 @@ def read(request, tmp_path):
         return gather([fill(tmp_path / "handins", files)], LESSONS)
 
     return read
+
+
+@pytest.fixture
+def grade_zip(tmp_path, monkeypatch, capsys):
+    """Run `lessons grade` on a zip of these files, with the roster saved as r.csv."""
+    monkeypatch.chdir(tmp_path)
+
+    def grade_zip(download, options, roster=b"Ann"):
+        fill(tmp_path, {"in.zip": zipped(download), "r.csv": roster})
+        status = cli.main(["grade", "in.zip", *options.split()])
+        return SimpleNamespace(status=status, said="".join(capsys.readouterr()))
+
+    return grade_zip
 
 
 @pytest.fixture(scope="module")

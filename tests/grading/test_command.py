@@ -19,7 +19,7 @@ AND_FOR_OR = "def can_spy(k, a, p): return k and a and p"
 NASTY = '=1+1;@x <script>alert("hi")</script> [/bold]'
 
 
-def test_lessons_grade(tmp_path):
+def test_a_mixed_class_gets_every_kind_of_result(tmp_path):
     download = zipped(
         {
             "rossi.ipynb": solved(after=[AND_FOR_OR]),

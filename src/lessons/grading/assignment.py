@@ -1,10 +1,9 @@
-"""One run over a class, from the teacher's options to the saved results."""
+"""One run over a class: what comes before the grading, and what comes after it."""
 
 import codecs
 import os
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,23 +11,21 @@ from typing import Any
 from lessons.checking.exercise import Lesson
 from lessons.checking.running.values import closest_name
 from lessons.grading.intake.handins import gather
-from lessons.grading.intake.notebooks import Unreadable
-from lessons.grading.reports import gradebook, sheets
-from lessons.grading.reports.saving import FOLDERS, check_places, earlier_results, save
-from lessons.grading.reports.upload import Roster
-from lessons.grading.results import Grade, Row, people_in
+from lessons.grading.platforms.upload import Attendance, Upload, main_lesson, read_roster
+from lessons.grading.reports import gradebook, pages, saving
+from lessons.grading.results import Grade, Row, by_student
 from lessons.grading.runner.scratch import stopping_tidily
 from lessons.language import UserError
 
-TABLES = {
+GRADEBOOK_FORMATS = {
     "--gradebook": gradebook.as_csv,
     "--json": gradebook.as_json,
     "--junitxml": gradebook.as_junit,
 }
 
 
-def assigned(lessons: dict[str, Lesson], only: str | None) -> dict[str, Lesson]:
-    """The lessons, each with just those of its exercises that --only names."""
+def select_exercises(lessons: dict[str, Lesson], only: str | None) -> dict[str, Lesson]:
+    """Narrow the lessons to the exercises and lessons that --only names, if it was given."""
     if only is None:
         return lessons
     wanted = re.findall(r"[^\s,;]+", only) or [""]
@@ -38,89 +35,102 @@ def assigned(lessons: dict[str, Lesson], only: str | None) -> dict[str, Lesson]:
             near = closest_name(name, known)
             advice = f"Did you mean {near}?" if near else f"Choose from: {', '.join(known)}."
             raise UserError(f"--only: no exercise is called {name!r}. {advice}")
-    return {
-        name: replace(lesson, exercises=exercises)
-        for name, lesson in lessons.items()
-        if (exercises := [e for e in lesson.exercises if name in wanted or e.name in wanted])
-    }
+    selected = {}
+    for name, lesson in lessons.items():
+        if exercises := [e for e in lesson.exercises if name in wanted or e.name in wanted]:
+            selected[name] = replace(lesson, exercises=exercises)
+    return selected
 
 
 class Assignment:
-    """Making one reads the hand-ins and the roster, and refuses what cannot work."""
+    """A class's hand-ins, the lessons to grade them on, and where the results are to go.
+
+    Making one reads the hand-ins and the roster, and raises UserError for options that cannot
+    work. The caller then grades `handins`, and gives the grades to `rows` and those to `save`.
+    """
 
     def __init__(
-        self, paths: Sequence[str], options: Any, here: Path, known: dict[str, Lesson]
+        self, paths: Sequence[str], options: Any, cwd: Path, known: dict[str, Lesson]
     ) -> None:
-        self.lessons = assigned(known, options.only)
-        self._places = {
-            option: here / given
-            for option in (*TABLES, *FOLDERS, "--roster")
+        self.lessons = select_exercises(known, options.only)
+        self._paths = {
+            option: cwd / given
+            for option in (*GRADEBOOK_FORMATS, *saving.FOLDER_OPTIONS, "--roster")
             if (given := getattr(options, option.removeprefix("--")))
         }
-        roots = list(dict.fromkeys(Path(os.path.normpath(here / path)) for path in paths))
-        roster = self._places.get("--roster")
-        if options.upload and not roster:
-            raise UserError("--upload needs --roster, with the platform's own worksheet.")
+        roots = list(dict.fromkeys(Path(os.path.normpath(cwd / path)) for path in paths))
+        lesson_folders = [cwd / folder for folder in options.lesson or ()]
+        self._attendance = self._upload = None
         try:
-            for missing in (path for path in (*roots, roster) if path and not path.exists()):
-                raise UserError(f"There is no file or folder {missing}.")
-            check_places(self._places, roots)
-            own = [here / folder for folder in options.lesson or ()]
-            for folder in (folder for folder in own if any(map(folder.samefile, roots))):
-                raise UserError(f"{folder} is the lesson. Name the folder that has the hand-ins.")
-            not_hand_ins = [*self._places.values(), *earlier_results(roots), *own]
-            encoding = options.zip_encoding and codecs.lookup(options.zip_encoding).name
-            self.handins = gather(roots, known, encoding, not_hand_ins)
+            self._check_paths(roots, lesson_folders)
+            leave_out = [*self._paths.values(), *saving.earlier_results(roots), *lesson_folders]
+            encoding = codecs.lookup(options.zip_encoding).name if options.zip_encoding else None
+            self.handins = gather(roots, known, encoding, leave_out)
             if not self.handins:
                 raise UserError(f"There is nothing to grade in {', '.join(paths)}.")
-            self._roster = roster and Roster(roster, options.column, self.handins)
-        except (Unreadable, LookupError, OSError) as problem:
+            if options.roster:
+                roster = read_roster(self._paths["--roster"], options.column)
+                self._attendance = Attendance(roster, self.handins)
+        except (LookupError, OSError) as problem:
             raise UserError(str(problem)) from problem
-        if self._roster and options.upload:
-            self._roster.check_for_upload()
-            self._marked = self.lessons if options.only else self._the_classs_lesson()
+        if self._attendance and options.upload:
+            marked = self.lessons if options.only else main_lesson(self.handins, self.lessons)
+            self._upload = Upload(self._attendance, marked)
 
-    def _the_classs_lesson(self) -> dict[str, Lesson]:
-        work = {(each.student.key, lesson) for each in self.handins for lesson in each.lessons}
-        times, students = Counter(lesson for _key, lesson in work), len(dict(work))
-        most = [lesson for lesson, count in times.items() if 2 * count > students]
-        if times and len(most) != 1:
-            choices = " or ".join(f"--only {lesson}" for lesson in sorted(times))
-            raise UserError(f"The hand-ins are of several lessons. Choose with {choices}.")
-        return {name: self.lessons[name] for name in most} or self.lessons
+    def _check_paths(self, roots: Sequence[Path], lesson_folders: Sequence[Path]) -> None:
+        """Raise UserError if an input is missing, or a result cannot go where it is meant to."""
+        roster = self._paths.get("--roster")
+        if "--upload" in self._paths and not roster:
+            raise UserError("--upload needs --roster, with the platform's own worksheet.")
+        for path in [*roots, roster]:
+            if path and not path.exists():
+                raise UserError(f"There is no file or folder {path}.")
+        saving.check_destinations(self._paths, roots)
+        for folder in lesson_folders:
+            if any(map(folder.samefile, roots)):
+                raise UserError(f"{folder} is the lesson. Name the folder that has the hand-ins.")
 
-    def rows(self, results: Sequence[list[Grade]]) -> list[Row]:
-        pairs = zip(self.handins, results, strict=True)
-        return [Row(handin, grade) for handin, result in pairs for grade in result]
+    def rows(self, grades: Iterable[list[Grade]]) -> list[Row]:
+        """Return the gradebook's rows, given each hand-in's grades in the order of `handins`."""
+        pairs = zip(self.handins, grades, strict=True)
+        return [Row(handin, grade) for handin, own_grades in pairs for grade in own_grades]
 
     def save(self, rows: Sequence[Row]) -> list[str]:
-        """Returns what the teacher should know, and where the results are."""
-        people, places = people_in(rows), self._places
-        layouts = {person.student.platform or "plain folders and files" for person in people}
-        told = [f"Students: {len(people)}. Layout: {', '.join(sorted(layouts))}."]
-        if self._roster:
-            told += self._roster.attendance(people)
-        if self._roster and "--upload" in places:
-            told += self._roster.fill_in(people, self._marked)
+        """Write every result that the options ask for, and return lines to show the teacher."""
+        results = by_student(rows)
+        layouts = {each.student.platform or "plain folders and files" for each in results}
+        remarks = [f"Students: {len(results)}. Layout: {', '.join(sorted(layouts))}."]
+        if self._attendance:
+            remarks += self._attendance.remarks(results)
+        if self._upload:
+            remarks += self._upload.fill_in(results)
         with stopping_tidily(may_stop=False):
-            told += save(self._files(rows, told))
-        if path := places.get("--gradebook"):
-            told.append(f"Gradebook: {path}")
-        if path := places.get("--reports"):
-            told.append(f"Class page: {path / 'index.html'}")
-        if (path := places.get("--upload")) and self._roster and self._roster.worksheet:
-            grades, feedback = (path / name for name in FOLDERS["--upload"])
-            told.append(self._roster.worksheet.where.format(grades=grades, feedback=feedback))
-        return told
+            remarks += saving.save_all(self._files(rows, remarks))
+        if path := self._paths.get("--gradebook"):
+            remarks.append(f"Gradebook: {path}")
+        if path := self._paths.get("--reports"):
+            remarks.append(f"Class page: {path / 'index.html'}")
+        if self._upload:
+            grades, feedback = self._upload_paths()
+            instructions = self._upload.worksheet.instructions
+            remarks.append(instructions.format(grades=grades, feedback=feedback))
+        return remarks
 
-    def _files(self, rows: Sequence[Row], told: Sequence[str]) -> Iterator[tuple[Path, bytes]]:
-        tables = {option: self._places[option] for option in TABLES if option in self._places}
-        for option, path in tables.items():
-            yield path, TABLES[option](rows, self.lessons)
-        if folder := self._places.get("--reports"):
-            names = [path.resolve().name for path in tables.values()]
-            for name, page in sheets.pages(people_in(rows), self.lessons, told, names):
-                yield folder / name, page.encode()
-        if self._roster and (folder := self._places.get("--upload")):
-            contents = self._roster.files(people_in(rows), self.lessons)
-            yield from zip([folder / name for name in FOLDERS["--upload"]], contents, strict=True)
+    def _files(self, rows: Sequence[Row], remarks: Sequence[str]) -> Iterator[tuple[Path, bytes]]:
+        """Yield the path and content of every file to write."""
+        results, gradebooks = by_student(rows), []
+        for option, as_bytes in GRADEBOOK_FORMATS.items():
+            if path := self._paths.get(option):
+                gradebooks.append(path.resolve().name)
+                yield path, as_bytes(rows, self.lessons)
+        if folder := self._paths.get("--reports"):
+            for name, page in pages.report_pages(results, self.lessons, remarks, gradebooks):
+                yield folder / name, page
+        if self._upload:
+            grades, feedback = self._upload_paths()
+            yield grades, self._upload.grades_csv()
+            yield feedback, self._upload.feedback_zip(results, self.lessons)
+
+    def _upload_paths(self) -> list[Path]:
+        """Return the paths of the file of marks and of the zip of feedback."""
+        return [self._paths["--upload"] / name for name in saving.FOLDER_OPTIONS["--upload"]]

@@ -1,8 +1,11 @@
-"""The options that `lessons grade` and `pytest --nbval` share, each with its value and its help."""
+"""The command-line options that `lessons grade` and `pytest --nbval` share.
+
+Every run of `lessons` or of pytest loads this module, so it imports nothing of ours.
+"""
 
 from collections.abc import Callable
 
-OPTIONS = {
+OPTIONS = {  # Each with the name of its value, and its help.
     "--gradebook": ("FILE", "write a CSV row for every hand-in"),
     "--reports": ("FOLDER", "write feedback sheets and a class page"),
     "--json": ("FILE", "write the gradebook's rows as JSON, with each exercise's card"),
@@ -18,6 +21,7 @@ OPTIONS = {
 }
 
 
-def declare(add: Callable[..., object]) -> None:
+def add_options(add: Callable[..., object]) -> None:
+    """Declare every option through `add`: argparse's `add_argument` or pytest's `addoption`."""
     for option, (value, help) in OPTIONS.items():
         add(option, metavar=value, help=help, action="append" if option == "--lesson" else "store")

@@ -1,4 +1,4 @@
-"""What grading gives: plain records, which can be sent from another machine."""
+"""The records that grading produces. They are plain data, so another machine can send them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,32 +14,36 @@ from lessons.language import ENGLISH, Message, speaking
 
 @dataclass(frozen=True)
 class Mark:
+    """The result of one exercise in one notebook."""
+
     status: str
     message: str  # The card as text, in English.
-    diagnosis: str | None  # Its id.
+    diagnosis: str | None  # The id of the mistake that was recognised, such as `boundary`.
     line: str | None  # The student's line that the card points at.
     topic: str  # What the teacher may want to teach again.
     card: str  # As HTML, in the student's language.
-    code: str
+    code: str  # The student's answer.
 
     @property
     def tone(self) -> str:
+        """The CSS class that colours this mark's card."""
         return Status(self.status).tone
 
 
 @dataclass(frozen=True)
 class Grade:
-    """One notebook's, for one lesson."""
+    """The marks that one notebook earned in one lesson, or the reason why it has none."""
 
     lesson: str
     marks: dict[str, Mark] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    notes_html: list[str] = field(default_factory=list)  # In the student's language.
+    notes: list[str] = field(default_factory=list)  # For the teacher, in English.
+    notes_html: list[str] = field(default_factory=list)  # For the student, in their language.
     language: str = ENGLISH
     cause: str = ""  # Why there are no marks.
 
     @classmethod
     def withheld(cls, lesson: str, cause: Message, language: str) -> "Grade":
+        """Return a grade with no score, which tells the teacher and the student the cause."""
         return cls(lesson, {}, [], [as_html(cause, language)], language, in_english(cause))
 
     @classmethod
@@ -49,6 +53,7 @@ class Grade:
 
     @property
     def score(self) -> int | None:
+        """How many exercises passed, or None if the notebook could not be graded."""
         return None if self.cause else sum(m.status == Status.PASS for m in self.marks.values())
 
     @property
@@ -63,43 +68,53 @@ def ungraded(handin: HandIn, cause: Message) -> list[Grade]:
 
 @dataclass(frozen=True)
 class Row:
-    """A line of the gradebook."""
+    """A row of the gradebook: a hand-in, and its grade in one lesson."""
 
     handin: HandIn
     grade: Grade
 
     @property
     def notes(self) -> list[str]:
+        """All that the teacher is told about this row, starting with why it has no score."""
         return [note for note in (self.grade.cause, *self.handin.notes, *self.grade.notes) if note]
 
 
 @dataclass(frozen=True)
-class Person:
-    student: Student
+class StudentResults:
+    """One student's rows of the gradebook."""
+
     rows: list[Row]
 
-    def best(self, lesson: str) -> Row | None:
+    @property
+    def student(self) -> Student:
+        return self.rows[0].handin.student
+
+    def best_row(self, lesson: str) -> Row | None:
+        """Return their highest-scoring row for a lesson, if any. On a tie, one that was on time."""
         graded = [row for row in self.rows if row.grade.lesson == lesson and row.grade.marks]
-        # On a tie, one that was on time.
         return max(graded, key=lambda r: (r.grade.score, not r.handin.student.late), default=None)
 
     @property
     def language(self) -> str:
+        """The language to write to them in, which is that of their best notebook."""
         return max(self.rows, key=lambda row: row.grade.score or 0).grade.language
 
 
-def people_in(rows: Sequence[Row]) -> list[Person]:
-    own = defaultdict(list)
+def by_student(rows: Sequence[Row]) -> list[StudentResults]:
+    """Group the gradebook's rows by student, in the order in which the students first appear."""
+    groups = defaultdict(list)
     for row in rows:
-        own[row.handin.student.key].append(row)
-    return [Person(rows[0].handin.student, rows) for rows in own.values()]
+        groups[row.handin.student.key].append(row)
+    return [StudentResults(group) for group in groups.values()]
 
 
 def in_english(note: Message) -> str:
+    """Return a message as English text without markup, for the teacher."""
     with speaking(ENGLISH):
         return escape_controls(str(note).replace("`", ""))
 
 
 def as_html(note: Message, language: str) -> str:
+    """Return a message as HTML in the given language, for the student."""
     with speaking(language):
         return escape_controls(note.__html__())

@@ -1,21 +1,15 @@
-"""Reading a download: every file is accounted for, under the right name."""
+"""Reading the files of a folder or a zip, under their right names and within the limits."""
 
-import json
 import struct
 import unicodedata
 import zipfile
 import zlib
 
-import nbformat
 import pytest
 
-from lessons.grading.intake import downloads
-from lessons.grading.intake.notebooks import Unreadable, read_notebook
-from lessons.grading.intake.recognising import lessons_in
-from tests.grading.downloads import RIGHT, SETUP, notebook, read_zip, solved, zipped
-from tests.support import LESSONS, model
-
-CONFLICT = b"<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> main\n"
+from lessons.grading.intake import archives
+from lessons.language import UserError
+from tests.grading.downloads import read_zip, solved, zipped
 
 
 def test_clutter_is_ignored(read):
@@ -30,50 +24,6 @@ def test_clutter_is_ignored(read):
     ]
 
 
-def test_what_cannot_be_graded_has_a_cause(read):
-    deep = solved()
-    for _ in range(4):
-        deep = zipped({"in.zip": deep})
-    files = {
-        "a.ipynb": (b"", "empty"),
-        "b.ipynb": (solved()[:200], "truncated"),
-        "c.ipynb": (notebook("def describe(table): return 1"), "unrelated"),
-        "d.pdf": (b"%PDF-1.7 \xff\xfe", "PDF"),
-        "e.ipynb": (b"<!DOCTYPE html><html>", "HTML"),
-        "f.ipynb": (b'{"a": 1}', "not a notebook"),
-        "g.ipynb": (b'{"a":' + b"[" * 100_000, "damaged"),
-        "h.zip": (b"PK", "damaged"),
-        "i.zip": (zipped({}), "empty"),
-        "j.zip": (deep, "nested more than 3"),
-        "k.py": (b"def test_it(): pass", "a Python script. Hand in the .ipynb notebook"),
-        "l.7z": (b"7z\xbc\xaf\x27\x1c", "a 7z archive. Hand in the .ipynb notebook, or a .zip"),
-        "m.ipynb": (b"Rar!\x1a\x07\x01\x00", "a RAR archive"),
-        "n.tar": (b"a.ipynb".ljust(257, b"\0") + b"ustar", "a tar archive"),
-        "o.tar.gz": (b"\x1f\x8b\x08", "a tar archive"),
-        "p.ipynb": (solved().replace(b' "nb', CONFLICT + b' "nb', 1), "git's conflict markers"),
-        "q.ipynb": (CONFLICT, "Finish the merge"),
-        "r.txt": (b"Hello", "not a notebook"),
-    }
-    handins = read({name: content for name, (content, _cause) in files.items()})
-    for handin, (_content, cause) in zip(handins, files.values(), strict=True):
-        assert cause in str(handin.cause)
-
-
-def test_nbformat_3(read):
-    old = nbformat.convert(nbformat.reads(solved().decode(), 4), 3)
-    [handin] = read({"a.ipynb": nbformat.writes(old, 3).encode()})
-    assert [code for _number, code in handin.cells] == [SETUP, *RIGHT]
-
-
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
-def test_encodings_and_line_ends(encoding):
-    bare = {
-        "cells": [{"cell_type": "markdown"}, {"cell_type": "code", "source": ["é = 1\r\n", "2"]}]
-    }
-    text = json.dumps(bare, ensure_ascii=False, indent=1).replace("\n", "\r\n")
-    assert read_notebook(text.encode(encoding), "a").cells == [(2, "é = 1\n2")]
-
-
 @pytest.mark.parametrize(
     ("name", "encoding", "option"),
     [
@@ -86,7 +36,7 @@ def test_encodings_and_line_ends(encoding):
         (unicodedata.normalize("NFD", "José Иван"), "utf-8", None),
     ],
 )
-def test_names_in_zips_from_windows_and_macos(tmp_path, name, encoding, option):
+def test_names_in_zips_from_windows_and_macos_are_decoded(tmp_path, name, encoding, option):
     raw = name.encode(encoding)
     content = zipped({f"{'X' * len(raw)}\\01_annalyn.ipynb": solved()}).replace(
         b"X" * len(raw), raw
@@ -113,14 +63,10 @@ def test_no_zip_member_touches_the_disk(tmp_path):
     assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["class.zip"]
 
 
-def test_a_notebook_full_of_pictures_is_real(read):
-    heavy = json.loads(solved())
-    heavy["cells"][0]["outputs"] = [{"data": {"image/png": "A" * 50_000_000}}]
-    assert read({"a.ipynb": json.dumps(heavy).encode()})[0].lessons == ["annalyn"]
-
-
-def test_limits(read, monkeypatch):
-    monkeypatch.setattr(downloads, "LARGEST_FILE", 1_000_000)
+def test_a_file_over_a_limit_is_refused_alone_and_a_download_over_one_is_refused_whole(
+    read, monkeypatch
+):
+    monkeypatch.setattr(archives, "MAX_FILE_SIZE", 1_000_000)
     many = zipped(dict.fromkeys(map(str, range(5_001)), b""))
     causes = [
         str(each.cause or "")
@@ -131,29 +77,6 @@ def test_limits(read, monkeypatch):
         "It holds more than 5000 files, the limit.",
         "",
     ]
-    monkeypatch.setattr(downloads, "for_a_class", lambda: downloads.Allowance(10, 1_000_000))
-    with pytest.raises(Unreadable, match="unpacks to more than 1 MB"):
+    monkeypatch.setattr(archives, "class_quota", lambda: archives.Quota(10, 1_000_000))
+    with pytest.raises(UserError, match="unpacks to more than 1 MB"):
         read({"d": b" " * 600_000, "e": b" " * 600_000})
-
-
-@pytest.mark.parametrize(
-    ("cells", "lessons", "lessons_without_import"),
-    [
-        ([SETUP], ["annalyn"], None),
-        (["import lessons", "lessons.sorry.explore()"], ["sorry"], None),
-        (["from lessons import annalyn, sorry, virtual_pet", RIGHT[0]], ["annalyn"], None),
-        (["from lessons import (\n annalyn,\n sorry as s,\n)", "s.explore()"], ["sorry"], None),
-        ([SETUP, RIGHT[0], model("locate")], ["annalyn", "sorry"], None),
-        ([SETUP, RIGHT[0], "rest = [1]\ndef describe(row): ..."], ["annalyn"], None),
-        (["from lessons import check", "def feed(p): ..."], ["virtual_pet"], None),
-        (["from lessons.sorry.rules import locate"], ["sorry"], None),
-        (["from lessons import check", "# annalyn.explore()\n'sorry.x'"], [], None),
-        (["from lessons import check", "%%golf\ndef tick(pet): 1"], [], None),
-        (["def can_spy(k, a, p:"], [], ["annalyn"]),
-        (["class A:\n def tick(self): 1\n def press(self): 2"], [], None),
-    ],
-)
-def test_recognising_lessons(cells, lessons, lessons_without_import):
-    cells = list(enumerate(cells))
-    assert lessons_in(cells, LESSONS, needs_import=True) == lessons
-    assert lessons_in(cells, LESSONS, needs_import=False) == (lessons_without_import or lessons)

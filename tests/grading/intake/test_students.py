@@ -1,4 +1,4 @@
-"""Whose notebook it is."""
+"""Working out whose each file is, and which of a student's files are their work."""
 
 import random
 import re
@@ -21,7 +21,7 @@ def work(typed="", lesson="annalyn"):
 A, S = work(), work(lesson="sorry")
 
 
-def people(handins):
+def student_names(handins):
     """Each person's name, once, in the order of their files."""
     return list({handin.student.key: handin.student.name for handin in handins}.values())
 
@@ -139,34 +139,34 @@ def people(handins):
     ],
     ids=lambda value: ", ".join(value) if isinstance(value, list) else "",
 )
-def test_who_is_in_it(read, files, names):
-    assert sorted(people(read(files))) == sorted(names)
+def test_students_are_told_apart_and_named(read, files, names):
+    assert sorted(student_names(read(files))) == sorted(names)
 
 
 def test_files_that_name_nobody_are_kept_apart_and_noted(read):
     handins = read({"homework.ipynb": A, "homework (1).ipynb": S})
-    assert sorted(people(handins)) == ["homework", "homework (1)"]
+    assert sorted(student_names(handins)) == ["homework", "homework (1)"]
     assert all("Unnamed" in handin.notes[0] for handin in handins)
 
 
 def test_one_name_twice_is_kept_apart_and_noted(read):
     handins = read({"Ann Lee.ipynb": A, "Ann Lee (1).ipynb": A})
-    assert people(handins) == ["Ann Lee"] * 2
+    assert student_names(handins) == ["Ann Lee"] * 2
     assert all("kept apart" in handin.notes[0] for handin in handins)
 
 
-def test_repeats_and_namesakes_with_ids(read):
+def test_ids_tell_a_repeat_from_a_namesake(read):
     names = ["ann_1_10_a.ipynb", "ann_1_11_a-1.ipynb", "bob_2_12_a.ipynb", "bob_3_13_a.ipynb"]
     notes = [" ".join(each.notes) for each in read(dict.fromkeys(names, A))]
     assert ["Repeated" in note for note in notes] == [True, True, False, False]
     assert ["Another student" in note for note in notes] == [False, False, True, True]
 
 
-def test_canvas_in_anonymous_grading(read):
+def test_anonymous_canvas_hides_the_typed_name(read):
     named = solved("student_name = Zelda")
     files = ["LATE_anon_Zz9Yx_13_a.ipynb", "anon_Ab3dE_11_a.ipynb", "anon_Ab3dE_12_b.ipynb"]
     handins = read(dict.fromkeys(files, named))
-    assert people(handins) == ["anon_Zz9Yx", "anon_Ab3dE"]
+    assert student_names(handins) == ["anon_Zz9Yx", "anon_Ab3dE"]
     assert (handins[0].notes, handins[1].student.late) == (["Handed in late."], False)
     assert "Zelda" not in repr(handins)
 
@@ -186,6 +186,29 @@ def test_a_text_is_a_note_beside_a_notebook_and_a_row_without_one(read, beside, 
     without, with_one = read(files)
     assert (with_one.file, "text" in with_one.notes[0]) == (alone, True)
     assert str(without.cause) == "No notebook was handed in."
+
+
+@pytest.mark.parametrize("start", ["Ann Lee/", "Ann Lee_1_assignsubmission_file/", "ann_1_{}_"])
+def test_another_file_beside_a_good_notebook_is_a_note_and_not_a_row(read, start):
+    files = {"a.ipynb": A, "a.pdf": b"%PDF", "notes.txt": b"Sorry it is late"}
+    [handin] = read({start.format(n) + name: files[name] for n, name in enumerate(files, 1)})
+    assert handin.lessons == ["annalyn"]
+    assert re.fullmatch(r"Also handed in, and not graded: \S*a.pdf, \S*notes.txt.", handin.notes[0])
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.ipynb": A, "b.ipynb": S[:-50]},
+        {"a.ipynb": A, "b.zip": b"PK"},
+        {"a.ipynb": A, "b.7z": b"7z\xbc\xaf"},
+        {"a.ipynb": A, "b.txt": S},
+        {"a.ipynb": A[:-50], "notes.txt": b"Hello"},
+    ],
+)
+def test_a_file_keeps_its_row_if_it_may_hold_work_or_no_notebook_is_good(read, files):
+    files = {f"Ann_1_assignsubmission_file/{name}": files[name] for name in files}
+    assert [handin.file for handin in read(files)] == list(files)
 
 
 def test_an_empty_folder_has_a_row(read):
@@ -221,13 +244,13 @@ def test_only_the_published_solution_is_left_out_of_a_solutions_folder(read):
     assert [each.file for each in read(files)] == [f"Ann/{HANDOUT}", f"Bob/solutions/{HANDOUT}"]
 
 
-def test_notebooks_that_are_named_one_by_one(tmp_path):
+def test_notebooks_given_one_by_one_may_take_their_folders_name(tmp_path):
     fill(
         tmp_path,
         {f"Ann/{HANDOUT}": A, "Ann/03_sorry.ipynb": S, f"Bob/{HANDOUT}": A, "x/cy.ipynb": A},
     )
     for pattern, names in {"Ann/*": ["Ann"], "*/01*": ["Ann", "Bob"], "x/*": ["cy"]}.items():
-        assert people(gather(sorted(tmp_path.glob(pattern)), LESSONS)) == names
+        assert student_names(gather(sorted(tmp_path.glob(pattern)), LESSONS)) == names
 
 
 FIRST = ["Maria", "José", "王芳", "Jean-Luc", "Иван", "Anon", "Lateef", "D'Arcy", "Ann Marie"]

@@ -48,7 +48,7 @@ def test_blank_and_wrong_hand_ins_fail_and_other_notebooks_are_left_to_nbval(tmp
     assert "Here one is enough" in run.stdout
 
 
-def test_how_the_path_was_typed_does_not_matter(tmp_path):
+def test_a_listed_handout_is_recognised_by_a_roundabout_path(tmp_path):
     fill(tmp_path, {"pytest.ini": b""})
     roundabout = NOTEBOOKS / "solutions" / ".." / "01_annalyn.ipynb"
     run = pytest_nbval(tmp_path, "-c", "pytest.ini", roundabout)

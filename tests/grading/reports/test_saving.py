@@ -1,4 +1,4 @@
-"""Nothing is lost, and no output lies."""
+"""Saving results: all of them or none, and never over something of value."""
 
 import errno
 import json
@@ -44,13 +44,13 @@ def everything_in(folder):
         ("--reports mine.ipynb", "mine.ipynb"),
     ],
 )
-def test_what_would_lose_something_is_refused(grade, tmp_path, options, named):
+def test_an_option_that_would_overwrite_something_is_refused(grade, tmp_path, options, named):
     before = everything_in(tmp_path)
     status, said = grade(options)
     assert (status, named in said, everything_in(tmp_path)) == (2, True, before)
 
 
-def test_links_are_followed(grade, tmp_path):
+def test_a_hand_in_is_not_overwritten_through_a_link(grade, tmp_path):
     try:
         (tmp_path / "link").symlink_to(tmp_path / "in")
         (tmp_path / "in/c.csv").symlink_to(tmp_path / "grades.csv")
@@ -83,15 +83,25 @@ def test_a_full_disk_is_named_and_replaces_nothing(grade, tmp_path, monkeypatch,
     assert everything_in(tmp_path) == before
 
 
+def test_a_folder_named_like_a_sheet_replaces_nothing(grade, tmp_path):
+    assert grade("--reports rep") == (0, "")
+    (tmp_path / "rep/b.html").unlink()
+    fill(tmp_path, {"rep/b.html/": b"", "rep/a.html": b"old", "grades.csv": b"old"})
+    before = everything_in(tmp_path)
+    status, said = grade("--reports rep")
+    assert (status, everything_in(tmp_path)) == (2, before)
+    assert "b.html: it is a folder" in said
+
+
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
-def test_a_full_disk_under_pytest(grade, tmp_path):
+def test_a_full_disk_under_pytest_replaces_nothing(grade, tmp_path):
     run = run_module("pytest", "--nbval", "in", "--gradebook=grades.csv", "--junitxml=/dev/full")
     assert (run.returncode, run.stderr, (tmp_path / "grades.csv").read_bytes()) == (2, "", b"old")
     assert "Cannot write /dev/full" in run.stdout
 
 
 @pytest.mark.parametrize("command", ["lessons grade", "pytest --nbval --color=no"])
-def test_control_characters_reach_nothing(tmp_path, command):
+def test_control_characters_reach_no_file_and_no_terminal(tmp_path, command):
     odd = "A\x1b[31m\x00\u202eB\x9b"
     raising = f"def can_spy(k, a, p):\n    print({odd!r})\n    raise ValueError({odd!r})"
     work = solved(f"student_name = {odd!r}", after=[raising, "can_spy(1, 1, 1)"])

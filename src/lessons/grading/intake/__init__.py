@@ -1,1 +1,1 @@
-"""Reads a download: its archives, its notebooks, and who handed each in."""
+"""Turns a download into hand-ins. Start at `gather` in handins.py."""

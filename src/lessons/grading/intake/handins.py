@@ -1,36 +1,44 @@
-"""The hand-ins of a class: whose each is, what it holds, and what the teacher should know."""
+"""Gathers a class's hand-ins: whose each is, what it holds, and what the teacher should know."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 from lessons.checking.exercise import Lesson
 from lessons.checking.running.source import body
-from lessons.checking.running.values import escape_controls
-from lessons.grading.intake import folders
-from lessons.grading.intake.downloads import Found, read_download
-from lessons.grading.intake.notebooks import Cell, Unreadable
-from lessons.grading.intake.platforms import READERS
-from lessons.grading.intake.recognising import is_untouched, lessons_in, unpacked_in
-from lessons.grading.intake.students import NAME_LINE, Student, shared_start, typed_name
-from lessons.language import ENGLISH, Message, _
+from lessons.checking.running.values import shorten
+from lessons.grading.intake import notebooks
+from lessons.grading.intake.archives import DownloadedFile, read_download
+from lessons.grading.intake.folders import FolderTree, UnclaimedFile, could_be_a_name
+from lessons.grading.intake.students import (
+    NAME_LINE,
+    Student,
+    one_line,
+    shared_prefix_length,
+    typed_name,
+)
+from lessons.grading.platforms import PLATFORMS
+from lessons.language import ENGLISH, Message, UserError, _
 
 NO_LESSON = _("The notebook is unrelated: it holds no exercise of any lesson.")
-ONLY_ASIDES = _("No notebook was handed in.")
-TOP_OF_A_REPOSITORY = re.compile(r"(.*/)(\.git|pyproject\.toml|README\.md)")
+NO_NOTEBOOK = _("No notebook was handed in.")
+LATE = "Handed in late."
+SIGN_OF_A_REPOSITORY = re.compile(r".*/(\.git|pyproject\.toml|README\.md)")
+NOTEBOOK_OR_ARCHIVE = re.compile(r"(?i)\.(ipynb|zip|7z|rar|tar|t?gz)\b[^/]*$")
 
 
 @dataclass
 class HandIn:
-    """Plain data, so that it can be sent to a worker on another machine."""
+    """One file that a student handed in. It is plain data, so it can go to another machine."""
 
     file: str
-    cells: list[Cell]
+    cells: list[notebooks.Cell]
     lessons: list[str]
-    text_cells: list[Cell] = field(default_factory=list)
+    text_cells: list[notebooks.Cell] = field(default_factory=list)  # Only their `def` lines.
     student: Student = Student("", "")  # noqa: RUF009
     notes: list[str] = field(default_factory=list)  # For the teacher alone.
     cause: Message | None = None  # Why it cannot be graded.
@@ -38,7 +46,7 @@ class HandIn:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "HandIn":
-        cause = data["cause"] and Message(**data["cause"])
+        cause = Message(**data["cause"]) if data["cause"] else None
         return replace(cls(**data), student=Student(**data["student"]), cause=cause)
 
 
@@ -48,144 +56,189 @@ def gather(
     encoding: str | None = None,
     leave_out: Collection[Path] = (),
 ) -> list[HandIn]:
-    handins = [
-        _handin(found, lessons)
-        for root in roots
-        for found in _found_in(root, _prefix(root, roots), encoding, leave_out)
-    ]
-    _identify(handins, roots)
-    people = defaultdict(list)
+    """Read the folders, zips and files in `roots`, and return their hand-ins in that order.
+
+    `encoding` is the code page of names in Windows zips. Paths in `leave_out` are not read.
+    """
+    handins = []
+    for root in roots:
+        prefix = _path_prefix(root, roots)
+        try:
+            for file in read_download(root, encoding, leave_out):
+                handins.append(_read_handin(file, prefix, lessons))
+        except UserError as problem:
+            raise UserError(f"{root}: {problem}") from problem
+    _number_duplicate_paths(handins)
+    _assign_students(handins, roots)
+    files_by_student = defaultdict(list)
     for handin in handins:
-        people[handin.student.key].append(handin)
-    kept = [handin for key, own in people.items() if key for handin in _own_work(own, lessons)]
+        if handin.student.key:  # A platform's own files, such as an index, are nobody's.
+            files_by_student[handin.student.key].append(handin)
+    kept = [handin for own in files_by_student.values() for handin in _pick_work(own, lessons)]
     _fill_in_languages(kept)
     _note_repeats(kept)
-    order = {handin.file: place for place, handin in enumerate(handins)}
+    _note_namesakes(kept)
+    order = {handin.file: index for index, handin in enumerate(handins)}
     return sorted(kept, key=lambda handin: order[handin.file])
 
 
-def one_line(text: str) -> str:
-    return escape_controls(text).replace("\n", " ").replace("\t", " ")
+def _path_prefix(root: Path, roots: Sequence[Path]) -> str:
+    """Return enough of a root's path to tell its files from those of the other roots."""
+    if len(roots) == 1:
+        return ""
+    shared = shared_prefix_length([each.parent.parts for each in roots])
+    folder = root if root.is_dir() or root.suffix.lower() == ".zip" else root.parent
+    return "".join(f"{part}/" for part in folder.parts[shared:])
 
 
-def _found_in(
-    root: Path, prefix: str, encoding: str | None, leave_out: Collection[Path]
-) -> Iterator[Found]:
-    try:
-        found = read_download(root, encoding, leave_out)
-    except Unreadable as problem:
-        raise Unreadable(Message("{root}: {why}", {"root": root, "why": problem})) from problem
-    return (replace(each, path=one_line(prefix + each.path)) for each in found)
-
-
-def _prefix(root: Path, roots: Sequence[Path]) -> str:
-    """Enough of the root's path to tell its files from the other roots'."""
-    shared = shared_start([each.parent.parts for each in roots])
-    is_container = root.is_dir() or root.suffix.lower() == ".zip"
-    parts = (root if is_container else root.parent).parts[shared:] if roots[1:] else ()
-    return "".join(f"{part}/" for part in parts)
-
-
-def _handin(found: Found, known: Mapping[str, Lesson]) -> HandIn:
-    notebook = found.notebook
-    lessons = lessons_in(notebook.cells, known, needs_import=False)
-    lessons = lessons or lessons_in(notebook.text_cells, known, needs_import=False)
-    handin = HandIn(found.path, notebook.cells, lessons, notebook.text_cells)
-    handin.cause, handin.language = found.cause or (None if lessons else NO_LESSON), found.language
-    if not lessons and (names := unpacked_in(notebook.cells)):
-        handin.cause = _("This is the lesson `{name}`, which needs `--lesson`.", name=names[0])
-    if len(lessons) > 1:
-        handin.notes.append(f"The notebook holds {len(lessons)} lessons, and has a row for each.")
-    if found.guessed_encoding:
+def _read_handin(file: DownloadedFile, prefix: str, known: Mapping[str, Lesson]) -> HandIn:
+    """Make a hand-in of a file, with its cells, lessons and language, but no student yet."""
+    handin = HandIn(one_line(prefix + file.path), [], [], cause=file.cause, language="")
+    if not handin.cause:
+        try:
+            handin.cells, handin.text_cells = notebooks.read_notebook(file.content, file.path)
+        except UserError as problem:
+            handin.cause = problem.message
+    if not handin.cause or ".ipynb" in file.path.lower():
+        handin.language = notebooks.guess_language(file.content)
+    handin.lessons = notebooks.lessons_in(handin.cells, known, needs_import=False)
+    if not handin.lessons:
+        handin.lessons = notebooks.lessons_in(handin.text_cells, known, needs_import=False)
+    if not handin.lessons and not handin.cause:
+        handin.cause = NO_LESSON
+        if names := notebooks.packed_lessons_in(handin.cells):
+            handin.cause = _("This is the lesson `{name}`, which needs `--lesson`.", name=names[0])
+    if (count := len(handin.lessons)) > 1:
+        handin.notes.append(f"The notebook holds {count} lessons, and has a row for each.")
+    if file.guessed_encoding:
         handin.notes.append(
             f"The zip does not say how this name is encoded, so it was read as "
-            f"{found.guessed_encoding}. If it looks wrong, use --zip-encoding."
+            f"{file.guessed_encoding}. If it looks wrong, use --zip-encoding."
         )
     return handin
 
 
-def _identify(handins: Sequence[HandIn], roots: Sequence[Path]) -> None:
-    times: Counter[str] = Counter()
-    for handin in handins:  # A zip can hold one name twice.
-        times[handin.file] += 1
-        handin.file += f" (copy {times[handin.file]})" if times[handin.file] > 1 else ""
+def _number_duplicate_paths(handins: Sequence[HandIn]) -> None:
+    """Add `(copy 2)` and so on to a path that came before. A zip can hold one name twice."""
+    counts: Counter[str] = Counter()
+    for handin in handins:
+        counts[handin.file] += 1
+        if counts[handin.file] > 1:
+            handin.file += f" (copy {counts[handin.file]})"
+
+
+def _assign_students(handins: Sequence[HandIn], roots: Sequence[Path]) -> None:
+    """Set each hand-in's student, by a platform's file names or else by the folders."""
     # For notebooks that are named one by one, their folder may be the only sign of whose they are.
-    is_loose = all(root.name == handin.file for root, handin in zip(roots, handins, strict=False))
-    unnamed = is_loose and not any(folders.is_a_name(root.name) for root in roots)
-    above = f"{one_line(roots[0].parent.name)}/" if unnamed else ""
-    left = {above + handin.file: handin for handin in handins}
-    for read in READERS:
-        for path, student in list(read(list(left))):
-            if path in left:
-                left.pop(path).student = student
-    files = [folders.File(path, typed_name(h.cells), h.lessons) for path, h in left.items()]
-    for path, student in folders.students_in([f for f in files if f.parts[-1] != ".git"]):
-        left[path].student = student
+    folder = ""
+    are_files = all(root.name == handin.file for root, handin in zip(roots, handins, strict=False))
+    if are_files and not any(could_be_a_name(root.name) for root in roots):
+        folder = f"{one_line(roots[0].parent.name)}/"
+    unclaimed = {folder + handin.file: handin for handin in handins}
+    for platform in PLATFORMS:
+        for path, student in platform.find_owners(list(unclaimed)):
+            if path in unclaimed:
+                unclaimed.pop(path).student = student
+    files = [
+        UnclaimedFile(path, typed_name(handin.cells), handin.lessons)
+        for path, handin in unclaimed.items()
+        if path.split("/")[-1] != ".git"
+    ]
+    for path, student in FolderTree(files).find_owners():
+        unclaimed[path].student = student
 
 
-def _own_work(files: list[HandIn], lessons: Mapping[str, Lesson]) -> list[HandIn]:
-    """One person's files, without what only came along with them. One always stays."""
+def _pick_work(files: list[HandIn], lessons: Mapping[str, Lesson]) -> list[HandIn]:
+    """Return those of one student's files that get a row in the gradebook, at least one.
+
+    Notes on the rows tell the teacher about what was left out.
+    """
     notes = list(dict.fromkeys(file.student.note for file in files if file.student.note))
-    real = [file for file in files if not file.student.is_aside and not file.file.endswith("/")]
-    if not real:
-        real = [file for file in files if not file.cause] or files[:1]
-        if real[0].cause and real[0].student.is_aside:
-            real[0].cause = ONLY_ASIDES
-    own = [file for file in real if not _is_the_published_solution(file, lessons)]
-    if own != real and any(file.lessons for file in own):
+    work = [file for file in files if not file.student.is_extra and not file.file.endswith("/")]
+    if not work:
+        work = [file for file in files if not file.cause] or files[:1]
+        if work[0].cause and work[0].student.is_extra:
+            work[0].cause = NO_NOTEBOOK
+    own = [file for file in work if not _is_the_published_solution(file, lessons)]
+    if len(own) < len(work) and any(file.lessons for file in own):
         notes.append("The course's solutions folder came along, and was not graded.")
-        real = own
-    if any(TOP_OF_A_REPOSITORY.fullmatch(file.file) for file in real):
-        notes.append(f"This is a repository of {len(real)} files. Only their own work was graded.")
-        real = _work_in_a_repository(real, lessons)
-    for handin in real:
-        student = handin.student
-        handin.notes[:0] = [*["Handed in late."] * student.late, *notes]
-        if student.anonymous:  # An error in that line would show the name.
+        work = own
+    if any(SIGN_OF_A_REPOSITORY.fullmatch(file.file) for file in work):
+        notes.append(f"This is a repository of {len(work)} files. Only their own work was graded.")
+        work = _work_in_a_repository(work, lessons)
+    attachments = [file.file.split("/")[-1] for file in work if _is_attachment(file)]
+    if attachments and any(file.lessons for file in work):
+        notes.append(f"Also handed in, and not graded: {shorten(', '.join(attachments), 300)}.")
+        work = [file for file in work if not _is_attachment(file)]
+    for handin in work:
+        handin.notes = notes + handin.notes
+        if handin.student.late:
+            handin.notes.insert(0, LATE)
+        if handin.student.anonymous:  # An error in that line would show the name.
             handin.cells = [(n, NAME_LINE.sub('student_name = ""', c)) for n, c in handin.cells]
-    return real
+    return work
+
+
+def _is_attachment(handin: HandIn) -> bool:
+    """Whether a file, such as `notes.txt`, neither is a notebook nor could hold one."""
+    return not handin.cells and not handin.lessons and not NOTEBOOK_OR_ARCHIVE.search(handin.file)
 
 
 def _is_the_published_solution(handin: HandIn, lessons: Mapping[str, Lesson]) -> bool:
-    code = "\n".join(source for _number, source in handin.cells)
+    """Whether a notebook is in a `solutions` folder and holds every model answer unchanged."""
+    if "/solutions/" not in handin.file or not handin.lessons:
+        return False
+    code = "\n".join(text for _number, text in handin.cells)
     models = [each.model for name in handin.lessons for each in lessons[name].exercises]
-    return "/solutions/" in handin.file and bool(models) and all(body(m) in code for m in models)
+    return all(body(model) in code for model in models)
 
 
 def _work_in_a_repository(files: list[HandIn], lessons: Mapping[str, Lesson]) -> list[HandIn]:
-    """Every handout is in there, in every language."""
-    notebooks = [
-        file
-        for file in files
-        if file.lessons or (file.cause != NO_LESSON and file.file.lower().endswith(".ipynb"))
-    ]
-    begun = [f for f in notebooks if not is_untouched(f.cells, [lessons[n] for n in f.lessons])]
-    return begun or notebooks[:1] or [replace(files[0], lessons=[], cause=ONLY_ASIDES)]
+    """Return the notebooks that were worked on in a clone of the course, or else one file.
+
+    A clone holds every handout, in every language.
+    """
+    candidates, begun = [], []
+    for file in files:
+        if file.lessons or (file.cause != NO_LESSON and file.file.lower().endswith(".ipynb")):
+            candidates.append(file)
+            if not notebooks.is_untouched(file.cells, [lessons[name] for name in file.lessons]):
+                begun.append(file)
+    return begun or candidates[:1] or [replace(files[0], cause=NO_NOTEBOOK)]
 
 
 def _fill_in_languages(handins: Sequence[HandIn]) -> None:
-    """A PDF does not say. Then it is the student's other files', or else the class's."""
+    """Give a file with no language, such as a PDF, that of its student or else of the class."""
     known = {handin.student.key: handin.language for handin in handins if handin.language}
-    commonest = max(sorted(known.values()), key=list(known.values()).count, default=ENGLISH)
+    commonest = mode(sorted(known.values())) if known else ENGLISH
     for handin in handins:
         handin.language = handin.language or known.get(handin.student.key, commonest)
 
 
 def _note_repeats(handins: Sequence[HandIn]) -> None:
-    same_work, same_name = defaultdict(list), defaultdict(set)
+    """Add a note to each hand-in whose student handed the same lesson in more than once."""
+    attempts = defaultdict(list)
     for handin in handins:
-        same_name[handin.student.name.casefold()].add(handin.student.key)
         for lesson in handin.lessons:
-            same_work[handin.student.key, lesson].append(handin)
-    for (_key, lesson), repeats in same_work.items():
-        for handin in repeats if len(repeats) > 1 else ():
-            other = next(other for other in repeats if other is not handin)
+            attempts[handin.student.key, lesson].append(handin)
+    for (_key, lesson), repeats in attempts.items():
+        if len(repeats) == 1:
+            continue
+        for handin in repeats:
+            other = repeats[1] if handin is repeats[0] else repeats[0]
             handin.notes.append(
                 f"Repeated: they handed in {lesson} {len(repeats)} times, and the best counts. "
                 f"See {other.file}."
             )
+
+
+def _note_namesakes(handins: Sequence[HandIn]) -> None:
+    """Add a note to each hand-in whose student has the same name as another."""
+    keys_by_name = defaultdict(set)
     for handin in handins:
-        if len(same_name[handin.student.name.casefold()]) > 1:
+        keys_by_name[handin.student.name.casefold()].add(handin.student.key)
+    for handin in handins:
+        if len(keys_by_name[handin.student.name.casefold()]) > 1:
             handin.notes.append(
                 f"Another student has this name. This one's id is {handin.student.id}."
                 if handin.student.id

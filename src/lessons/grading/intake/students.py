@@ -1,4 +1,4 @@
-"""Who handed a file in, and the names that they go by."""
+"""The record of who handed a file in, and helpers that find and compare people's names."""
 
 import ast
 import re
@@ -7,67 +7,96 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from lessons.checking.running.values import CONTROLS, shorten
+from lessons.checking.running.values import CONTROLS, escape_controls, shorten
 from lessons.grading.intake.notebooks import Cell
 
 NAME_LINE = re.compile(r"^student_name *= *(.*)", re.MULTILINE)
-ENDINGS = re.compile(r"(?i)(\.(ipynb|txt|json|zip|pdf|html?|py|docx?|7z|rar|tar|t?gz|md))+$")
-COPY = re.compile(r" ?\(\d+\)$")
+EXTENSIONS = re.compile(r"(?i)(\.(ipynb|txt|json|zip|pdf|html?|py|docx?|7z|rar|tar|t?gz|md))+$")
+COPY_NUMBER = re.compile(r" ?\(\d+\)$")
 
 
 @dataclass(frozen=True)
 class Student:
+    """Who handed one file in, and what the download says about that file."""
+
     name: str
     key: str  # The same for all of one person's files, and for nobody else's.
     platform: str = ""
-    id: str = ""
+    id: str = ""  # The platform's own.
     late: bool = False
     anonymous: bool = False
-    label: str = ""  # What the download calls it. A platform wants that on its feedback.
-    is_aside: bool = False  # This file came with their hand-in, and is not one.
-    note: str = ""
+    filed_as: str = ""  # The file's or folder's name. A platform wants that on its feedback.
+    is_extra: bool = False  # The file only came with the work, as a receipt or a comment does.
+    note: str = ""  # For the teacher.
 
 
-def matches(pattern: re.Pattern[str], paths: Sequence[str]) -> Iterator[tuple[str, re.Match[str]]]:
-    """Each path's outermost part that fits. Folders round the whole download come last."""
-    shared = shared_start([path.split("/")[:-1] for path in paths])
+Owners = Iterator[tuple[str, Student]]  # Paths of a download, each with whose file it is.
+
+
+def match_paths(pattern: re.Pattern[str], paths: Sequence[str]) -> dict[str, re.Match[str]]:
+    """Find the paths in which a folder's or file's name fits a pattern, each with its match.
+
+    The outermost name that fits is taken, but folders round the whole download are tried last.
+    """
+    shared = shared_prefix_length([path.split("/")[:-1] for path in paths])
+    matches = {}
     for path in paths:
         parts = path.split("/")
-        if found := next(filter(None, map(pattern.match, parts[shared:] + parts[:shared])), None):
-            yield path, found
+        for part in parts[shared:] + parts[:shared]:
+            if match := pattern.match(part):
+                matches[path] = match
+                break
+    return matches
 
 
-def shared_start(lists: Sequence[Sequence[str]]) -> int:
-    return len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*lists, strict=False))))
+def shared_prefix_length(lists: Sequence[Sequence[str]]) -> int:
+    """Count the items at the start that all the lists have in common."""
+    columns = zip(*lists, strict=False)
+    return len(list(takewhile(lambda column: len(set(column)) == 1, columns)))
 
 
-def after_shared_start(names: set[str], separator: str) -> dict[str, str]:
-    """`Homework_1_ann` and `Homework_1_bob` give `ann` and `bob`."""
+def without_shared_prefix(names: set[str], separator: str) -> dict[str, str]:
+    """Map each name to what follows the words that all share: `hw_1_ann` to `ann`."""
     split = {name: name.split(separator) for name in names}
-    shared = shared_start([parts[:-1] for parts in split.values()])
+    shared = shared_prefix_length([parts[:-1] for parts in split.values()])
     return {name: separator.join(parts[shared:]) for name, parts in split.items()}
 
 
-def stem(file: str) -> str:
-    return COPY.sub("", ENDINGS.sub("", file))
+def stem(file_name: str) -> str:
+    """Return a file's name without its extensions and copy number: `ann (1).ipynb` gives `ann`."""
+    return COPY_NUMBER.sub("", EXTENSIONS.sub("", file_name))
 
 
-def words(name: str) -> list[str]:
-    """Without accents, capitals or punctuation."""
-    letters = (c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    return re.findall(r"[^\W\d_]+|\d+", "".join(letters).casefold())
+def words(text: str) -> list[str]:
+    """Split text into words and numbers, without accents, capitals or punctuation."""
+    unaccented = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return re.findall(r"[^\W\d_]+|\d+", "".join(unaccented).casefold())
+
+
+def letters(name: str) -> str:
+    """Reduce a name to its bare letters and digits: `Zoë D'Angelo` gives `zoedangelo`."""
+    return "".join(words(name))
+
+
+def one_line(text: str) -> str:
+    """Make text safe to print on one line, with its control characters spelt out."""
+    return escape_controls(text).replace("\n", " ").replace("\t", " ")
 
 
 def typed_name(cells: Sequence[Cell]) -> str:
-    typed = (text for _number, code in cells for text in NAME_LINE.findall(code))
-    return next(filter(None, map(_unquoted, typed)), "")
+    """Return the name that the student typed after `student_name =`, or "" if there is none."""
+    for _number, code in cells:
+        for typed in NAME_LINE.findall(code):
+            name = " ".join(CONTROLS.sub(" ", _unquote(typed)).split())
+            if words(name):
+                return shorten(unicodedata.normalize("NFC", name), 100)
+    return ""
 
 
-def _unquoted(typed: str) -> str:
+def _unquote(typed: str) -> str:
+    """Return the text in a Python string, even if its quotes are wrong or missing."""
     try:
-        name = str(ast.literal_eval(typed.strip()) or "")
+        return str(ast.literal_eval(typed.strip()) or "")
     except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
-        # No quotes, or the wrong ones. But `input("Name?")` is nobody's name.
-        name = "" if "(" in typed else typed.split("#")[0].strip(" \"'“”‘’")  # noqa: RUF001
-    name = " ".join(CONTROLS.sub(" ", name).split())
-    return shorten(unicodedata.normalize("NFC", name), 100) if words(name) else ""
+        is_a_call = "(" in typed  # `input("Name?")` is nobody's name.
+        return "" if is_a_call else typed.split("#")[0].strip(" \"'“”‘’")  # noqa: RUF001

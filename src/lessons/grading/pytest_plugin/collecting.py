@@ -1,6 +1,6 @@
 """Decides who tests each notebook that pytest comes across: nbval, the grader, or both.
 
-It alone touches nbval's internals. tests/grading/test_plugin.py holds that contract.
+Only this module touches nbval's internals. tests/grading/pytest_plugin/ checks that they hold.
 """
 
 import os
@@ -13,67 +13,79 @@ from typing import Any
 import pytest
 from nbval.plugin import IPyNbFile
 
-from lessons.grading.intake.downloads import is_clutter
-from lessons.grading.intake.handins import HandIn, one_line
-from lessons.grading.intake.notebooks import Unreadable, read_notebook
-from lessons.grading.intake.recognising import lessons_in
-from lessons.grading.pytest_plugin.items import Scoring
+from lessons.grading.intake.archives import is_clutter
+from lessons.grading.intake.handins import HandIn
+from lessons.grading.intake.notebooks import lessons_in, read_notebook
+from lessons.grading.intake.students import one_line
+from lessons.grading.pytest_plugin.items import GradingPlugin
+from lessons.language import UserError
 
 
-class LooseNotebooks(Scoring):
+class SingleNotebooksPlugin(GradingPlugin):
+    """Grades the lesson notebooks that pytest finds, when no class's results are asked for."""
+
     @pytest.hookimpl(wrapper=True)
     def pytest_collect_file(
         self, file_path: Path, parent: pytest.Collector
     ) -> Generator[None, Any, Any]:
-        others = yield
+        """Add the grader's tests for a lesson notebook, and drop nbval's unless it is listed."""
+        collectors = yield
         name, root = file_path.name, self.config.rootpath
         if not name.lower().endswith((".ipynb", ".ipynb.txt")) or is_clutter(name):
-            return others
+            return collectors
         try:
-            notebook = read_notebook(file_path.read_bytes(), name)
-        except (Unreadable, OSError):
-            return others
-        if not (lessons := lessons_in(notebook.cells, self.known, needs_import=True)):
-            return others
-        role = _role(file_path.resolve())
-        for other in others:
-            if isinstance(other, IPyNbFile) and role == "handouts":
-                other.compare_outputs = False
+            cells, text_cells = read_notebook(file_path.read_bytes(), name)
+        except (UserError, OSError):
+            return collectors
+        if not (lessons := lessons_in(cells, self.known, needs_import=True)):
+            return collectors
+        listed_as = _listed_as(file_path.resolve())
+        for nbval_file in [each for each in collectors if isinstance(each, IPyNbFile)]:
+            if not listed_as:
+                collectors.remove(nbval_file)
+            elif listed_as == "handouts":
+                nbval_file.compare_outputs = False
         shown = file_path.relative_to(root) if file_path.is_relative_to(root) else file_path
-        handin = HandIn(one_line(shown.as_posix()), notebook.cells, lessons, notebook.text_cells)
-        ours = self.node(parent, handin, path=file_path, role=role)
-        return [*(other for other in others if role or not isinstance(other, IPyNbFile)), ours]
+        handin = HandIn(one_line(shown.as_posix()), cells, lessons, text_cells)
+        return [*collectors, self.make_collector(parent, handin, file_path, listed_as)]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self) -> None:
-        """pytest refuses a path like `lesson[1].ipynb`, so we take such files off its hands."""
-        here, args = self.config.invocation_params.dir, self.config.args
-        files = [arg for arg in args if "[" in arg.split("::")[0] and (here / arg).is_file()]
-        self._bracketed = [here / file for file in files]
+        """Take files like `lesson[1].ipynb` out of the arguments, because pytest refuses them."""
+        cwd, args = self.config.invocation_params.dir, self.config.args
+        files = [arg for arg in args if "[" in arg.split("::")[0] and (cwd / arg).is_file()]
+        self._bracketed = [cwd / file for file in files]
         self.config.args = [arg for arg in args if arg not in files]
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, Any]:
+        """Collect the files that `pytest_collection` took out of the arguments."""
         report = yield
-        for path in self._bracketed if isinstance(collector, pytest.Session) else ():
-            report.result += collector.ihook.pytest_collect_file(file_path=path, parent=collector)
+        if isinstance(collector, pytest.Session):
+            collect_file = collector.ihook.pytest_collect_file
+            for path in self._bracketed:
+                report.result += collect_file(file_path=path, parent=collector)
         return report
 
 
-def _role(path: Path) -> str:
-    """Looked up from the notebook, not from pytest's root, so that any way to type it works."""
+def _listed_as(path: Path) -> str:
+    """Return the key of `[tool.lessons]` that lists a notebook: "solutions", "handouts" or "".
+
+    The pyproject.toml is looked for above the notebook, so pytest's root makes no difference.
+    """
     for folder in path.parents:
-        for role in ("solutions", "handouts"):
-            if os.path.normcase(path) in _listed(folder, role):
-                return role
+        for key in ("solutions", "handouts"):
+            if os.path.normcase(path) in _listed_paths(folder, key):
+                return key
     return ""
 
 
 @cache
-def _listed(folder: Path, role: str) -> set[str]:
+def _listed_paths(folder: Path, key: str) -> set[str]:
+    """Return the files that a key of `[tool.lessons]` lists in this folder's pyproject.toml."""
     try:
         settings = tomllib.loads((folder / "pyproject.toml").read_text(encoding="utf-8"))
     except (OSError, ValueError):
         return set()
-    patterns = settings.get("tool", {}).get("lessons", {}).get(role, [])
+    patterns = settings.get("tool", {}).get("lessons", {}).get(key, [])
     return {os.path.normcase(path) for pattern in patterns for path in folder.glob(pattern)}

@@ -1,4 +1,4 @@
-"""A hand-in as pytest sees it: a file with a test for each exercise, and a score at the end."""
+"""Presents a hand-in to pytest as a file with a test for each exercise, and shows its score."""
 
 import re
 from collections.abc import Generator, Iterator
@@ -9,35 +9,40 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from xdist.scheduler import LoadFileScheduling
 
 from lessons import folders
 from lessons.checking.result import Status
-from lessons.grading.assignment import assigned
+from lessons.grading.assignment import select_exercises
 from lessons.grading.grade import grade_one
 from lessons.grading.intake.handins import HandIn
 from lessons.grading.own_lessons import known_lessons
-from lessons.grading.reports.gradebook import failure
+from lessons.grading.reports.gradebook import failure_message
 from lessons.grading.results import Grade, ungraded
 from lessons.grading.runner.scratch import scratch_folder
 from lessons.grading.runner.supervisor import Runner
-from lessons.language import Message, UserError
+from lessons.language import UserError, as_message
 
 
-class Scoring:
-    """The hooks that carry each result from the worker that made it to whoever keeps score."""
+class GradingPlugin:
+    """The base of both plugins: it loads the lessons, and collects the grades from test reports.
+
+    Under xdist, the controller and each worker have one. Only the controller's keeps the grades.
+    """
 
     def __init__(self, config: pytest.Config) -> None:
         self.from_controller: dict[str, Any] = getattr(config, "workerinput", {})
-        own = config.option.lesson
+        lesson_folders = config.option.lesson
         if "own_lessons" in self.from_controller:
-            own = [str(folders.written_out(*each)) for each in self.from_controller["own_lessons"]]
+            packed = self.from_controller["own_lessons"]
+            lesson_folders = [str(folders.written_out(*each)) for each in packed]
         try:
-            self.known = known_lessons(own, config.invocation_params.dir)
-            self.config, self.lessons = config, assigned(self.known, config.option.only)
+            self.known = known_lessons(lesson_folders, config.invocation_params.dir)
+            self.config, self.lessons = config, select_exercises(self.known, config.option.only)
         except UserError as problem:
             raise pytest.UsageError(str(problem)) from problem
-        self.results: dict[str, list[Grade]] = {}
-        self.trouble = ""  # Why the whole run cannot be trusted.
+        self.grades: dict[str, list[Grade]] = {}  # By the hand-in's file.
+        self.fatal_error = ""  # Why the whole run cannot be trusted.
         self.cleanup = ExitStack()
         config.add_cleanup(self.cleanup.close)
 
@@ -46,90 +51,103 @@ class Scoring:
         return self.cleanup.enter_context(Runner(self.from_controller.get("lessons_scratch")))
 
     def tests_of(self, handin: HandIn) -> list[tuple[int, str]]:
-        """Each with the place of its lesson. What cannot be graded has one test, which fails."""
+        """List a hand-in's tests, each as the index of its lesson and the name of its exercise.
+
+        A file that cannot be graded has one test, `notebook`, which fails.
+        """
         lessons = [self.lessons[name] for name in handin.lessons if name in self.lessons]
         tests = [(n, each.name) for n, lesson in enumerate(lessons) for each in lesson.exercises]
         return tests or [(0, "notebook")]
 
-    def node(self, parent: pytest.Collector, handin: HandIn, **node: Any) -> "HandInFile":
+    def make_collector(
+        self, parent: pytest.Collector, handin: HandIn, path: Path, listed_as: str = ""
+    ) -> "HandInFile":
         # Without the characters at which pytest and xdist split an id.
         nodeid = re.sub(r"[:\[]", lambda match: f"%{ord(match[0]):02X}", handin.file)
-        return HandInFile.from_parent(parent, nodeid=nodeid, handin=handin, scoring=self, **node)
+        return HandInFile.from_parent(
+            parent, nodeid=nodeid, path=path, handin=handin, plugin=self, listed_as=listed_as
+        )
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, Any]:
+        """Attach a hand-in's grades to its first test's report, which xdist sends home."""
         report = yield
         if isinstance(item, ExerciseTest) and report.when == "call":
-            report.lessons, item.parent.news = item.parent.news, {}
+            report.lessons = item.parent.unreported
+            item.parent.unreported = {}
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        news = getattr(report, "lessons", {})
-        self.trouble = news.get("trouble", self.trouble)
-        if "grades" in news and not self.from_controller:
-            self.results[news["file"]] = list(map(Grade.from_json, news["grades"]))
+        """Keep the grades that are attached to a report, if it has any."""
+        attached = getattr(report, "lessons", {})
+        self.fatal_error = attached.get("fatal_error", self.fatal_error)
+        if "grades" in attached and not self.from_controller:
+            self.grades[attached["file"]] = list(map(Grade.from_json, attached["grades"]))
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        if self.results:
+        if self.grades:
             terminalreporter.section("scores")
-        for file, result in sorted(self.results.items()):
-            for grade in result:
+        for file, grades in sorted(self.grades.items()):
+            for grade in grades:
                 score = f"Score: {grade.score}/{grade.out_of} {grade.lesson}"
                 outcome = f"No score: {grade.cause}" if grade.cause else score
                 terminalreporter.write_line(f"{outcome}  {file}")
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_make_scheduler(self, config: pytest.Config, log: Any) -> Any:
-        """A notebook's cells and exercises share a process, so they must share a worker."""
-        from xdist.scheduler import LoadFileScheduling
-
+        """Send all of a notebook's tests to one worker, because they share a process."""
         return LoadFileScheduling(config, log) if config.getoption("dist") == "load" else None
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        """Local workers keep their scratch inside ours, so even a killed one leaves nothing."""
-        if node.gateway.spec.popen:
+        """Give a local worker a scratch folder, and a remote one the teacher's own lessons."""
+        if node.gateway.spec.popen:  # We remove the folder, so even a killed worker leaves nothing.
             node.workerinput["lessons_scratch"] = str(self.cleanup.enter_context(scratch_folder()))
-        else:  # One on another machine has none of the teacher's folders.
+        else:
             own = [self.config.invocation_params.dir / f for f in self.config.option.lesson or ()]
             packed = [(each.resolve().name, folders.pack(folders.code_in(each))) for each in own]
             node.workerinput["own_lessons"] = packed
 
 
 class HandInFile(pytest.File):
-    def __init__(self, handin: HandIn, scoring: Scoring, role: str = "", **node: Any) -> None:
+    """The collector of one hand-in's tests. It grades the hand-in once, for all of them."""
+
+    def __init__(self, handin: HandIn, plugin: GradingPlugin, listed_as: str, **node: Any) -> None:
         super().__init__(**node)
-        self.handin, self.role, self._scoring = handin, role, scoring
-        self.news: dict[str, Any] = {}  # It rides on the next report.
+        self.handin, self.listed_as, self._plugin = handin, listed_as, plugin
+        self.unreported: dict[str, Any] = {}  # What the next test's report is to carry.
 
     def collect(self) -> Iterator["ExerciseTest"]:
-        for place, name in self._scoring.tests_of(self.handin):
-            yield ExerciseTest.from_parent(self, name=name, place=place)
+        for index, name in self._plugin.tests_of(self.handin):
+            yield ExerciseTest.from_parent(self, name=name, lesson_index=index)
 
     @cached_property
-    def result(self) -> list[Grade]:
+    def grades(self) -> list[Grade]:
+        """The hand-in's grade in each of its lessons."""
         try:
-            result = grade_one(self.handin, self._scoring.lessons, self._scoring.runner)
+            grades = grade_one(self.handin, self._plugin.lessons, self._plugin.runner)
         except (UserError, OSError) as problem:
-            result = ungraded(self.handin, Message("{why}", {"why": problem}))
-            self.news = {"trouble": str(problem)}
-        self.news |= {"file": self.handin.file, "grades": list(map(asdict, result))}
-        return result
+            grades = ungraded(self.handin, as_message(str(problem)))
+            self.unreported = {"fatal_error": str(problem)}
+        self.unreported |= {"file": self.handin.file, "grades": list(map(asdict, grades))}
+        return grades
 
 
 class ExerciseTest(pytest.Item):
+    """A test that passes if one exercise of one hand-in is right."""
+
     parent: HandInFile
 
-    def __init__(self, place: int, **node: Any) -> None:
+    def __init__(self, lesson_index: int, **node: Any) -> None:
         super().__init__(**node)
-        self._place = place
+        self._lesson_index = lesson_index
 
     def runtest(self) -> None:
-        grade = self.parent.result[self._place]
+        grade = self.parent.grades[self._lesson_index]
         statuses = {mark.status for mark in grade.marks.values()}
-        if self.parent.role == "handouts" and statuses == {Status.NOT_STARTED}:
+        if self.parent.listed_as == "handouts" and statuses == {Status.NOT_STARTED}:
             pytest.skip("an untouched handout")
-        if text := failure(grade, self.name):
+        if text := failure_message(grade, self.name):
             pytest.fail(text, pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:

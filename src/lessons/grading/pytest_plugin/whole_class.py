@@ -1,6 +1,6 @@
-"""The pytest hooks for a whole class, where every file is accounted for.
+"""Grades a whole class under pytest, and writes the same results as `lessons grade`.
 
-We do the collecting here, not pytest: it skips some folders, and would import students' tests.
+pytest's own collecting is not used: it skips some folders, and would import students' tests.
 """
 
 import json
@@ -12,23 +12,23 @@ import pytest
 
 from lessons.grading.assignment import Assignment
 from lessons.grading.intake.handins import HandIn
-from lessons.grading.pytest_plugin.items import Scoring
+from lessons.grading.pytest_plugin.items import GradingPlugin
 from lessons.grading.results import ungraded
 from lessons.grading.runner.scratch import stopping_tidily
 from lessons.language import UserError, _
 
 
-class WholeClass(Scoring):
+class WholeClassPlugin(GradingPlugin):
+    """Makes tests of every hand-in of a class, and saves the results if all of them ran."""
+
     def __init__(self, config: pytest.Config) -> None:
         super().__init__(config)
-        self._outcome: list[str] = []
+        self._remarks: list[str] = []  # For the end of the terminal's summary.
         self._tests_run: set[str] = set()
         if self.from_controller:
-            self._handins = [
-                HandIn.from_json(each) for each in json.loads(self.from_controller["class"])
-            ]
+            self._handins = list(map(HandIn.from_json, json.loads(self.from_controller["class"])))
             return
-        # pytest would write its JUnit file even for half a class, and over any other file.
+        # We take --junitxml over: pytest would write it for half a class, and over any file.
         options = config.option
         options.junitxml, options.xmlpath = getattr(options, "xmlpath", None), None
         try:
@@ -46,25 +46,29 @@ class WholeClass(Scoring):
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self) -> None:
+        """Leave pytest no paths to collect by itself."""
         self.config.args = []
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, Any]:
+        """Add a collector for each hand-in to the session."""
         report = yield
-        for handin in self._handins if isinstance(collector, pytest.Session) else ():
-            report.result.append(self.node(collector, handin, path=collector.path / handin.file))
+        if isinstance(collector, pytest.Session):
+            for handin in self._handins:
+                path = collector.path / handin.file
+                report.result.append(self.make_collector(collector, handin, path))
         return report
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_setupnodes(self, config: pytest.Config, specs: Any) -> None:
-        """xdist will not send a remote worker a command line that names a local path."""
+        """Give remote workers a command line with no local path in it, as xdist requires."""
         if not all(spec.popen for spec in specs):
             args = ("--nbval", "--gradebook=unused")
             config.invocation_params = replace(config.invocation_params, args=args)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        """Workers are sent the code itself, so one on another machine needs none of the files."""
+        """Send a worker the hand-ins' code, so that one on another machine needs no files."""
         super().pytest_configure_node(node)
         node.workerinput["class"] = json.dumps(self._handins, default=asdict)
 
@@ -74,21 +78,22 @@ class WholeClass(Scoring):
             self._tests_run.add(report.nodeid)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        """Save the class's results, unless some test did not run or the grader itself failed."""
         if self.from_controller:
             return
         if len(self._tests_run) < sum(len(self.tests_of(each)) for each in self._handins):
-            self._outcome = ["Not every exercise was graded, so nothing was written."]
+            self._remarks = ["Not every exercise was graded, so nothing was written."]
             return
         died = _("The grader's own process died while it ran this notebook.")
-        results = [self.results.get(h.file) or ungraded(h, died) for h in self._handins]
+        grades = [self.grades.get(h.file) or ungraded(h, died) for h in self._handins]
         try:
-            if self.trouble:
-                raise UserError(self.trouble)
-            self._outcome = self._assignment.save(self._assignment.rows(results))
+            if self.fatal_error:
+                raise UserError(self.fatal_error)
+            self._remarks = self._assignment.save(self._assignment.rows(grades))
         except UserError as problem:
-            self._outcome, session.exitstatus = [str(problem)], 2
+            self._remarks, session.exitstatus = [str(problem)], 2
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         super().pytest_terminal_summary(terminalreporter)
-        for line in self._outcome:
+        for line in self._remarks:
             terminalreporter.write_line(line)

@@ -1,4 +1,4 @@
-"""The gradebook's rows: as CSV in which nothing is a formula, as JSON, and as JUnit XML."""
+"""Writes the gradebook as CSV, as JSON and as JUnit XML."""
 
 import csv
 import io
@@ -12,19 +12,60 @@ from lessons.checking.exercise import Lesson
 from lessons.checking.result import Status
 from lessons.grading.results import Grade, Row
 
-OWN_COLUMNS = ["student", "file", "lesson", "score", "out_of", "notes", "platform_id", "late"]
-OWN_COLUMNS += ["exercises"]  # In the JSON.
+FIXED_COLUMNS = ["student", "file", "lesson", "score", "out_of", "notes", "platform_id", "late"]
+FIXED_COLUMNS += ["exercises"]  # Only in the JSON.
+JSON_MARK_KEYS = ["status", "message", "diagnosis", "line"]
 # Also after a semicolon or a line break, which start a new cell in some countries' Excel.
 FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")  # noqa: RUF001
 
 
-def columns(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> list[dict[str, object]]:
-    present = {row.grade.lesson for row in rows}
-    exercises = [
-        (name, e.name) for name in lessons if name in present for e in lessons[name].exercises
-    ]
-    uses = Counter([*OWN_COLUMNS, *(name for _lesson, name in exercises)])
-    titles = {each: ".".join(each) if uses[each[1]] > 1 else each[1] for each in exercises}
+def as_csv(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> bytes:
+    """Return the gradebook as a CSV file in which no cell can act as a formula."""
+    records = _records(rows, lessons)
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(records[0].keys())
+    writer.writerows(map(_escape_formula, record.values()) for record in records)
+    return text.getvalue().encode("utf-8-sig")  # Excel needs the BOM for accents.
+
+
+def as_json(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> bytes:
+    """Return the gradebook as a JSON list, with the details of each exercise in each row."""
+    records = _records(rows, lessons)
+    for record, row in zip(records, rows, strict=True):
+        record["exercises"] = {
+            name: {key: getattr(mark, key) for key in JSON_MARK_KEYS}
+            for name, mark in row.grade.marks.items()
+        }
+    return json.dumps(records, ensure_ascii=False, indent=1).encode()
+
+
+def as_junit(rows: Sequence[Row], _lessons: Mapping[str, Lesson]) -> bytes:
+    """Return JUnit XML with a test for each exercise, and a failing one for an ungraded file."""
+    root = ET.Element("testsuites")
+    suite = ET.SubElement(root, "testsuite", name="lessons")
+    for row in rows:
+        for name in row.grade.marks or ["notebook"]:
+            file = row.handin.file.replace("/", ".")
+            case = ET.SubElement(suite, "testcase", classname=file, name=name)
+            if text := failure_message(row.grade, name):
+                ET.SubElement(case, "failure", message=text.partition("\n")[0]).text = text
+    failures = len(suite.findall("*/failure"))
+    suite.attrib |= {"tests": f"{len(suite)}", "failures": f"{failures}", "errors": "0"}
+    return bytes(ET.tostring(root, "utf-8", xml_declaration=True))
+
+
+def failure_message(grade: Grade, exercise: str) -> str:
+    """Return the text with which a test of this exercise fails, or "" if it passed."""
+    if grade.cause:
+        return grade.cause
+    mark = grade.marks[exercise]
+    return "" if mark.status == Status.PASS else "\n".join([mark.message, *grade.notes])
+
+
+def _records(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> list[dict[str, object]]:
+    """Return each row as a dict from the gradebook's column titles, in order, to its values."""
+    titles = _exercise_titles(rows, lessons)
     return [
         {
             "student": row.handin.student.name,
@@ -33,10 +74,7 @@ def columns(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> list[dict[str
             "score": row.grade.score,
             "out_of": row.grade.out_of,
             **dict.fromkeys(titles.values(), ""),
-            **{
-                titles[row.grade.lesson, name]: mark.status
-                for name, mark in row.grade.marks.items()
-            },
+            **{titles[row.grade.lesson, name]: m.status for name, m in row.grade.marks.items()},
             "notes": " | ".join(row.notes),
             "platform_id": row.handin.student.id,
             "late": "yes" if row.handin.student.late else "",
@@ -45,42 +83,21 @@ def columns(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> list[dict[str
     ]
 
 
-def as_csv(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> bytes:
-    table, text = columns(rows, lessons), io.StringIO()
-    cells = ([_as_text(value) for value in line.values()] for line in table)
-    csv.writer(text).writerows([table[0], *cells])
-    return text.getvalue().encode("utf-8-sig")  # Excel needs the BOM for accents.
+def _exercise_titles(
+    rows: Sequence[Row], lessons: Mapping[str, Lesson]
+) -> dict[tuple[str, str], str]:
+    """Map each (lesson, exercise) of the lessons that were handed in to its column's title.
+
+    The title is the exercise's name, or `lesson.name` if another column has that name too.
+    """
+    handed_in = {row.grade.lesson for row in rows}
+    pairs = [(n, each.name) for n in lessons if n in handed_in for each in lessons[n].exercises]
+    uses = Counter(FIXED_COLUMNS + [name for _lesson, name in pairs])
+    return {
+        (lesson, name): name if uses[name] == 1 else f"{lesson}.{name}" for lesson, name in pairs
+    }
 
 
-def _as_text(value: object) -> object:
+def _escape_formula(value: object) -> object:
+    """Put a `'` before any text that a spreadsheet could run as a formula."""
     return FORMULA_START.sub(r"\1'", value) if isinstance(value, str) else value
-
-
-def as_json(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> bytes:
-    table = columns(rows, lessons)
-    for line, row in zip(table, rows, strict=True):
-        line["exercises"] = {
-            name: {key: vars(mark)[key] for key in ("status", "message", "diagnosis", "line")}
-            for name, mark in row.grade.marks.items()
-        }
-    return json.dumps(table, ensure_ascii=False, indent=1).encode()
-
-
-def as_junit(rows: Sequence[Row], _lessons: Mapping[str, Lesson]) -> bytes:
-    suite = ET.SubElement(root := ET.Element("testsuites"), "testsuite", name="lessons")
-    for row in rows:
-        for name in row.grade.marks or ["notebook"]:
-            file = row.handin.file.replace("/", ".")
-            case = ET.SubElement(suite, "testcase", classname=file, name=name)
-            if text := failure(row.grade, name):
-                ET.SubElement(case, "failure", message=text.partition("\n")[0]).text = text
-    failures = len(suite.findall("*/failure"))
-    suite.attrib |= {"tests": f"{len(suite)}", "failures": f"{failures}", "errors": "0"}
-    return bytes(ET.tostring(root, "utf-8", xml_declaration=True))
-
-
-def failure(grade: Grade, exercise: str) -> str:
-    """What a test of this exercise fails with. It is empty for a pass."""
-    if grade.cause or grade.marks[exercise].status == Status.PASS:
-        return grade.cause
-    return "\n".join([grade.marks[exercise].message, *grade.notes])

@@ -7,105 +7,117 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import permutations
 from pathlib import Path
 
-from lessons.grading.intake.downloads import files_under
+from lessons.grading.intake.archives import files_under, real_path
 from lessons.language import UserError
 
-FOLDERS = {"--reports": ["index.html"], "--upload": ["grades.csv", "feedback.zip"]}
-OUR_ZIP = b"Feedback from lessons grade"
-OUR_OWN = re.compile(  # How each file that we write begins, also after a trip through Excel.
+# The options that name a folder, each with the files that it always writes there.
+FOLDER_OPTIONS = {"--reports": ["index.html"], "--upload": ["grades.csv", "feedback.zip"]}
+FEEDBACK_ZIP_COMMENT = b"Feedback from lessons grade"
+START_OF_A_RESULT = re.compile(  # How each file that we write begins, even once Excel has saved it.
     rb'\W*student\W+file\W+lesson|\[\s*\{\s*"student"|<\?xml[^>]*>\s*<testsuites'
     rb"|<!doctype html>\s*<html lang=(?s:.*)default-src 'none'; style-src"
 )
-NO_RESULT = re.compile(
+START_OF_A_DOCUMENT = re.compile(  # A notebook, a zip, a PDF or a web page.
     rb'\W*\{.*"(cells|worksheets|nbformat)"|PK\x03\x04|%PDF|\W*(?i:!doctype |html)', re.DOTALL
 )
 
 
-def check_places(places: Mapping[str, Path], roots: Sequence[Path]) -> None:
-    """Before any work. `places` has the path that each option names."""
-    roster = places.get("--roster")
-    handed_in = {_key(path) for root in roots for path in files_under(root, set())}
-    files = [(option, path) for option, path in places.items() if option not in FOLDERS]
-    for option, names in FOLDERS.items():
-        if folder := places.get(option):
+def check_destinations(paths: Mapping[str, Path], roots: Sequence[Path]) -> None:
+    """Raise UserError if a result could not be written, or would overwrite something of value.
+
+    `paths` has the path that each option names, and `roots` are where the hand-ins are.
+    """
+    handed_in = {_comparable(path) for root in roots for path in files_under(root, set())}
+    files = [(option, path) for option, path in paths.items() if option not in FOLDER_OPTIONS]
+    for option, names in FOLDER_OPTIONS.items():
+        if folder := paths.get(option):
             files += [(option, folder / name) for name in names]
-            inside = {_key(path) for path in files_under(folder, set()) if not _is_ours(path)}
-            if inside & handed_in or any(_holds(folder, root) for root in roots):
+            others = {_comparable(f) for f in files_under(folder, set()) if not _is_a_result(f)}
+            if others & handed_in or any(_is_within(root, folder) for root in roots):
                 raise UserError(f"{option} needs a folder of its own, but {folder} has hand-ins.")
-    for (option, file), (other, its_file) in permutations(files, 2):
-        if _holds(file, its_file) and not _is_device(file):
-            raise UserError(f"{option} and {other} cannot both be {file}.")
+    for (option, file), (other_option, other_file) in permutations(files, 2):
+        if _is_within(other_file, file) and not _is_device(file):
+            raise UserError(f"{option} and {other_option} cannot both be {file}.")
     for option, file in files:
-        if file is roster:
+        if option == "--roster":  # It is only read.
             continue
-        is_work = _key(file) in handed_in or NO_RESULT.match(_start(file))
-        if file.is_dir() or (is_work and not _is_ours(file)):
+        is_work = _comparable(file) in handed_in or START_OF_A_DOCUMENT.match(_first_bytes(file))
+        if file.is_dir() or (is_work and not _is_a_result(file)):
             raise UserError(f"{option} would overwrite {file}. Give it another name.")
-        nearest = next(folder for folder in _real(file).parents if folder.exists())
+        nearest = next(folder for folder in real_path(file).parents if folder.exists())
         if not _is_device(file) and not (nearest.is_dir() and os.access(nearest, os.W_OK)):
             raise UserError(f"{option} cannot write in {nearest}.")
 
 
 def earlier_results(roots: Sequence[Path]) -> list[Path]:
-    """What an earlier run left among the hand-ins: its tables, and its folders."""
-    ours = [path for root in roots for path in files_under(root, set()) if _is_ours(path)]
-    tops = [path.parent for path in ours if path.name in ("index.html", "feedback.zip")]
-    folders = [top for top in tops if set(files_under(top, set())) <= set(ours)]
-    return [*folders, *(path for path in ours if path.suffix != ".html")]
+    """List the files and folders that an earlier run wrote among the hand-ins."""
+    results = {path for root in roots for path in files_under(root, set()) if _is_a_result(path)}
+    folders = [path.parent for path in results if path.name in ("index.html", "feedback.zip")]
+    only_ours = [folder for folder in folders if results.issuperset(files_under(folder, set()))]
+    # A sheet in any other folder was handed in by a student, and so must be accounted for.
+    return only_ours + [path for path in results if path.suffix != ".html"]
 
 
-def save(files: Iterable[tuple[Path, bytes]]) -> list[str]:
-    """No file is replaced until all are written. Returns what the teacher must be told."""
-    drafts: dict[Path, Path] = {}
-    told = []
+def save_all(files: Iterable[tuple[Path, bytes]]) -> list[str]:
+    """Write all of these files, or raise UserError and replace none of them.
+
+    A file that another program has locked is written under a name beside it. Returns a line for
+    the teacher about each of those.
+    """
+    temporary: dict[Path, Path] = {}
+    remarks = []
     try:
         for path, content in files:
             if _is_device(path):
                 path.write_bytes(content)
                 continue
-            path = _real(path)
+            path = real_path(path)
             path.parent.mkdir(parents=True, exist_ok=True)
-            drafts[path] = path.with_name(f"{path.stem}.{os.getpid()}{path.suffix}")
-            drafts[path].write_bytes(content)
-        for path in list(drafts):
+            temporary[path] = path.with_name(f"{path.stem}.{os.getpid()}{path.suffix}")
+            temporary[path].write_bytes(content)
+        for path in temporary:
+            if path.is_dir():
+                raise UserError(f"Cannot write {path}: it is a folder. Nothing was replaced.")
+        for path in list(temporary):
             try:
-                drafts[path].replace(path)
+                temporary[path].replace(path)
             except PermissionError:
-                told.append(f"{path} is locked, perhaps by Excel. See {drafts.pop(path)} instead.")
+                kept = temporary.pop(path)
+                remarks.append(f"{path} is locked, perhaps by Excel. See {kept} instead.")
     except OSError as error:
         raise UserError(f"Cannot write {path}: {error.strerror}.") from error
     finally:
-        for draft in filter(os.path.exists, drafts.values()):
-            draft.unlink()
-    return told
+        for leftover in filter(os.path.isfile, temporary.values()):
+            leftover.unlink()
+    return remarks
 
 
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
+def _comparable(path: Path) -> Path:
+    """Return a path with its links followed and in lower case, since some disks ignore case."""
+    return Path(str(real_path(path)).casefold())
 
 
-def _key(path: Path) -> str:
-    """Some disks ignore the case of letters, so names that differ only in that count as one."""
-    return str(_real(path)).casefold()
-
-
-def _holds(outer: Path, inner: Path) -> bool:
-    return Path(_key(inner)).is_relative_to(_key(outer))
+def _is_within(inner: Path, outer: Path) -> bool:
+    """Whether `inner` is `outer`, or lies somewhere below it."""
+    return _comparable(inner).is_relative_to(_comparable(outer))
 
 
 def _is_device(path: Path) -> bool:
+    """Whether a path is something like /dev/stdout, which is written to and never replaced."""
     return path.exists() and not path.is_file() and not path.is_dir()
 
 
-def _is_ours(path: Path) -> bool:
-    if path.name in FOLDERS["--upload"] and zipfile.is_zipfile(path.with_name("feedback.zip")):
-        with zipfile.ZipFile(path.with_name("feedback.zip")) as archive:
-            if archive.comment == OUR_ZIP:
+def _is_a_result(path: Path) -> bool:
+    """Whether a file was written by an earlier run of the grader."""
+    feedback = path.parent / "feedback.zip"
+    if path.name in FOLDER_OPTIONS["--upload"] and zipfile.is_zipfile(feedback):
+        with zipfile.ZipFile(feedback) as archive:
+            if archive.comment == FEEDBACK_ZIP_COMMENT:
                 return True
-    return bool(OUR_OWN.match(_start(path)))
+    return bool(START_OF_A_RESULT.match(_first_bytes(path)))
 
 
-def _start(path: Path) -> bytes:
+def _first_bytes(path: Path) -> bytes:
     if not path.is_file() or not os.access(path, os.R_OK):
         return b""
     with path.open("rb") as file:

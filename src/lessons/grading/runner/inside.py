@@ -20,7 +20,7 @@ import psutil
 from lessons import language
 from lessons.checking.running.problem import error_text
 from lessons.checking.running.values import shorten
-from lessons.grading.intake.recognising import GOLF_CELL
+from lessons.grading.intake.notebooks import GOLF_CELL
 from lessons.grading.runner.records import END, Ended, Job, LeftAThread, Record, Remark, Stage
 from lessons.grading.runner.scratch import INTERRUPT, POINTED_AT_SCRATCH
 from lessons.grading.runner.shell import Shell

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-from lessons.grading.intake.recognising import GOLF_CELL
+from lessons.grading.intake.notebooks import GOLF_CELL
 
 # These cell magics run their cell as ordinary Python.
 SEE_THROUGH_MAGIC = re.compile(r"\A\s*%%(time|capture|prun)\b.*")

@@ -1,0 +1,172 @@
+"""Takes attendance against the --roster, and writes the marks and feedback for --upload."""
+
+import csv
+import io
+import zipfile
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from lessons import language
+from lessons.checking.exercise import Lesson
+from lessons.grading.intake.handins import LATE, HandIn
+from lessons.grading.intake.students import one_line
+from lessons.grading.platforms import PLATFORMS, roster
+from lessons.grading.reports.pages import feedback_notebook, feedback_sheet
+from lessons.grading.reports.saving import FEEDBACK_ZIP_COMMENT
+from lessons.grading.results import StudentResults
+from lessons.language import UserError
+
+
+def read_roster(path: Path, column: str | None) -> roster.Roster:
+    """Read a file as the roster of whichever platform knows it, or else as a list of names."""
+    tables = roster.read_tables(path)
+    for table in tables:
+        for platform in PLATFORMS:
+            if platform.read_roster and (recognised := platform.read_roster(table, column)):
+                return recognised
+    return roster.read_list_of_names(tables[0])
+
+
+class Attendance:
+    """A roster whose rows have been matched to the students who handed something in.
+
+    Making one updates the hand-ins with what the roster knows: spellings, lateness and drafts.
+    """
+
+    def __init__(self, class_list: roster.Roster, handins: Sequence[HandIn]) -> None:
+        self.roster = class_list
+        students = {handin.student.key: handin.student for handin in handins}
+        self.matches = class_list.match(list(students.values()))
+        for handin in handins:
+            if not (entry := self.matches.get(handin.student.key)):
+                continue
+            name = one_line(class_list.spelling(handin.student, entry))
+            # Excel saves `?` for a letter that it cannot encode, and then the download's is better.
+            if name and "?" not in name and not handin.student.anonymous:
+                handin.student = replace(handin.student, name=name)
+            if entry.late:
+                handin.student = replace(handin.student, late=True)
+                handin.notes.insert(0, LATE)
+            if entry.draft:
+                handin.notes.insert(0, "This is a draft, which they have not submitted.")
+
+    def remarks(self, results: Sequence[StudentResults]) -> Iterator[str]:
+        """Yield a line for each student who is absent, and each who is not on the roster."""
+        present = set(self.matches.values())
+        for entry in self.roster.entries:
+            if entry not in present:
+                yield f"Absent: {entry}"
+        for each in results:
+            if each.student.key not in self.matches:
+                file, why = each.rows[0].handin.file, self.roster.why_unmatched(each.student)
+                yield f"Not on the roster: {each.student.name}, {file}. {why}".rstrip()
+
+
+class Upload:
+    """The table of marks and the zip of feedback that a teacher gives back to the platform.
+
+    A mark is the share of the exercises of `lessons` that passed, scaled to the roster's maximum.
+    """
+
+    def __init__(self, attendance: Attendance, lessons: Mapping[str, Lesson]) -> None:
+        if not isinstance(attendance.roster, roster.Worksheet):
+            raise UserError(
+                "--upload needs Moodle's grading worksheet or Canvas's gradebook export as "
+                "--roster. A list of names has no ids, and only shows who is missing."
+            )
+        self.worksheet, self._matches = attendance.roster, attendance.matches
+        self._lessons = lessons
+        self._marked: list[roster.Entry] = []
+        self._maximum = self.worksheet.maximum()
+        if not self._maximum:
+            raise UserError("The roster gives this assignment no maximum in points to scale to.")
+
+    def fill_in(self, results: Sequence[StudentResults]) -> Iterator[str]:
+        """Write the marks into the worksheet, and yield a line for each that needs a look."""
+        for each in results:
+            if not (entry := self._matches.get(each.student.key)):
+                continue
+            missing = ", ".join(name for name in self._lessons if not each.best_row(name))
+            if entry.why_locked:
+                yield f"No mark for {entry}: {entry.why_locked}"
+            elif missing:
+                causes = " ".join(row.grade.cause for row in each.rows if row.grade.cause)
+                yield f"No mark for {entry}: {causes or f'they did not hand in {missing}.'}"
+            else:
+                yield from self._write_mark(entry, each)
+
+    def _write_mark(self, entry: roster.Entry, results: StudentResults) -> Iterator[str]:
+        """Write one student's mark into their row, and yield what the teacher should know of it."""
+        best = list(filter(None, map(results.best_row, self._lessons)))
+        score = sum(row.grade.score or 0 for row in best)
+        total = sum(len(lesson.exercises) for lesson in self._lessons.values())
+        # Rounding must not pass a maximum such as 6.666, or the platform would skip the mark.
+        mark = min(self._maximum, round(self._maximum * score / total, 2))
+        written = f"{mark:.2f}" if mark == round(mark, 2) else f"{mark}"
+        before = entry.cells[self.worksheet.mark_column].strip()
+        entry.cells[self.worksheet.mark_column] = written.replace(".", self.worksheet.decimal_sign)
+        with language.speaking(results.language):
+            self.worksheet.write_comment(entry, score, total)
+        self._marked.append(entry)
+        if before.strip("-") and roster.parse_number(before) != mark:
+            yield one_line(f"To be changed: {entry} has {before}, and the upload gives {written}.")
+        if entry.draft:
+            yield f"Draft: {entry} has not submitted, and the mark is for their draft."
+        if sum(row.grade.lesson in self._lessons for row in results.rows) > len(self._lessons):
+            files = ", ".join(row.handin.file for row in best)
+            yield f"Repeated: for {entry} the best hand-in counts, {files}."
+
+    def grades_csv(self) -> bytes:
+        """Return the file of marks to import, with a row for each student whom `fill_in` marked.
+
+        Any other row would undo a mark or a comment entered since the roster was downloaded.
+        """
+        text = io.StringIO()
+        csv.writer(text).writerows(self.worksheet.table_to_upload(self._marked))
+        return text.getvalue().encode(self.worksheet.encoding)
+
+    def feedback_zip(
+        self, results: Sequence[StudentResults], lessons: Mapping[str, Lesson]
+    ) -> bytes:
+        """Return a zip of the students' feedback, under the names that the platform expects."""
+        rows_by_name = defaultdict(list)
+        for row in (row for each in results for row in each.rows):
+            student = row.handin.student
+            if student.platform == self.worksheet.platform:
+                name = self.worksheet.feedback_name(student, student.key in self._matches)
+                rows_by_name[name].append(row)
+        files = {}
+        for name, rows in rows_by_name.items():
+            own, extension = StudentResults(rows), name.lower().rpartition(".")[2]
+            if extension == "html":
+                files[name] = feedback_sheet(own, lessons)
+            elif extension == "zip":
+                files[name] = _zip({"feedback.ipynb": feedback_notebook(own, lessons)})
+            elif name and (extension == "ipynb" or any(row.grade.marks for row in rows)):
+                files[name] = feedback_notebook(own, lessons)
+        return _zip(files, FEEDBACK_ZIP_COMMENT)
+
+
+def main_lesson(handins: Sequence[HandIn], lessons: Mapping[str, Lesson]) -> Mapping[str, Lesson]:
+    """Narrow `lessons` to the one that most students handed in, or raise UserError if unclear."""
+    work = {(handin.student.key, lesson) for handin in handins for lesson in handin.lessons}
+    if not work:
+        return lessons
+    students = {key for key, _lesson in work}
+    counts = Counter(lesson for _key, lesson in work)
+    majority = {name: lessons[name] for name in counts if 2 * counts[name] > len(students)}
+    if len(majority) != 1:
+        choices = " or ".join(f"--only {name}" for name in sorted(counts))
+        raise UserError(f"The hand-ins are of several lessons. Choose with {choices}.")
+    return majority
+
+
+def _zip(files: Mapping[str, bytes], comment: bytes = b"") -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.comment = comment
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return content.getvalue()

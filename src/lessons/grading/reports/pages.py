@@ -1,0 +1,114 @@
+"""Renders what people read: each student's feedback, and the teacher's page about the class."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from lessons import language
+from lessons.checking.exercise import Lesson
+from lessons.checking.result import Status
+from lessons.grading.results import Row, StudentResults
+from lessons.jupyter.rendering import render
+
+RESERVED_NAMES = {"index", "con", "prn", "aux", "nul"}  # The class page, and Windows' devices.
+RESERVED_NAMES |= {f"{device}{number}" for device in ("com", "lpt") for number in range(10)}
+UNSAFE_IN_A_FILE_NAME = re.compile(r"[\x00-,./:-@\[-^`{-\x9f]+")
+
+
+@dataclass(frozen=True)
+class ExerciseSummary:
+    """How the class did on one exercise, going by each student's best hand-in."""
+
+    exercise: str
+    rows: list[Row]
+
+    @property
+    def passed(self) -> int:
+        return sum(row.grade.marks[self.exercise].status == Status.PASS for row in self.rows)
+
+    @property
+    def percent(self) -> int:
+        return round(100 * self.passed / len(self.rows))
+
+    @property
+    def mistakes(self) -> list[dict[str, list[Row]]]:
+        """The class's mistakes, commonest first. Each maps its wordings to the rows with them."""
+        by_diagnosis: defaultdict[str, dict[str, list[Row]]] = defaultdict(dict)
+        for row in self.rows:
+            mark = row.grade.marks[self.exercise]
+            if mark.topic:
+                by_diagnosis[mark.diagnosis or mark.topic].setdefault(mark.topic, []).append(row)
+        return sorted(by_diagnosis.values(), key=lambda each: -sum(map(len, each.values())))
+
+
+def summarise_exercises(
+    results: Sequence[StudentResults], lessons: Mapping[str, Lesson]
+) -> dict[str, list[ExerciseSummary]]:
+    """Map each lesson that somebody was graded on to the summaries of its exercises."""
+    summaries = {}
+    for name, lesson in lessons.items():
+        if rows := list(filter(None, (each.best_row(name) for each in results))):
+            summaries[name] = [ExerciseSummary(each.name, rows) for each in lesson.exercises]
+    return summaries
+
+
+def feedback_sheet(results: StudentResults, lessons: Mapping[str, Lesson]) -> bytes:
+    """Return a student's feedback as a web page, in their language."""
+    with language.speaking(results.language):
+        return render("grading/sheet.html", results=results, lessons=lessons).encode()
+
+
+def feedback_notebook(results: StudentResults, lessons: Mapping[str, Lesson]) -> bytes:
+    """Return a student's feedback as a notebook: a cell for each answer, above its card."""
+    cells: list[dict[str, object]] = []
+    for row in results.rows:
+        with language.speaking(results.language):
+            heading = render("grading/heading.html", row=row, lessons=lessons)
+        # On one line: after a blank one, the student's text would be read as Markdown.
+        cells.append({"cell_type": "markdown", "metadata": {}, "source": " ".join(heading.split())})
+        for mark in row.grade.marks.values():
+            html = render("grading/card.html", mark=mark, grade=row.grade)
+            card = {"output_type": "display_data", "metadata": {}, "data": {"text/html": html}}
+            cell = {"cell_type": "code", "execution_count": None, "source": mark.code}
+            cells.append({**cell, "metadata": {}, "outputs": [card]})
+    notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
+    return json.dumps(notebook, indent=1).encode()
+
+
+def report_pages(
+    results: Sequence[StudentResults],
+    lessons: Mapping[str, Lesson],
+    remarks: Sequence[str],
+    other_files: Iterable[str],
+) -> Iterator[tuple[str, bytes]]:
+    """Yield the file name and content of each student's sheet, and then of the class page.
+
+    `remarks` go at the top of the class page. No sheet takes a name that is in `other_files`.
+    """
+    taken = RESERVED_NAMES | {name.casefold().removesuffix(".html") for name in other_files}
+    files = {each.student.key: _claim_file_name(each.student.name, taken) for each in results}
+    for each in results:
+        yield files[each.student.key], feedback_sheet(each, lessons)
+    page = render(
+        "grading/class.html",
+        results=results,
+        files=files,
+        remarks=remarks,
+        lessons=lessons,
+        summaries=summarise_exercises(results, lessons),
+        Status=Status,
+    )
+    yield "index.html", page.encode()
+
+
+def _claim_file_name(student: str, taken: set[str]) -> str:
+    """Return a safe file name for a student's sheet that is not in `taken`, and add it there."""
+    stem = UNSAFE_IN_A_FILE_NAME.sub("_", student)[:50].strip("_-") or "student"
+    name, copy = stem, 1
+    while name.casefold() in taken:
+        copy += 1
+        name = f"{stem}_{copy}"
+    taken.add(name.casefold())
+    return f"{name}.html"
