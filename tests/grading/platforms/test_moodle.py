@@ -78,12 +78,18 @@ def uploaded_marks(folder):
 
 
 IN_GERMAN = f"{UPLOAD} --column Bewertung"
-GROUPS = {1: ("Jan Roth", "Blau"), 2: ("Eva Lang", "Rot"), 3: ("Rot Berg", "Standard-Gruppe")}
+GROUPS = {
+    1: ("Jan Roth", "Blau"),
+    2: ("Eva Lang", "Rot"),
+    3: ("Rot Berg", "Standard-Gruppe"),
+    4: ("Ida Kurz", "TeilnehmerB"),
+}
 
 
 @pytest.mark.parametrize("without", [(), ["Vollständiger Name"]], ids=["named", "blind"])
 @pytest.mark.parametrize(
-    "labels", [["Rot_1", "Blau_2"], ["Rot_2"], ["Rot_3"], ["Rot_77"], ["Standard-Gruppe"]]
+    "labels",
+    [["Rot_1", "Blau_2"], ["Rot_2"], ["Rot_3"], ["Rot_77"], ["Standard-Gruppe"], ["TeilnehmerB_1"]],
 )
 def test_a_group_assignment_is_refused_in_any_language(grade_zip, tmp_path, labels, without):
     run = grade_zip(download_of(*labels), IN_GERMAN, german_worksheet(GROUPS, without))

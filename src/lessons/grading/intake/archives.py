@@ -126,6 +126,7 @@ def real_path(path: Path) -> Path:
 
 
 def _read_all(entries: Sequence[_Entry], encoding: str | None) -> Iterator[DownloadedFile]:
+    """Yield the files of a download's top-level entries, with a quota for each zip among them."""
     # One zip alone in a folder is the class's, not a student's.
     new_quota = class_quota if len(entries) == 1 else student_quota
     for entry in entries:
@@ -158,6 +159,7 @@ def _read(
 
 
 def _content_of(entry: _Entry) -> bytes:
+    """Read an entry, or raise UserError to say why it cannot be read."""
     if entry.path.endswith("/"):
         raise UserError(_("There is no notebook in this folder."))
     if entry.size > MAX_FILE_SIZE:
@@ -172,6 +174,7 @@ def _content_of(entry: _Entry) -> bytes:
 
 
 def _list_folder(root: Path, leave_out: Collection[Path]) -> list[_Entry]:
+    """List a folder's files and empty folders, or raise UserError if they pass a class's quota."""
     entries = []
     for path in files_under(root, set(map(real_path, leave_out))):
         name = path.relative_to(root).as_posix()

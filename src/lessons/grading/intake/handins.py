@@ -13,7 +13,7 @@ from lessons.checking.running.source import body
 from lessons.checking.running.values import shorten
 from lessons.grading.intake import notebooks
 from lessons.grading.intake.archives import DownloadedFile, read_download
-from lessons.grading.intake.folders import FolderTree, UnclaimedFile, could_be_a_name
+from lessons.grading.intake.folder_tree import FolderTree, UnclaimedFile, could_be_a_name
 from lessons.grading.intake.students import (
     NAME_LINE,
     Student,

@@ -76,6 +76,11 @@ def read_roster(table: Table, column: str | None) -> Worksheet | None:
     return None
 
 
+def _name_in_download(student: Student) -> str:
+    """Return the NAME of the `NAME_ID` under which Moodle filed a hand-in."""
+    return student.filed_as.removesuffix(f"_{student.id}")
+
+
 def _find_columns(header: Sequence[str]) -> dict[str, int]:
     """Map each key of HEADERS to the index of its column, if the header has it."""
     return {
@@ -127,6 +132,7 @@ class MoodleWorksheet(Worksheet):
         return row[index].strip() if index < len(row) else ""
 
     def _entry(self, row: list[str]) -> Entry:
+        """Read one student's row of the worksheet."""
         identifier, status = self._cell(row, "identifier"), simplify(self._cell(row, "status"))
         if not (match := IDENTIFIER.fullmatch(identifier)):
             raise UserError(f"The worksheet's identifier {identifier!r} has no number in it.")
@@ -151,8 +157,9 @@ class MoodleWorksheet(Worksheet):
         # In any language, the column of groups lies between the names and the grades.
         cells = {letters(cell) for e in self.entries for cell in e.cells[2 : self.mark_column]}
         cells -= {letters(self._full_name(entry)) for entry in self.entries} | {""}
-        if any(each.platform == self.platform and letters(each.name) in cells for each in students):
-            raise UserError(GROUP_ASSIGNMENT)
+        for student in students:
+            if student.platform == self.platform and letters(_name_in_download(student)) in cells:
+                raise UserError(GROUP_ASSIGNMENT)
         return super().match(students)
 
     def confirms(self, student: Student, entry: Entry) -> bool:
@@ -161,8 +168,8 @@ class MoodleWorksheet(Worksheet):
         is_blind = student.anonymous or letters(student.filed_as) == letters(identifier)
         # Excel saves `?` for each letter that Windows-1252 does not have.
         as_excel_saves = student.name.encode("cp1252", "replace").decode("cp1252")
-        is_respelt = as_excel_saves == self._full_name(entry)
-        return is_blind or is_respelt or bool(self.spelling(student, entry))
+        has_the_name = self.spelling(student, entry) or as_excel_saves == self._full_name(entry)
+        return is_blind or bool(has_the_name)
 
     def spelling(self, student: Student, entry: Entry) -> str:
         """Return the row's name if it is the student's, and otherwise "".
@@ -203,5 +210,5 @@ class MoodleWorksheet(Worksheet):
 
     def feedback_name(self, student: Student, is_matched: bool) -> str:
         # Moodle takes the id from between the first two underscores.
-        name = re.sub(r"[_\\/]", " ", student.filed_as.rpartition("_")[0])
+        name = re.sub(r"[_\\/]", " ", _name_in_download(student))
         return f"{name}_{student.id}_assignsubmission_file/feedback.html" if is_matched else ""

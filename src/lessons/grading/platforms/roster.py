@@ -74,7 +74,7 @@ class Roster:
         return entry.name if has_their_id or has_their_name else ""
 
     def why_unmatched(self, student: Student) -> str:
-        """Return a sentence on why a student was given no row, or "" if they are not listed."""
+        """Return why a student was matched to no row, or "" if they are simply not listed."""
         return ""
 
 

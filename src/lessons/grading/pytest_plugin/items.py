@@ -31,6 +31,7 @@ class GradingPlugin:
     """
 
     def __init__(self, config: pytest.Config) -> None:
+        # What xdist sent to this worker. It is empty in the controller, and without xdist.
         self.from_controller: dict[str, Any] = getattr(config, "workerinput", {})
         lesson_folders = config.option.lesson
         if "own_lessons" in self.from_controller:
@@ -38,9 +39,10 @@ class GradingPlugin:
             lesson_folders = [str(folders.written_out(*each)) for each in packed]
         try:
             self.known = known_lessons(lesson_folders, config.invocation_params.dir)
-            self.config, self.lessons = config, select_exercises(self.known, config.option.only)
+            self.lessons = select_exercises(self.known, config.option.only)
         except UserError as problem:
             raise pytest.UsageError(str(problem)) from problem
+        self.config = config
         self.grades: dict[str, list[Grade]] = {}  # By the hand-in's file.
         self.fatal_error = ""  # Why the whole run cannot be trusted.
         self.cleanup = ExitStack()
@@ -62,7 +64,8 @@ class GradingPlugin:
     def make_collector(
         self, parent: pytest.Collector, handin: HandIn, path: Path, listed_as: str = ""
     ) -> "HandInFile":
-        # Without the characters at which pytest and xdist split an id.
+        """Return the pytest node that holds a hand-in's tests."""
+        # pytest and xdist split an id at these characters, so they are escaped.
         nodeid = re.sub(r"[:\[]", lambda match: f"%{ord(match[0]):02X}", handin.file)
         return HandInFile.from_parent(
             parent, nodeid=nodeid, path=path, handin=handin, plugin=self, listed_as=listed_as
@@ -70,7 +73,7 @@ class GradingPlugin:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, Any]:
-        """Attach a hand-in's grades to its first test's report, which xdist sends home."""
+        """Attach a hand-in's grades to its first test's report, to reach the controller."""
         report = yield
         if isinstance(item, ExerciseTest) and report.when == "call":
             report.lessons = item.parent.unreported

@@ -69,6 +69,7 @@ class FolderTree:
                 self._folders_with_label[_label(part)].add(tuple(file.parts[:depth]))
 
     def find_owners(self) -> Owners:
+        """Yield the path of each file in the tree, with its student."""
         return self._search(self._files, 0)
 
     def _search(self, files: Sequence[UnclaimedFile], depth: int) -> Owners:
