@@ -1,36 +1,21 @@
-"""Reading a download: every file is accounted for, under the right name."""
+"""Reading one notebook file: its cells, its lessons, or why it cannot be graded."""
 
 import json
-import struct
-import unicodedata
-import zipfile
-import zlib
+import tracemalloc
 
 import nbformat
 import pytest
 
-from lessons.grading.intake import downloads
-from lessons.grading.intake.notebooks import Unreadable, read_notebook
-from lessons.grading.intake.recognising import lessons_in
-from tests.grading.downloads import RIGHT, SETUP, notebook, read_zip, solved, zipped
+from lessons.grading.intake.handins import gather
+from lessons.grading.intake.notebooks import lessons_in, read_notebook
+from lessons.language import UserError
+from tests.grading.downloads import RIGHT, SETUP, fill, notebook, solved, zipped
 from tests.support import LESSONS, model
 
 CONFLICT = b"<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> main\n"
 
 
-def test_clutter_is_ignored(read):
-    clutter = [
-        "__MACOSX/._a.ipynb",
-        "._a.ipynb",
-        ".ipynb_checkpoints/a-checkpoint.ipynb",
-        ".DS_Store",
-    ]
-    assert [each.file for each in read(dict.fromkeys([*clutter, "a.ipynb"], solved()))] == [
-        "a.ipynb"
-    ]
-
-
-def test_what_cannot_be_graded_has_a_cause(read):
+def test_each_file_that_cannot_be_graded_says_why(read):
     deep = solved()
     for _ in range(4):
         deep = zipped({"in.zip": deep})
@@ -59,81 +44,75 @@ def test_what_cannot_be_graded_has_a_cause(read):
         assert cause in str(handin.cause)
 
 
-def test_nbformat_3(read):
+def test_nbformat_3_is_read(read):
     old = nbformat.convert(nbformat.reads(solved().decode(), 4), 3)
     [handin] = read({"a.ipynb": nbformat.writes(old, 3).encode()})
     assert [code for _number, code in handin.cells] == [SETUP, *RIGHT]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
-def test_encodings_and_line_ends(encoding):
+def test_any_usual_encoding_and_line_end_is_read(encoding):
     bare = {
         "cells": [{"cell_type": "markdown"}, {"cell_type": "code", "source": ["é = 1\r\n", "2"]}]
     }
     text = json.dumps(bare, ensure_ascii=False, indent=1).replace("\n", "\r\n")
-    assert read_notebook(text.encode(encoding), "a").cells == [(2, "é = 1\n2")]
+    assert read_notebook(text.encode(encoding), "a")[0] == [(2, "é = 1\n2")]
 
 
-@pytest.mark.parametrize(
-    ("name", "encoding", "option"),
-    [
-        ("Nicolò Müller", "cp850", None),
-        ("Søren", "cp850", None),
-        ("Иван Петров", "cp866", None),
-        ("山田太郎", "cp932", None),
-        ("王芳", "gbk", None),
-        ("Łukasz", "cp852", "cp852"),
-        (unicodedata.normalize("NFD", "José Иван"), "utf-8", None),
-    ],
-)
-def test_names_in_zips_from_windows_and_macos(tmp_path, name, encoding, option):
-    raw = name.encode(encoding)
-    content = zipped({f"{'X' * len(raw)}\\01_annalyn.ipynb": solved()}).replace(
-        b"X" * len(raw), raw
-    )
-    [handin] = read_zip(tmp_path, content, option)
-    assert handin.student.name == unicodedata.normalize("NFC", name)
-    assert bool(handin.notes) == (encoding != "utf-8" and not option)
-
-
-@pytest.mark.parametrize(("stands_for", "name"), [(b"Zoe.ipynb", "Zoë"), (b"Bob.ipynb", "Zoe")])
-def test_a_unicode_path_counts_only_for_its_own_name(tmp_path, stands_for, name):
-    field = struct.pack("<BL", 1, zlib.crc32(stands_for)) + "Zoë.ipynb".encode()
-    member = zipfile.ZipInfo("Zoe.ipynb")
-    member.extra = struct.pack("<HH", 0x7075, len(field)) + field
-    [handin] = read_zip(tmp_path, zipped({member: solved()}))
-    assert handin.student.name == name
-
-
-def test_no_zip_member_touches_the_disk(tmp_path):
-    with pytest.warns(UserWarning, match="Duplicate"):
-        content = zipped({"../../a.ipynb": solved(), "/b.ipynb": solved(), "c": b"", "c\0": b""})
-    files = [each.file for each in read_zip(tmp_path / "x" / "y", content)]
-    assert files == ["../../a.ipynb", "/b.ipynb", "c", "c (copy 2)"]
-    assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["class.zip"]
-
-
-def test_a_notebook_full_of_pictures_is_real(read):
+def test_a_notebook_with_50_mb_of_pictures_is_read(read):
     heavy = json.loads(solved())
     heavy["cells"][0]["outputs"] = [{"data": {"image/png": "A" * 50_000_000}}]
     assert read({"a.ipynb": json.dumps(heavy).encode()})[0].lessons == ["annalyn"]
 
 
-def test_limits(read, monkeypatch):
-    monkeypatch.setattr(downloads, "LARGEST_FILE", 1_000_000)
-    many = zipped(dict.fromkeys(map(str, range(5_001)), b""))
-    causes = [
-        str(each.cause or "")
-        for each in read({"a": b" " * 1_000_001, "b.zip": many, "c.ipynb": solved()})
-    ]
-    assert causes == [
-        "The file is larger than 1 MB, the limit.",
-        "It holds more than 5000 files, the limit.",
-        "",
-    ]
-    monkeypatch.setattr(downloads, "for_a_class", lambda: downloads.Allowance(10, 1_000_000))
-    with pytest.raises(Unreadable, match="unpacks to more than 1 MB"):
-        read({"d": b" " * 600_000, "e": b" " * 600_000})
+def with_outputs(outputs, source="print('🐍')"):
+    """A solved notebook whose second cell has these stored outputs."""
+    content = json.loads(solved(source))
+    content["cells"][1]["outputs"] = outputs
+    return json.dumps(content, ensure_ascii=False, indent=1, sort_keys=True).encode()
+
+
+def printed(lines):
+    return {"output_type": "stream", "name": "stdout", "text": lines}
+
+
+@pytest.mark.parametrize("shape", ["one output", "many outputs", "truncated", "in a zip in a zip"])
+def test_reading_printed_lines_takes_under_three_times_the_files_size(tmp_path, shape):
+    content = with_outputs([printed([f"{n}\n" for n in range(300_000)])])
+    if shape == "many outputs":
+        content = with_outputs([printed([f"{n}\n"]) for n in range(40_000)])
+    if shape == "truncated":
+        content = content[:-10_000]
+    files = {"a.ipynb": content}
+    if shape == "in a zip in a zip":
+        files = {"class.zip": zipped({"ann.zip": zipped(files)})}
+    fill(tmp_path, {"warm/b.ipynb": solved()} | {f"in/{name}": files[name] for name in files})
+    gather([tmp_path / "warm"], LESSONS)  # So that no first-time loading is counted.
+    tracemalloc.start()
+    try:
+        [handin] = gather([tmp_path / "in"], LESSONS)
+        _now, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 3 * len(content)
+    assert handin.lessons == ([] if shape == "truncated" else ["annalyn"])
+
+
+@pytest.mark.parametrize("text", ['"outputs": [1]', '"]}', "[{", "\\", '\\"', "é\n", '"outputs'])
+def test_nothing_in_an_output_or_in_the_code_confuses_the_two(text):
+    deep = text
+    for _ in range(30):
+        deep = [deep]
+    for data in (text, {"outputs": [text], text: [1.5e-9, None, True]}, deep):
+        content = with_outputs([printed([text, text]), {"data": data}], source=text)
+        cells, _text_cells = read_notebook(content, "a.ipynb")
+        assert [code for _number, code in cells] == [SETUP, text, *RIGHT]
+
+
+def test_conflict_markers_among_the_outputs_are_reported():
+    content = with_outputs([printed(["HERE"])]).replace(b'"HERE"', b"\n" + CONFLICT)
+    with pytest.raises(UserError, match="conflict markers"):
+        read_notebook(content, "a.ipynb")
 
 
 @pytest.mark.parametrize(
@@ -153,7 +132,7 @@ def test_limits(read, monkeypatch):
         (["class A:\n def tick(self): 1\n def press(self): 2"], [], None),
     ],
 )
-def test_recognising_lessons(cells, lessons, lessons_without_import):
+def test_a_notebooks_lessons_are_recognised_from_its_code(cells, lessons, lessons_without_import):
     cells = list(enumerate(cells))
     assert lessons_in(cells, LESSONS, needs_import=True) == lessons
     assert lessons_in(cells, LESSONS, needs_import=False) == (lessons_without_import or lessons)
