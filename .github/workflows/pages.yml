@@ -21,8 +21,8 @@ jobs:
         with:
           python-version: "3.14"
       - run: python run.py site site
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
