@@ -9,15 +9,20 @@ dependencies:
   - babel>=2.14
   - ipyevents>=2.0.4,<2.1
   - ipykernel>=7.4,<8
+  - ipython>=8.12
   - ipywidgets>=8.1.5,<8.2
   - jinja2>=3.1
+  - jupyter_core>=5.1
+  - jupyter_server>=2.4
   - jupyterlab>=4.4,<5
+  - nbformat>=5.3
   - nbval>=0.11,<0.12
   - platformdirs>=3
-  - psutil>=5.9
+  - psutil>=5.9.4
   - pytest>=8.3
   - pytest-xdist>=3.6
   - rich>=13
+  - traitlets>=5.6
   - pip
   - pip:
       - -e .

@@ -1,6 +1,6 @@
 """Installs the course as users do, outside the checkout, and tries it there.
 
-python -m tests.installs wheel|git|conda|binder|nbgitpuller
+python -m tests.installs wheel|git|conda|binder|nbgitpuller|lowest
 """
 
 import os
@@ -8,6 +8,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import tomllib
 import venv
 from pathlib import Path
 
@@ -17,18 +18,20 @@ from tests.browser.jupyter import QUIET_CHROMIUM, TOKEN, Notebook, find_chromium
 from tests.support import NOTEBOOKS, ROOT
 
 
-def run(*command, **options):
-    return subprocess.run(list(map(str, command)), check=options.pop("check", True), **options)
+def run(*command, check=True, **options):
+    return subprocess.run(list(map(str, command)), check=check, **options)
 
 
-def environment_with(requirement, folder):
+def new_environment(folder, *requirements):
+    """Make a virtual environment in `folder`, install the requirements, and return its Python."""
     venv.create(folder / "venv", with_pip=True)
     python = folder / "venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-    run(python, "-m", "pip", "install", "-q", requirement, cwd=folder)
+    run(python, "-m", "pip", "install", "-q", *requirements, cwd=folder)
     return python
 
 
 def try_as_a_learner(python, folder):
+    """Open the course, draw a game, and grade a blank and a solved notebook with this Python."""
     with serve(folder, python=str(python)) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET_CHROMIUM)
         notebook = Notebook(browser.new_page(), f"{server.url}?token={TOKEN}")
@@ -52,24 +55,22 @@ def try_as_a_learner(python, folder):
             capture_output=True,
             text=True,
         )
-        assert (f"Score: {score}" in graded.stdout, graded.returncode == 0) == (
-            True,
-            score == "5/5",
-        )
+        assert f"Score: {score}" in graded.stdout
+        assert (graded.returncode == 0) == (score == "5/5")
         copy.write_bytes((NOTEBOOKS / "solutions" / copy.name).read_bytes())
 
 
 def wheel(folder):
     run(sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", folder, ROOT)
-    try_as_a_learner(environment_with(next(folder.glob("*.whl")), folder), folder)
+    try_as_a_learner(new_environment(folder, next(folder.glob("*.whl"))), folder)
 
 
 def git(folder):
-    try_as_a_learner(environment_with(f"git+{ROOT.as_uri()}", folder), folder)
+    try_as_a_learner(new_environment(folder, f"git+{ROOT.as_uri()}"), folder)
 
 
 def conda(folder, *tests):
-    """With no tests named, the notebooks and the pet's browser tests."""
+    """Build environment.yml and run tests in it: by default, the notebooks and the pet's in a browser."""
     clone, prefix = folder / "clone", folder / "env"
     run("git", "clone", "-q", ROOT, clone)
     run("micromamba", "create", "-qy", "-p", prefix, "-f", "environment.yml", cwd=clone)
@@ -89,8 +90,9 @@ def conda(folder, *tests):
 
 
 def binder(folder):
+    """Check that repo2docker accepts the repository, and reads its Python version."""
     run("git", "clone", "-q", ROOT, folder / "clone")
-    python = environment_with("jupyter-repo2docker", folder)
+    python = new_environment(folder, "jupyter-repo2docker")
     options = ["--no-build", "--user-id=1000", "--user-name=jovyan"]
     recipe = run(
         python, "-m", "repo2docker", *options, folder / "clone", capture_output=True, text=True
@@ -101,11 +103,10 @@ def binder(folder):
 
 
 def nbgitpuller(folder):
-    """The documented link, as a hub hands it on to the learner's own server."""
+    """Follow the link in docs/installing.md, as a hub would pass it to a learner's server."""
     run("git", "clone", "-q", ROOT, teachers := folder / "our-course")
     run("git", "checkout", "-qB", "main", cwd=teachers)
-    python = environment_with(str(teachers), folder)
-    run(python, "-m", "pip", "install", "-q", "nbgitpuller")
+    python = new_environment(folder, teachers, "nbgitpuller")
     page = (ROOT / "docs/installing.md").read_text("utf-8")
     link = re.search(r"HUB/hub/user-redirect/(\S+)", page)[1].replace("FOLDER", teachers.name)
     link = link.replace("REPOSITORY", teachers.as_uri())
@@ -120,8 +121,26 @@ def nbgitpuller(folder):
         assert "'my own work'" in again.sources()
 
 
+def lowest(folder, *pytest_options):
+    """Install every dependency at its lower bound, and test grading and `lessons start`."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    pins = []
+    for requirement in project["dependencies"]:
+        assert ">=" in requirement, f"{requirement} has no lower bound"
+        pins.append(requirement.replace(">=", "=="))
+    # Not the whole `test` extra, which would need newer versions of some of the pins.
+    test_tools = [
+        requirement
+        for requirement in project["optional-dependencies"]["test"]
+        if requirement.startswith(("hypothesis", "playwright"))
+    ]
+    python = new_environment(folder, *pins, *test_tools, "-e", ROOT)
+    tests = ["tests/grading", "tests/jupyter/test_launch.py"]
+    run(python, "-m", "pytest", *tests, *pytest_options, cwd=ROOT)
+
+
 if __name__ == "__main__":
-    routes = {route.__name__: route for route in (wheel, git, conda, binder, nbgitpuller)}
+    routes = {route.__name__: route for route in (wheel, git, conda, binder, nbgitpuller, lowest)}
     if not sys.argv[1:] or sys.argv[1] not in routes:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch:

@@ -26,6 +26,7 @@ class Shell(InteractiveShell):
     _may_have_extensions = False
 
     def __init__(self) -> None:
+        self.on_skipped = lambda _command: None  # Before 9.17, IPython runs `%colors` as it starts.
         super().__init__(config=Config({"HistoryManager": {"enabled": False}}))
 
     async def run_ast_nodes(self, nodelist: list[ast.stmt], *args: Any, **options: Any) -> bool:
