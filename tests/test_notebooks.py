@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from lessons import language
-from lessons.grading.runner.statements import as_python
+from lessons.grading.runner.shell import as_python
 from lessons.jupyter.widgets.panel import open_panels
 from lessons.race import arena
 from tests.support import DRILLS, EXERCISES, NOTEBOOKS, code_of, empty_notebook, model, run_cell

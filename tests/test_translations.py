@@ -6,7 +6,7 @@ import pytest
 
 from lessons import language
 from lessons.checking.running.source import model_code
-from lessons.grading.runner.statements import as_python
+from lessons.grading.runner.shell import as_python
 from tests.support import EXERCISES, NOTEBOOKS, code_of, verdict_on
 from tools import catalogues
 

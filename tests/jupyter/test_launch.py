@@ -20,7 +20,7 @@ HANDOUTS = [
 
 @pytest.fixture
 def start(tmp_path, monkeypatch):
-    """`lessons start`, as far as the options that Jupyter would get."""
+    """Run `lessons start` without Jupyter. Return Jupyter's options, or the exit code on failure."""
     launched = []
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "data"))
@@ -40,7 +40,7 @@ def test_work_is_never_overwritten_and_a_deleted_handout_comes_back(start, tmp_p
 
 
 @pytest.mark.parametrize(("typed", "opened"), [("", "."), ("N", "other"), (None, "other")])
-def test_starting_from_another_folder_tells_of_the_first(
+def test_starting_in_another_folder_offers_the_earlier_course(
     start, tmp_path, monkeypatch, capsys, typed, opened
 ):
     start()
@@ -74,18 +74,18 @@ def test_other_options_go_to_jupyter_and_win_over_ours(start, tmp_path):
     assert "--ServerApp.ip=127.0.0.1" not in options
 
 
-def test_a_folder_that_cannot_be_made_gets_a_sentence(start, tmp_path, capsys):
+def test_a_folder_that_cannot_be_made_is_named_without_a_traceback(start, tmp_path, capsys):
     (tmp_path / "taken").touch()
     assert start("taken") == 2
     assert "Cannot put the course in taken" in capsys.readouterr().err
 
 
-def test_it_serves_on_loopback_and_asks_for_the_token(tmp_path):
+def test_jupyter_serves_on_loopback_and_asks_for_the_token(tmp_path):
     with serve(tmp_path) as server:
         assert [each["name"] for each in server.api("contents")["content"]].count(HANDOUTS[0]) == 1
-        assert {c.laddr.ip for c in server.process.net_connections() if c.status == "LISTEN"} == {
-            "127.0.0.1"
-        }
+        # It was called `connections` before psutil 6.
+        sockets = getattr(server.process, "net_connections", None) or server.process.connections
+        assert {each.laddr.ip for each in sockets() if each.status == "LISTEN"} == {"127.0.0.1"}
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with pytest.raises(urllib.error.HTTPError, match="403"):
             direct.open(f"{server.url}api/contents")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from lessons.checking.attempt import Attempt
 from lessons.checking.running.runner import Observation
 from lessons.checking.running.values import plain, same
-from lessons.grading.runner.records import Tried, decode
+from lessons.grading.runner.protocol import Tried, decode
 from tests.grading.downloads import read_gradebook
 from tests.publishing.authors import write_lesson
 from tests.support import write_notebook

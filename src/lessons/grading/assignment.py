@@ -17,7 +17,7 @@ from lessons.grading.reports import gradebook, sheets
 from lessons.grading.reports.saving import FOLDERS, check_places, earlier_results, save
 from lessons.grading.reports.upload import Roster
 from lessons.grading.results import Grade, Row, people_in
-from lessons.grading.runner.scratch import stopping_tidily
+from lessons.grading.runner.scratch import graceful_shutdown
 from lessons.language import UserError
 
 TABLES = {
@@ -102,7 +102,7 @@ class Assignment:
             told += self._roster.attendance(people)
         if self._roster and "--upload" in places:
             told += self._roster.fill_in(people, self._marked)
-        with stopping_tidily(may_stop=False):
+        with graceful_shutdown(may_stop=False):
             told += save(self._files(rows, told))
         if path := places.get("--gradebook"):
             told.append(f"Gradebook: {path}")

@@ -16,14 +16,14 @@ from lessons.grading.grade import grade_class
 from lessons.grading.own_lessons import known_lessons
 from lessons.grading.reports.sheets import tallies
 from lessons.grading.results import Row, people_in
-from lessons.grading.runner.scratch import stopping_tidily
+from lessons.grading.runner.scratch import graceful_shutdown
 
 
 def grade(options: argparse.Namespace) -> int:
     console = Console(markup=False, highlight=False, emoji=False)
     workers = _cores() if options.workers is None else max(1, options.workers)
     try:
-        with stopping_tidily():
+        with graceful_shutdown():
             known = known_lessons(options.lesson, Path.cwd())
             assignment = Assignment(options.handins, options, Path.cwd(), known)
             with closing(grade_class(assignment.handins, assignment.lessons, workers)) as results:

@@ -17,9 +17,8 @@ from lessons.grading import notes
 from lessons.grading.intake.handins import HandIn
 from lessons.grading.own_lessons import OwnLesson
 from lessons.grading.results import Grade, Mark, as_html, in_english, ungraded
-from lessons.grading.runner.blame import Blame
-from lessons.grading.runner.records import END, Job, Record, Remark, Snapshot, Tried
-from lessons.grading.runner.supervisor import MOST_SECONDS, Runner
+from lessons.grading.runner.protocol import END, Job, Record, Remark, Snapshot, Tried
+from lessons.grading.runner.supervisor import MAX_SECONDS, Runner, SkipList
 from lessons.jupyter.rendering import render
 from lessons.language import UserError, _
 
@@ -119,11 +118,11 @@ def _with_its_hidden_part(name: str, public: Mark, whole: Mark, spoken: str) -> 
 
 
 def _grade(job: Job, handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
-    blame, full_marks = Blame(), len(lesson.exercises)
+    blame, full_marks = SkipList(), len(lesson.exercises)
     records = runner.run(job, blame)
     moments = _moments(records, lesson)
     if not moments:
-        cause = _("The notebook was still hanging after {most} s, the limit.", most=MOST_SECONDS)
+        cause = _("The notebook was still hanging after {most} s, the limit.", most=MAX_SECONDS)
         return Grade.withheld(lesson.name, cause, handin.language)
     last = moments[-1]
     perfect = (moment for moment in moments if moment.score == full_marks)

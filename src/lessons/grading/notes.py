@@ -12,7 +12,7 @@ from lessons.checking.result import Result, Status
 from lessons.checking.running.source import model_code
 from lessons.grading.intake.handins import HandIn
 from lessons.grading.intake.notebooks import CONFLICT_MARKER
-from lessons.grading.runner.records import Remark
+from lessons.grading.runner.protocol import Remark
 from lessons.language import Message, _, ngettext
 
 MOST_CELL_NOTES = 12

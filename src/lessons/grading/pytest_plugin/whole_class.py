@@ -14,7 +14,7 @@ from lessons.grading.assignment import Assignment
 from lessons.grading.intake.handins import HandIn
 from lessons.grading.pytest_plugin.items import Scoring
 from lessons.grading.results import ungraded
-from lessons.grading.runner.scratch import stopping_tidily
+from lessons.grading.runner.scratch import graceful_shutdown
 from lessons.language import UserError, _
 
 
@@ -42,7 +42,7 @@ class WholeClass(Scoring):
     def pytest_sessionstart(self) -> None:
         for writes_a_cache in ("lfplugin", "nfplugin"):  # It could land among the hand-ins.
             self.config.pluginmanager.set_blocked(writes_a_cache)
-        self.cleanup.enter_context(stopping_tidily())
+        self.cleanup.enter_context(graceful_shutdown())
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self) -> None:

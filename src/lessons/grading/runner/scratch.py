@@ -1,4 +1,4 @@
-"""A scratch folder that takes every process started in it along when it goes."""
+"""Scratch folders for notebooks to run in, and the clean-up of the processes started there."""
 
 import os
 import signal
@@ -7,36 +7,36 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import psutil
 
-MARK = "LESSONS_SCRATCH"
+MARKER_VARIABLE = "LESSONS_SCRATCH"  # Names the scratch folder that a process belongs to.
 # What Python needs in order to start. Anything else could be one of the teacher's secrets.
-PASSED_ON = (
+INHERITED_VARIABLES = (
     *("PATH", "PYTHONPATH", "PYTHONHOME", "LANG", "LC_ALL", "TZ", "LD_LIBRARY_PATH"),
     *("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT"),
 )
-POINTED_AT_SCRATCH = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP")
-INTERRUPT = getattr(signal, "SIGBREAK", signal.SIGINT)
-OUT_OF_REACH = (psutil.Error, OSError, SystemError)  # On macOS, psutil can raise any of these.
+FOLDER_VARIABLES = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP")
+PROCESS_ERRORS = (psutil.Error, OSError, SystemError)  # On macOS, psutil can raise any of these.
 
 
 @contextmanager
 def scratch_folder(parent: Path | str | None = None) -> Iterator[Path]:
+    """Make a temporary folder. On exit, kill the processes that belong to it, and delete it."""
     with tempfile.TemporaryDirectory(
         prefix="lessons-", dir=parent, ignore_cleanup_errors=True
     ) as name:
         try:
             yield Path(name)
         finally:
-            sweep(Path(name), set())
+            kill_leftovers(Path(name), set())
 
 
 def environment_for(folder: Path) -> dict[str, str]:
+    """Return the environment variables for a process that runs students' code in `folder`."""
     return {
-        **{name: os.environ[name] for name in PASSED_ON if name in os.environ},
-        **dict.fromkeys((*POINTED_AT_SCRATCH, MARK), str(folder)),
+        **{name: os.environ[name] for name in INHERITED_VARIABLES if name in os.environ},
+        **dict.fromkeys((*FOLDER_VARIABLES, MARKER_VARIABLE), str(folder)),
         "PYTHONUSERBASE": site.getuserbase(),  # For what `pip install --user` installed.
         "PYTHONUTF8": "1",
         "PYTHONHASHSEED": "0",  # An answer that loops over a set gets the same grade every time.
@@ -45,26 +45,33 @@ def environment_for(folder: Path) -> dict[str, str]:
     }
 
 
-def sweep(folder: Path, spared: set[int]) -> None:
-    """Kills by environment, which follows a process even when it detaches. Others get spared."""
-    with suppress(*OUT_OF_REACH):
+def kill_leftovers(folder: Path, ignored_pids: set[int]) -> None:
+    """Kill every process that belongs to this scratch folder, except those in `ignored_pids`.
+
+    A process is recognised by its environment, which it keeps even when it detaches. Each one
+    that is looked at is added to `ignored_pids`, so that the next call is quick.
+    """
+    with suppress(*PROCESS_ERRORS):
         killed = False
-        for pid in set(psutil.pids()) - spared:
-            spared.add(pid)
-            with suppress(*OUT_OF_REACH):
+        for pid in set(psutil.pids()) - ignored_pids:
+            ignored_pids.add(pid)
+            with suppress(*PROCESS_ERRORS):
                 process = psutil.Process(pid)
-                if Path(process.environ().get(MARK, "")).is_relative_to(folder):
+                if Path(process.environ().get(MARKER_VARIABLE, "")).is_relative_to(folder):
                     process.kill()
                     killed = True
         if killed:  # It may have started another in the meantime.
-            sweep(folder, spared)
+            kill_leftovers(folder, ignored_pids)
 
 
 @contextmanager
-def stopping_tidily(may_stop: bool = True) -> Iterator[None]:
-    """A closed terminal acts like Ctrl+C, and a second Ctrl+C cannot cut the tidying short."""
-    numbers = [getattr(signal, name, None) for name in ("SIGINT", "SIGTERM", "SIGHUP")]
-    before: dict[int, Any] = {number: signal.getsignal(number) for number in numbers if number}
+def graceful_shutdown(may_stop: bool = True) -> Iterator[None]:
+    """Turn the first Ctrl+C, SIGTERM or SIGHUP into KeyboardInterrupt, and ignore later ones.
+
+    Clean-up code then always runs to its end. With `may_stop=False`, the first is ignored too.
+    """
+    signals = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+    old_handlers = {number: signal.getsignal(number) for number in signals}
 
     def stop(_number: int, _frame: object) -> None:
         nonlocal may_stop
@@ -72,10 +79,10 @@ def stopping_tidily(may_stop: bool = True) -> Iterator[None]:
             may_stop = False
             raise KeyboardInterrupt
 
-    for number, handler in before.items():
+    for number, handler in old_handlers.items():
         signal.signal(number, handler if handler == signal.SIG_IGN else stop)
     try:
         yield
     finally:
-        for number, handler in before.items():
+        for number, handler in old_handlers.items():
             signal.signal(number, handler)

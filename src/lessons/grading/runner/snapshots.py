@@ -8,7 +8,7 @@ from lessons.checking.attempt import Attempt
 from lessons.checking.examining import Examination, examine
 from lessons.checking.running.problem import Problem
 from lessons.checking.running.source import is_started
-from lessons.grading.runner.records import Job, Record, Snapshot, Stage, Tried
+from lessons.grading.runner.protocol import Job, Record, Snapshot, Stage, Tried
 from lessons.jupyter.session import session
 
 

@@ -1,4 +1,4 @@
-"""Runs notebooks one at a time. A step past its limit is interrupted, and killed if need be."""
+"""Starts a worker for each notebook, and enforces the limits on its time and memory."""
 
 import os
 import queue
@@ -8,178 +8,242 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import replace
+from collections import deque
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO
 
 import psutil
 
 from lessons.checking.running.patience import PATIENCE, PROCESSOR_SECONDS
-from lessons.grading.runner.blame import Blame
-from lessons.grading.runner.records import Ended, Gone, Job, Record, Stage, Started, decode
-from lessons.grading.runner.scratch import OUT_OF_REACH, environment_for, scratch_folder, sweep
+from lessons.grading.runner import protocol, scratch
+from lessons.grading.runner.protocol import Exited, Job, Record, Stage
 from lessons.language import UserError
 
-FORKS = sys.platform == "linux"
-MOST_MEMORY = 1_000_000_000
-MOST_SECONDS = 300
+FORKS = sys.platform == "linux"  # Windows has no fork, and on macOS it is unsafe.
+MAX_MEMORY = 1_000_000_000  # Bytes, for a worker and its children together.
+MAX_SECONDS = 300  # After this long, a notebook that has failed is not run again.
 POLL_SECONDS = 0.02
-MISHAPS_BEFORE_HURRYING = 3
-# Processor seconds, which the machine's load does not change, and seconds by the clock.
-LIMITS = {
+SKIPS_BEFORE_SHORT_TIMEOUT = 3
+# For each kind of stage: CPU seconds, which the machine's load does not change, and real seconds.
+TIMEOUTS = {
     "start": (60.0, 120.0),
     "statement": (5.0, 15.0),
     "import": (30.0, 60.0),
     "answer": (PROCESSOR_SECONDS + 5, 9 * PATIENCE),  # For one that its own limits cannot stop.
-    "hurried": (1.0, 2.0),  # After an interrupt, and in a notebook that has often hung.
+    "short": (1.0, 2.0),  # After an interrupt, and in a notebook that has often failed.
 }
 
 
+class SkipList:
+    """The stages of one notebook that have hung or killed a worker, and that later runs skip."""
+
+    def __init__(self) -> None:
+        self.failures: dict[str, str] = {}  # By the stage's id.
+        self._thread_starters: list[str] = []
+        self._failed_beside_threads = ""
+
+    def reasons(self) -> dict[str, str]:
+        """Return the id of each stage to skip, with its failure or "thread" as the reason."""
+        return dict.fromkeys(self._thread_starters, "thread") | self.failures
+
+    def add_cause(self, failure: str, records: Sequence[Record]) -> None:
+        """Work out from a failed run's records which stages caused the failure, and add them.
+
+        A thread can kill the worker during an innocent stage. So the statements that started
+        threads are suspected first, and are cleared if the same stage fails without them.
+        """
+        last = [record for record in records if isinstance(record, Stage)][-1]
+        starters = [each.stage_id for each in records if isinstance(each, protocol.ThreadStarted)]
+        if starters and (failure, last.kind) != ("time", "statement"):
+            self._thread_starters += starters
+            self._failed_beside_threads = last.id
+            return
+        if last.id == self._failed_beside_threads:
+            self._thread_starters = []
+        self.failures[last.id] = failure
+
+
 class Runner(ExitStack):
+    """Runs notebooks one at a time, each in a new worker. Use it in a `with` statement."""
+
     def __init__(self, scratch_root: str | None = None) -> None:
         super().__init__()
-        self.stopped = False  # Any thread may set this.
-        self._root = self.enter_context(scratch_folder(scratch_root))
-        self._server: subprocess.Popen[bytes] | None = None
-        self._spared: set[int] = set()
-        self.callback(self._stop_server)
+        self.stopped = False  # Any thread may set this, and `run` then raises KeyboardInterrupt.
+        self._root = self.enter_context(scratch.scratch_folder(scratch_root))
+        self._server: _Server | None = None
+        self._ignored_pids: set[int] = set()
 
-    def run(self, job: Job, blame: Blame) -> list[Record]:
-        """Again and again, without whatever killed it, until it ends or time runs out."""
-        deadline = time.monotonic() + MOST_SECONDS
+    def run(self, job: Job, skips: SkipList) -> list[Record]:
+        """Run a notebook, and return the records that its worker sent.
+
+        If a stage kills the worker, it is added to `skips` and the notebook starts again.
+        """
+        deadline = time.monotonic() + MAX_SECONDS
         while True:
-            with self._fresh_folder() as folder:
-                job = replace(job, folder=str(folder), skip=blame.skip, most_memory=MOST_MEMORY)
-                records, mishap = self._run_once(job, blame)
-            if not mishap or time.monotonic() > deadline:
+            server = self._running_server()
+            job = replace(job, skip=skips.reasons(), max_memory=MAX_MEMORY)
+            with tempfile.TemporaryDirectory(dir=self._root, ignore_cleanup_errors=True) as folder:
+                Path(folder, "work").mkdir()
+                records, failure = self._run_once(server, replace(job, folder=folder), skips)
+            try:  # On a full disk, a right answer that writes a file has just failed.
+                (self._root / "free-space-test").write_bytes(bytes(100_000))
+            except OSError as error:
+                raise UserError(f"Cannot write in {self._root}: {error.strerror}.") from error
+            if not failure or time.monotonic() > deadline:
                 return records
             if not any(isinstance(record, Stage) for record in records):
-                raise UserError(f"Python would not start in {self._root} ({mishap}).")
-            blame.assign(mishap, records)
+                headline = f"Python would not start in {self._root} ({failure})."
+                raise UserError("\n".join([headline, *server.stderr_tail]))
+            skips.add_cause(failure, records)
 
-    @contextmanager
-    def _fresh_folder(self) -> Iterator[Path]:
-        with tempfile.TemporaryDirectory(dir=self._root, ignore_cleanup_errors=True) as name:
-            Path(name, "work").mkdir()
-            yield Path(name)
-        try:  # On a full disk, a right answer that writes a file has just failed.
-            (self._root / "room").write_bytes(bytes(100_000))
-        except OSError as error:
-            raise UserError(f"Cannot write in {self._root}: {error.strerror}.") from error
+    def _running_server(self) -> "_Server":
+        """Return the server, after starting a new one if there is none or it has exited."""
+        if not self._server or self._server.process.poll() is not None:
+            self._server = _Server(self._root)
+            self._ignored_pids.add(self._server.process.pid)
+            self.callback(self._server.stop)
+        return self._server
 
-    def _run_once(self, job: Job, blame: Blame) -> tuple[list[Record], str]:
-        if not self._server or self._server.poll() is not None:
-            self._start_server()
-        self._send(f"{job.lesson}\n".encode())
+    def _run_once(self, server: "_Server", job: Job, skips: SkipList) -> tuple[list[Record], str]:
+        """Run the job in one new worker. Return its records, and its failure or ""."""
         records: list[Record] = []
-        family: list[psutil.Process] = []
+        processes: list[psutil.Process] = []  # The worker, and then its descendants.
+        timer, polls, last_poll = _Timer(Stage("", "start")), 0, time.monotonic()
+        server.send(f"{job.lesson}\n".encode())
         try:
-            return records, self._watch(job, blame, records, family)
+            while not self.stopped:
+                with suppress(queue.Empty):
+                    records.append(server.inbox.get(timeout=POLL_SECONDS))
+                    match records[-1]:
+                        case protocol.Started(pid):
+                            processes.append(psutil.Process(pid))
+                            server.send(job.encode())
+                        case Stage() as stage:
+                            timer = _Timer(stage)
+                        case protocol.Ended(failure):
+                            return records, failure
+                        case Exited():
+                            return records, "crash"
+                if time.monotonic() - last_poll < POLL_SECONDS:
+                    continue
+                last_poll, polls = time.monotonic(), polls + 1
+                if processes and polls % 10 == 0:  # Listing children is slow.
+                    with suppress(*scratch.PROCESS_ERRORS):
+                        processes[1:] = processes[0].children(recursive=True)
+                cpu_seconds, memory = _cpu_seconds_and_memory(processes)
+                if memory > job.max_memory:
+                    return records, "memory"
+                if timer.tick(cpu_seconds, len(skips.reasons())):
+                    if timer.interrupted or timer.stage.kind in ("start", "answer"):
+                        return records, "time"
+                    # An interrupt ends only this statement, so the notebook need not start again.
+                    server.interrupt(processes[0])
+                    skips.failures[timer.stage.id] = "time"
+                    timer = _Timer(timer.stage, interrupted=True)
+            raise KeyboardInterrupt
         finally:
-            _kill(family)
-            self._wait_until_gone(records[-1] if records else None)
-            sweep(self._root, self._spared)
+            _kill(processes)
+            server.wait_for_worker_exit(records[-1] if records else None)
+            scratch.kill_leftovers(self._root, self._ignored_pids)
 
-    def _watch(
-        self, job: Job, blame: Blame, records: list[Record], family: list[psutil.Process]
-    ) -> str:
-        step, interrupted, since, waited, polls = Stage("", "start"), False, None, 0.0, 0
-        looked = time.monotonic()
-        while not self.stopped:
-            with suppress(queue.Empty):
-                records.append(record := self._inbox.get(timeout=POLL_SECONDS))
-                match record:
-                    case Started(pid):
-                        family.append(psutil.Process(pid))
-                        self._send(job.encode())
-                    case Stage():
-                        step, interrupted, since, waited = record, False, None, 0.0
-                    case Ended(mishap):
-                        return mishap
-                    case Gone():
-                        return "crash"
-            if time.monotonic() - looked < POLL_SECONDS:
-                continue
-            # Counted, not measured: a stalled machine is nobody's fault.
-            looked, waited, polls = time.monotonic(), waited + POLL_SECONDS, polls + 1
-            if family and polls % 10 == 0:  # Listing children is slow.
-                with suppress(*OUT_OF_REACH):
-                    family[1:] = family[0].children(recursive=True)
-            processor, memory = _usage(family)
-            since = processor if since is None else since
-            hurry = step.kind == "statement" and len(blame.skip) >= MISHAPS_BEFORE_HURRYING
-            most_processor, most_waited = LIMITS["hurried" if interrupted or hurry else step.kind]
-            if memory > job.most_memory:
-                return "memory"
-            if processor - since > most_processor or waited > most_waited:
-                if interrupted or step.kind in ("start", "answer"):
-                    return "time"
-                interrupted, since, waited = True, None, 0.0
-                blame.interrupted(step)
-                with suppress(*OUT_OF_REACH):
-                    family[0].send_signal(getattr(signal, "CTRL_BREAK_EVENT", signal.SIGINT))
-        raise KeyboardInterrupt
 
-    def _start_server(self) -> None:
-        self._stop_server()
-        code = f"from lessons.grading.runner.server import serve; serve({FORKS})"
-        self._server = subprocess.Popen(
+@dataclass
+class _Timer:
+    """Measures how long one stage has run, in CPU seconds and in real seconds."""
+
+    stage: Stage
+    interrupted: bool = False
+    cpu_at_start: float | None = None
+    real_seconds: float = 0.0
+
+    def tick(self, cpu_seconds: float, skipped_stages: int) -> bool:
+        """Count one more poll of the worker, and return whether the stage is past its timeout."""
+        self.real_seconds += POLL_SECONDS  # Not the clock's time: a stalled machine is no fault.
+        if self.cpu_at_start is None:
+            self.cpu_at_start = cpu_seconds
+        fails_often = skipped_stages >= SKIPS_BEFORE_SHORT_TIMEOUT
+        is_short = self.interrupted or (fails_often and self.stage.kind == "statement")
+        max_cpu, max_real = TIMEOUTS["short" if is_short else self.stage.kind]
+        return cpu_seconds - self.cpu_at_start > max_cpu or self.real_seconds > max_real
+
+
+class _Server:
+    """Starts the process that runs `worker.serve`, and holds the supervisor's end of its pipes."""
+
+    def __init__(self, folder: Path) -> None:
+        code = f"from lessons.grading.runner.worker import serve; serve({FORKS})"
+        self.process = subprocess.Popen(
             [sys.executable, "-P", "-c", code],
-            cwd=self._root,
-            env=environment_for(self._root),
+            cwd=folder,
+            env=scratch.environment_for(folder),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl+C is for us, and we do the tidying.
+            stderr=subprocess.STDOUT,
+            start_new_session=True,  # Ctrl+C must reach only the supervisor, which cleans up.
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
-        self._spared.add(self._server.pid)
-        self._inbox: queue.SimpleQueue[Record] = queue.SimpleQueue()
-        threading.Thread(target=_read, args=[self._server.stdout, self._inbox], daemon=True).start()
+        self.inbox: queue.SimpleQueue[Record] = queue.SimpleQueue()
+        self.stderr_tail: deque[str] = deque(maxlen=8)
+        threading.Thread(target=self._read, daemon=True).start()
 
-    def _send(self, data: bytes) -> None:
-        assert self._server and self._server.stdin
-        with suppress(OSError):  # Its death arrives through the inbox.
-            self._server.stdin.write(data)
-            self._server.stdin.flush()
+    def _read(self) -> None:
+        """Put each record that arrives in the inbox, and keep other lines in `stderr_tail`."""
+        assert self.process.stdout
+        with self.process.stdout as lines:
+            for line in filter(bytes.strip, lines):
+                if record := protocol.decode(line):
+                    self.inbox.put(record)
+                else:
+                    self.stderr_tail.append(line.decode(errors="replace").rstrip())
+        self.inbox.put(Exited(server_too=True))
 
-    def _wait_until_gone(self, last: Record | None) -> None:
+    def send(self, data: bytes) -> None:
+        assert self.process.stdin
+        with suppress(OSError):  # If the server has died, the inbox will say so.
+            self.process.stdin.write(data)
+            self.process.stdin.flush()
+
+    def interrupt(self, worker: psutil.Process) -> None:
+        """Send the signal that raises `TimeIsUp` in the worker's current statement."""
+        with suppress(*scratch.PROCESS_ERRORS):
+            if hasattr(signal, "CTRL_BREAK_EVENT"):
+                # Windows sends this to the whole console, unless it is given a process group's id.
+                # In a venv, python.exe is a launcher: it leads the group, and the worker does not.
+                os.kill(self.process.pid, signal.CTRL_BREAK_EVENT)
+            else:
+                worker.send_signal(signal.SIGINT)
+
+    def wait_for_worker_exit(self, last_record: Record | None) -> None:
+        """Discard records until the worker has exited. Stop the server unless it can go on."""
         with suppress(queue.Empty):
-            while last and not isinstance(last, Gone):
-                last = self._inbox.get(timeout=2)
-        if last != Gone(with_the_server=False):
-            self._stop_server()
+            while last_record and not isinstance(last_record, Exited):
+                last_record = self.inbox.get(timeout=2)
+        if last_record != Exited(server_too=False):
+            self.stop()
 
-    def _stop_server(self) -> None:
-        if server := self._server:
-            self._server = None
-            server.kill()
-            server.wait()
-            with suppress(OSError):
-                server.stdin.close()  # type: ignore[union-attr]
-
-
-def _read(replies: IO[bytes], inbox: "queue.SimpleQueue[Record]") -> None:
-    with replies:
-        for record in filter(None, map(decode, filter(bytes.strip, replies))):
-            inbox.put(record)
-    inbox.put(Gone(with_the_server=True))
+    def stop(self) -> None:
+        assert self.process.stdin
+        self.process.kill()
+        self.process.wait()
+        with suppress(OSError):
+            self.process.stdin.close()
 
 
-def _kill(family: Sequence[psutil.Process]) -> None:
-    for process in family:
-        with suppress(*OUT_OF_REACH):
-            if os.name == "posix" and process is family[0]:
+def _kill(processes: Sequence[psutil.Process]) -> None:
+    """Kill these processes. On POSIX, also kill the process group that the first one leads."""
+    for process in processes:
+        with suppress(*scratch.PROCESS_ERRORS):
+            if os.name == "posix" and process is processes[0]:
                 os.killpg(process.pid, signal.SIGKILL)
             process.kill()
 
 
-def _usage(family: Sequence[psutil.Process]) -> tuple[float, int]:
-    processor, memory = 0.0, 0
-    for process in family:
-        with suppress(*OUT_OF_REACH):
-            processor += sum(process.cpu_times()[:2])
+def _cpu_seconds_and_memory(processes: Sequence[psutil.Process]) -> tuple[float, int]:
+    cpu_seconds, memory = 0.0, 0
+    for process in processes:
+        with suppress(*scratch.PROCESS_ERRORS):
+            cpu_seconds += sum(process.cpu_times()[:2])  # User and system time.
             memory += process.memory_info().rss
-    return processor, memory
+    return cpu_seconds, memory
