@@ -216,11 +216,14 @@ def test_a_server_that_cannot_start_shows_the_end_of_its_stderr(monkeypatch, tmp
     assert (len(stderr), stderr[-1]) == (8, "OSError: damaged")
 
 
-def test_a_worker_that_cannot_start_shows_why_and_nothing_from_an_earlier_notebook(grade, runner):
-    grade("import os\nos.write(2, b'private words\\n')")
-    with pytest.raises(UserError, match=r"(?s)would not start.*no_such_lesson") as raised:
+def test_a_worker_that_cannot_start_shows_its_error(runner):
+    with pytest.raises(UserError, match=r"(?s)would not start.*no_such_lesson"):
         runner.run(Job([], "no_such_lesson", [], "en"), supervisor.SkipList())
-    assert "private words" not in str(raised.value)
+
+
+def test_a_notebooks_own_stderr_never_reaches_the_supervisor(grade, runner):
+    grade("import os\nos.write(2, b'private words\\n')")
+    assert "private words" not in runner._server.stderr_tail
 
 
 @pytest.mark.skipif(not supervisor.FORKS, reason="it needs a server that is not the worker")
