@@ -1,4 +1,4 @@
-"""The `lessons` command."""
+"""The `lessons` command: its options, and which function runs each subcommand."""
 
 import argparse
 import io
@@ -8,21 +8,19 @@ from pathlib import Path
 
 from lessons import language
 from lessons.grading.options import declare
-from lessons.language import UserError, _
+from lessons.language import UserError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command line, and return its exit code."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every console can show every name.
     parser = _parser()
     options, others = parser.parse_known_args(arguments)
+    if others and options.command != "start":
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
     try:
-        if options.command == "start":
-            with language.speaking(options.language):
-                return _start(options.language, others)
-        if others:
-            parser.error(f"unrecognized arguments: {' '.join(others)}")
-        return _run(options) or 0
+        return _run(options, others)
     except KeyboardInterrupt:
         return 130
     except (UserError, OSError) as problem:
@@ -30,9 +28,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
 
 
-def _run(options: argparse.Namespace) -> int | None:
-    """Each command loads only what it needs."""
+def _run(options: argparse.Namespace, others: list[str]) -> int:
+    """Run the chosen command, and return its exit code. `others` are for `lessons start`."""
+    # The imports are deferred for start-up time: JupyterLab and the grader are slow to load.
     match options.command:
+        case "start":
+            from lessons.jupyter.launch import start
+
+            with language.speaking(options.language):
+                start(options.language, others)
         case "grade":
             from lessons.grading.command import grade
 
@@ -51,10 +55,10 @@ def _run(options: argparse.Namespace) -> int | None:
             site.build(options.folder, options.lesson, options.solutions)
             print(f"The site is in {options.folder}. To try it: lessons preview {options.folder}")
         case "preview":
-            from lessons.publishing.preview import preview
+            from lessons.publishing.site import preview
 
             preview(options.folder, options.port)
-    return None
+    return 0
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -106,22 +110,3 @@ def _parser() -> argparse.ArgumentParser:
     preview.add_argument("folder", type=Path)
     preview.add_argument("--port", type=int, default=8000)
     return parser
-
-
-def _start(code: str, others: list[str]) -> int:
-    from lessons.jupyter import launch
-
-    # FOLDER is picked out here because argparse would take the 8899 of `--port 8899` for it.
-    for place, word in enumerate(others):
-        if not word.startswith("-") and not (place and launch.takes_a_value(others[place - 1])):
-            folder = Path(others.pop(place)).expanduser()
-            break
-    else:
-        folder = launch.usual_folder()
-    try:
-        folder = launch.copy_course(folder, code)
-    except OSError as error:
-        raise UserError(f"Cannot put the course in {folder}: {error.strerror}.") from error
-    print(_("Your notebooks are in {folder}", folder=str(folder.resolve())), flush=True)
-    launch.open_jupyterlab(folder, others)
-    return 0

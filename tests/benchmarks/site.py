@@ -13,7 +13,7 @@ from statistics import median
 
 from playwright.sync_api import expect, sync_playwright
 
-from lessons.publishing import fetching, preview, site
+from lessons.publishing import downloads, site
 from tests.benchmarks.keys import ECHO, FULL_PET, PACES, ROUNDS, press_keys
 from tests.browser.jupyter import QUIET_CHROMIUM, SETUP, Notebook, find_chromium, hosting
 from tests.support import notebook_of
@@ -30,7 +30,7 @@ def counting(_handler, source, destination):
 def build_bare(folder):
     """The same JupyterLite and Pyodide, without our package and with the kernel's own start."""
     libraries = {n: f for n, f in site.python_packages().items() if n.startswith(("comm", "ipy"))}
-    fetched = fetching.pyodide("jedi")[0]
+    fetched = downloads.pyodide("jedi")[0]
     for wheel in map(zipfile.ZipFile, fetched.glob("*.whl")):
         libraries.setdefault("jedi", {}).update({n: wheel.read(n) for n in wheel.namelist()})
     notebook = json.dumps(notebook_of("6 * 7", "")).encode()
@@ -94,7 +94,7 @@ def main(folder, browser, host):
 
 
 if __name__ == "__main__":
-    preview.Handler.copyfile = counting
+    site.PreviewHandler.copyfile = counting
     with (
         tempfile.TemporaryDirectory() as scratch,
         sync_playwright() as playwright,

@@ -15,7 +15,7 @@ from itertools import count
 import psutil
 from playwright.sync_api import expect
 
-from lessons.publishing.preview import server_for
+from lessons.publishing.site import server_for
 from tests.support import NOTEBOOKS, write_notebook
 
 TOKEN = "for-tests-only"

@@ -8,7 +8,7 @@ import pytest
 
 from lessons import cli
 from lessons.language import UserError
-from lessons.publishing import fetching
+from lessons.publishing import downloads
 from tests.browser.jupyter import hosting
 
 
@@ -34,7 +34,7 @@ def test_a_rebuild_drops_the_solutions_and_keeps_what_the_teacher_added(build, t
     assert not list(tmp_path.rglob("solutions"))
 
 
-def test_without_npm_pyodide_comes_from_its_makers(monkeypatch, tmp_path):
+def test_without_npm_pyodide_comes_from_the_cdn(monkeypatch, tmp_path):
     for folder in ("host", "got"):
         (tmp_path / folder).mkdir()
     monkeypatch.setattr(shutil, "which", lambda _program: None)
@@ -43,19 +43,19 @@ def test_without_npm_pyodide_comes_from_its_makers(monkeypatch, tmp_path):
     )
     with hosting(tmp_path / "host") as host:
         with pytest.raises(UserError, match=r"(?s)404.*install Node\.js"):
-            fetching._fetch_core(tmp_path / "got", "1", host)
-        for name in [*fetching.CORE, fetching.LOCK]:
+            downloads._download_core(tmp_path / "got", "1", host)
+        for name in downloads.CORE_FILES:
             (tmp_path / "host" / name).write_text(name, "utf-8")
-        fetching._fetch_core(tmp_path / "got", "1", host)
+        downloads._download_core(tmp_path / "got", "1", host)
     assert (tmp_path / "got/pyodide.mjs").read_text("utf-8") == "pyodide.mjs"
 
 
-def test_a_failed_download_is_named_and_leaves_nothing(monkeypatch, tmp_path):
+def test_a_failed_download_is_reported_and_leaves_nothing_in_the_cache(monkeypatch, tmp_path):
     monkeypatch.setenv("PIP_NO_INDEX", "1")
-    monkeypatch.setattr(fetching, "find_spec", lambda _name: None)
-    monkeypatch.setattr(fetching, "user_cache_path", lambda _name: tmp_path)
+    monkeypatch.setattr(downloads, "find_spec", lambda _name: None)
+    monkeypatch.setattr(downloads, "user_cache_path", lambda _name: tmp_path)
     with pytest.raises(UserError, match="Could not fetch JupyterLite with pip"):
-        fetching.tools.__wrapped__()
+        downloads.jupyterlite.__wrapped__()
     assert not list(tmp_path.glob("*/*"))
 
 

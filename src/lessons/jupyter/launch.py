@@ -11,30 +11,55 @@ from jupyter_server.serverapp import ServerApp
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyterlab.labapp import LabApp
 
-from lessons.language import ENGLISH, _, chosen_in
+from lessons.language import ENGLISH, UserError, _, chosen_in
 
 FIRST_NOTEBOOK = "00_start_here.ipynb"
-SETTINGS = Path(__file__).parent
+HERE = Path(__file__).parent  # It holds overrides.json and startup.py.
 
 
-class NoDelayConnection(ZMQChannelsWebsocketConnection):
-    """Nagle's algorithm, which Jupyter leaves on, holds each widget reply back by about 40 ms."""
+def start(language: str, arguments: list[str]) -> None:
+    """Copy the course into the folder that `arguments` name, and run JupyterLab with the rest."""
+    folder = _pop_folder(arguments) or _default_folder()
+    try:
+        folder = _copy_course(folder, language)
+    except OSError as error:
+        raise UserError(f"Cannot put the course in {folder}: {error.strerror}.") from error
+    print(_("Your notebooks are in {folder}", folder=str(folder.resolve())), flush=True)
+    os.environ.setdefault("PYTHONSTARTUP", str(HERE / "startup.py"))
+    # Jupyter has no option for this. It keeps the redirect file's address out of what is printed.
+    ServerApp.no_browser_open_file = property(lambda app: not app.use_redirect_file)  # type: ignore[assignment]
+    LabApp.launch_instance(_jupyter_options(folder, arguments))  # type: ignore[no-untyped-call]
 
-    def connect(self):  # type: ignore[no-untyped-def]
-        self.websocket_handler.set_nodelay(True)
-        return super().connect()
+
+def _pop_folder(arguments: list[str]) -> Path | None:
+    """Remove and return the first argument that is neither an option nor an option's value.
+
+    argparse cannot do this: it does not know Jupyter's options, and so would take the 8899 of
+    `--port 8899` for the folder.
+    """
+    is_value = False
+    for index, word in enumerate(arguments):
+        if not word.startswith("-") and not is_value:
+            return Path(arguments.pop(index)).expanduser()
+        # An option that is no flag, and has no `=`, takes the next word as its value.
+        is_value = word.startswith("-") and "=" not in word and word.lstrip("-") not in LabApp.flags
+    return None
 
 
-def handouts(language: str) -> list[Path]:
-    package = Path(__file__).parents[1]
-    in_wheel, in_checkout = package / "notebooks", package.parents[1] / "notebooks"
+def _handouts(language: str) -> list[Path]:
+    """Return the course's blank notebooks in this language, from the wheel or the checkout."""
+    in_wheel, in_checkout = HERE.parent / "notebooks", HERE.parents[2] / "notebooks"
     folder = in_wheel if in_wheel.is_dir() else in_checkout
     return sorted((folder if language == ENGLISH else folder / language).glob("*.ipynb"))
 
 
-def usual_folder() -> Path:
-    """`my-course`, here. A learner who has one elsewhere is told, and asked if they are there."""
-    folder, memo = Path("my-course").resolve(), Path(jupyter_data_dir(), "lessons-folder.txt")
+def _default_folder() -> Path:
+    """Choose the course's folder when none was named: `my-course` in the current directory.
+
+    If that is new, and the learner last used one elsewhere, they are offered the earlier one.
+    """
+    folder = Path("my-course").resolve()
+    memo = Path(jupyter_data_dir(), "lessons-folder.txt")  # It names the folder last used.
     if not folder.exists() and Path.cwd().name == folder.name:
         folder = Path.cwd()
     with suppress(OSError, ValueError, EOFError):
@@ -51,30 +76,28 @@ def usual_folder() -> Path:
     return folder
 
 
-def copy_course(folder: Path, language: str) -> Path:
-    """Copies the handouts that are missing, and returns the folder that holds this edition."""
+def _copy_course(folder: Path, language: str) -> Path:
+    """Copy the handouts that are missing, and return the folder that holds this language's."""
     if _language_of(folder) not in (None, language):
         folder /= language  # The editions share their file names.
     folder.mkdir(parents=True, exist_ok=True)
-    for handout in handouts(language):
-        if not os.path.lexists(copy := folder / handout.name):
+    for handout in _handouts(language):
+        copy = folder / handout.name
+        if not os.path.lexists(copy):
             copy.write_bytes(handout.read_bytes())
     return folder
 
 
 def _language_of(folder: Path) -> str | None:
-    for handout in handouts(ENGLISH):
+    """Return the language of the handouts in this folder, or None if it has none."""
+    for handout in _handouts(ENGLISH):
         if (copy := folder / handout.name).is_file():
             return chosen_in(copy.read_text("utf-8", "replace")) or ENGLISH
     return None
 
 
-def takes_a_value(option: str) -> bool:
-    return option.startswith("-") and "=" not in option and option.lstrip("-") not in LabApp.flags
-
-
-def jupyter_options(folder: Path, given: Sequence[str]) -> list[str]:
-    """Ours, except where the learner gave the same option. Jupyter makes the token itself."""
+def _jupyter_options(folder: Path, given: Sequence[str]) -> list[str]:
+    """Return JupyterLab's command line: the learner's options, and ours where they gave none."""
     ours = {
         "ServerApp.root_dir": folder.resolve(),
         "ServerApp.ip": "127.0.0.1",
@@ -84,19 +107,21 @@ def jupyter_options(folder: Path, given: Sequence[str]) -> list[str]:
         "ServerApp.use_redirect_file": False,
         "ServerApp.default_url": f"/lab/tree/{FIRST_NOTEBOOK}",
         "LabApp.default_url": f"/lab/tree/{FIRST_NOTEBOOK}",
-        "LabApp.app_settings_dir": SETTINGS,
+        "LabApp.app_settings_dir": HERE,
         # These three would go to the network.
         "LabApp.news_url": None,
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
         "LabApp.extension_manager": "readonly",
     }
     named = {option.lstrip("-").partition("=")[0] for option in given if option.startswith("-")}
+    # An alias such as `--ip` stands for a full name such as `ServerApp.ip`.
     named |= {str(LabApp.aliases.get(name)) for name in named}
     return [*(f"--{name}={value}" for name, value in ours.items() if name not in named), *given]
 
 
-def open_jupyterlab(folder: Path, given: Sequence[str]) -> None:
-    os.environ.setdefault("PYTHONSTARTUP", str(SETTINGS / "startup.py"))
-    # This is no option. It keeps the file's address out of what Jupyter prints.
-    ServerApp.no_browser_open_file = property(lambda app: not app.use_redirect_file)  # type: ignore[assignment]
-    LabApp.launch_instance(jupyter_options(folder, given))  # type: ignore[no-untyped-call]
+class NoDelayConnection(ZMQChannelsWebsocketConnection):
+    """A kernel's websocket without Nagle's algorithm, which delays each widget reply by 40 ms."""
+
+    def connect(self):  # type: ignore[no-untyped-def]
+        self.websocket_handler.set_nodelay(True)
+        return super().connect()

@@ -1,1 +1,1 @@
-"""From a lesson's source to what students get: notebooks, catalogues and the browser site."""
+"""Builds what students get from a lesson's source: its notebooks, and the website."""

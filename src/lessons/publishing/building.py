@@ -15,7 +15,7 @@ from lessons.grading.own_lessons import for_grading
 from lessons.grading.results import Grade
 from lessons.grading.runner.supervisor import Runner
 from lessons.language import UserError
-from lessons.publishing.notebooks import Source
+from lessons.publishing.notebooks import LessonSource
 from lessons.publishing.site import built_notebooks
 
 EXAMPLE = Path(__file__).with_name("example")
@@ -50,7 +50,7 @@ def build(folder: Path, private: bool, code: str) -> Iterator[str]:
             public_files(folder.resolve(), given) if private else folders.code_in(folder)
         )
 
-    source = Source(folder, lesson, packed)
+    source = LessonSource(folder, lesson, packed)
     handout, solution = source.notebook(code, False), source.notebook(code, True)
     lessons = {lesson.name: for_grading(lesson, folder.resolve())}
     with Runner() as runner:

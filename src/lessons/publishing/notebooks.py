@@ -11,7 +11,7 @@ from nbformat import NotebookNode, v4
 
 from lessons import catalogue, language
 from lessons.checking.drills import kind_of_drill
-from lessons.checking.exercise import Exercise, Lesson
+from lessons.checking.exercise import Lesson
 from lessons.checking.feedback.exceptions import COMMANDS
 from lessons.checking.running.source import model_code
 from lessons.checking.running.values import closest_name
@@ -19,6 +19,7 @@ from lessons.jupyter.rendering import render
 from lessons.language import UserError
 
 PARTS, CATALOGUES = Path(__file__).with_name("parts"), Path(__file__).with_name("locale")
+# One block of lesson.md: a Python cell, an @directive, a paragraph, or a fence that never closes.
 BLOCK = re.compile(
     r"^```py(?:thon)?(?P<tag> +ignore-output)? *\n(?P<code>(?s:.*?))\n?^``` *$"
     r"|^@(?P<directive>(?!why\b|answer\b)\w+)(?P<words>.*)"
@@ -26,10 +27,14 @@ BLOCK = re.compile(
     r"|(?P<unclosed>^```)",
     re.MULTILINE,
 )
+# What is translated inside a code cell: strings in `_("...")`, and comments.
 TRANSLATED_IN_CODE = re.compile(
     r'\b_\((?P<f>f?)"(?P<string>.*?)"\)|(?:^|(?<=  ))# (?P<comment>.+)', re.MULTILINE
 )
 GUESS = re.compile(r"(?m)^(predict\(.*, *guess *=).*\)(?= *(#.*)?$)")  # The handout leaves it out.
+# A comment that keeps its line out of the other notebook.
+ONLY_IN = re.compile(r" *# *(?P<notebook>handout|solution) *(:.*)?$", re.IGNORECASE)
+# Paragraphs that start with these words are folded away, behind these summaries.
 FOLDED = {"@why": "Why? Open this after you have run it.", "@answer": "Stuck? Here is one way."}
 INSTRUCTIONS = {
     "mend": "**Practice: mend it.** One line is wrong. Change it, and run the cell.",
@@ -43,10 +48,10 @@ KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": 
 Translate = Callable[[str], str]
 
 
-def course() -> dict[str, "Source"]:
-    """Our own lessons, by the names of their notebooks."""
+def course() -> dict[str, "LessonSource"]:
+    """Return the course's own lessons in order, by the names of their notebooks."""
     return {
-        f"{number:02}_{name if number else 'start_here'}": Source(
+        f"{number:02}_{name if number else 'start_here'}": LessonSource(
             catalogue.folder_of(name), catalogue.load(name)
         )
         for number, name in enumerate(catalogue.CHECKABLE)
@@ -54,28 +59,33 @@ def course() -> dict[str, "Source"]:
 
 
 @cache
-def translator(code: str) -> Translate:
-    """A teacher's own words are not in the catalogue, and so stay as they are."""
-    if code == language.ENGLISH:
+def translator(language_code: str) -> Translate:
+    """Return a function that translates the course's text. Text that it does not know is kept."""
+    if language_code == language.ENGLISH:
         return str
-    with (CATALOGUES / f"{code}.po").open("rb") as file:
+    with (CATALOGUES / f"{language_code}.po").open("rb") as file:
         known = {each.id: each.string for each in pofile.read_po(file) if not each.fuzzy}
     return lambda text: str(known.get(text) or text)
 
 
 @dataclass(frozen=True)
-class Source:
+class LessonSource:
+    """A lesson and the folder that holds its lesson.md: all that its notebooks are made from."""
+
     folder: Path
     lesson: Lesson
-    packed: Callable[[list[str]], str] | None = None  # A teacher's, given what `@setup` names.
+    # For a teacher's own lesson: takes the names after `@setup`, and packs the code to ship.
+    pack: Callable[[list[str]], str] | None = None
 
     def notebook(self, code: str, solved: bool, translate: Translate | None = None) -> NotebookNode:
-        writer = _Writer(self, code, solved, translate or translator(code))
+        """Build the handout, or with `solved` the solution, in the language with this code."""
+        path = self.folder / "lesson.md"
+        writer = _CellWriter(self, code, solved, translate or translator(code))
         with language.speaking(code):
-            cells = _merged(writer.cells(path := self.folder / "lesson.md"))
-        wanted = ["@setup", *(f"@exercise {each.name}" for each in self.lesson.exercises)]
-        for line in (line for line in wanted if line not in writer.written):
-            raise UserError(f"{path}: it has no line `{line}`.")
+            cells = _join_paragraphs(writer.cells(path))
+        for line in ["@setup", *(f"@exercise {each.name}" for each in self.lesson.exercises)]:
+            if line not in writer.directives_seen:
+                raise UserError(f"{path}: it has no line `{line}`.")
         for number, cell in enumerate(cells):
             cell.id = f"cell-{number}"
             if cell.cell_type == "code" and not solved:  # So Run All goes on, should it turn red.
@@ -85,25 +95,29 @@ class Source:
         return notebook
 
 
-class _Writer:
-    def __init__(self, source: Source, code: str, solved: bool, translate: Translate) -> None:
+class _CellWriter:
+    """Turns the blocks of a lesson.md into the cells of one notebook."""
+
+    def __init__(self, source: LessonSource, code: str, solved: bool, translate: Translate) -> None:
         self._source, self._language = source, code
         self._solved, self._translate = solved, translate
-        self.written: list[str] = []
+        self.directives_seen: list[str] = []
 
-    def cells(self, path: Path, **fill_in: str) -> Iterator[NotebookNode]:
+    def cells(self, path: Path, **placeholders: str) -> Iterator[NotebookNode]:
+        """Yield a Markdown file's cells. In its code, each `<placeholder>` gets the given text."""
         try:
             text = path.read_text("utf-8-sig")
         except UnicodeError:
             raise UserError(f"{path}: save it as UTF-8.") from None
         for block in BLOCK.finditer(text):
             try:
-                yield from self._block(block, fill_in)
+                yield from self._block(block, placeholders)
             except ValueError as mistake:
                 line = text.count("\n", 0, block.start()) + 1
                 raise UserError(f"{path}, line {line}: {mistake}") from None
 
-    def _block(self, block: re.Match[str], fill_in: dict[str, str]) -> Iterator[NotebookNode]:
+    def _block(self, block: re.Match[str], placeholders: dict[str, str]) -> Iterator[NotebookNode]:
+        """Yield the cells for one match of `BLOCK`. An author's mistake raises ValueError."""
         if block["unclosed"]:
             raise ValueError("this fence is never closed.")
         if block["directive"]:
@@ -112,64 +126,70 @@ class _Writer:
             code = self._code(block["code"])
             if re.search(r"(?m)^predict\(", code):
                 yield self._prose(INSTRUCTIONS["predict"])
-            for placeholder, text in fill_in.items():
+            for placeholder, text in placeholders.items():
                 code = code.replace(f"<{placeholder}>", text)
             metadata = {"tags": ["nbval-ignore-output"]} if block["tag"] else {}
             yield v4.new_code_cell(code, metadata=metadata)
-        elif (folded := block["prose"].partition(" "))[0] in FOLDED:
-            summary, text = self._translate(FOLDED[folded[0]]), self._translate(folded[2])
-            yield v4.new_markdown_cell(
-                f"<details><summary>{summary}</summary>\n\n{text}\n\n</details>"
-            )
         else:
             yield self._prose(block["prose"])
 
     def _directive(self, directive: str, words: list[str]) -> Iterator[NotebookNode]:
+        """Yield the cells that a line such as `@setup` or `@exercise feed` stands for."""
         lesson, name = self._source.lesson, " ".join(words)
         directive = _one_of(["setup", "include", "exercise", "drill"], directive, "directive")
         line = "@setup" if directive == "setup" else f"@{directive} {name}"
-        if line in self.written:
+        if line in self.directives_seen:
             raise ValueError(f"`{line}` is here a second time.")
-        self.written.append(line)
+        self.directives_seen.append(line)
         if directive == "setup":
-            [cell] = self.cells(PARTS / "setup.md", code=self._language, **self._imports(words))
-            if self._source.packed:  # Folded, as its one long line would fill the screen.
+            imports = self._imports(words)
+            [cell] = self.cells(PARTS / "setup.md", code=self._language, imports=imports)
+            if self._source.pack:  # Folded, as its one long line would fill the screen.
                 cell.metadata["jupyter"] = {"source_hidden": True}
             yield cell
         elif directive == "include":
             yield from self.cells(PARTS / f"{_one_of(['name', 'hand_in'], name, 'part')}.md")
-        elif "@setup" not in self.written:
+        elif "@setup" not in self.directives_seen:
             raise ValueError("`@setup` must come before this.")
         else:
-            known = {
-                e.name: e for e in (lesson.drills if directive == "drill" else lesson.exercises)
-            }
-            yield from self._exercise(known[_one_of(list(known), name, directive)])
+            choices = lesson.drills if directive == "drill" else lesson.exercises
+            by_name = {each.name: each for each in choices}
+            exercise = by_name[_one_of(list(by_name), name, directive)]
+            if directive == "drill":
+                yield self._prose(INSTRUCTIONS[kind_of_drill(exercise)])
+            code = model_code(exercise.model) if self._solved else exercise.starter
+            yield v4.new_code_cell(f'{code}\n\ncheck("{exercise.name}")')
 
-    def _exercise(self, exercise: Exercise) -> Iterator[NotebookNode]:
-        if exercise in self._source.lesson.drills:
-            yield self._prose(INSTRUCTIONS[kind_of_drill(exercise)])
-        code = model_code(exercise.model) if self._solved else exercise.starter
-        yield v4.new_code_cell(f'{code}\n\ncheck("{exercise.name}")')
-
-    def _imports(self, words: list[str]) -> dict[str, str]:
-        lesson, packed = self._source.lesson, self._source.packed
-        module, given = {lesson.name} & {*words}, [word for word in words if word != lesson.name]
-        home = lesson.exercises[0].model.__globals__
-        for name in given:
-            _one_of([each for each in home if each[:2] != "__"], name, "name in rules.py")
-        lines = [f"from lessons import {', '.join(sorted([*COMMANDS, *module]))}"]
-        lines += [f"from lessons.{lesson.name}.rules import {', '.join(given)}"] * bool(given)
-        if packed:
-            unpacking = f'unpack("{lesson.name}", "{packed(given)}")'
+    def _imports(self, words: list[str]) -> str:
+        """Return the set-up cell's imports. `words` names the lesson, or things in its rules.py."""
+        lesson, pack = self._source.lesson, self._source.pack
+        from_rules = [word for word in words if word != lesson.name]
+        rules = lesson.exercises[0].model.__globals__
+        for name in from_rules:
+            _one_of([each for each in rules if not each.startswith("__")], name, "name in rules.py")
+        from_package = [*COMMANDS, lesson.name] if lesson.name in words else COMMANDS
+        lines = [f"from lessons import {', '.join(sorted(from_package))}"]
+        if from_rules:
+            lines.append(f"from lessons.{lesson.name}.rules import {', '.join(from_rules)}")
+        if pack:
+            unpacking = f'unpack("{lesson.name}", "{pack(from_rules)}")'
             lines = ["from lessons.folders import unpack", unpacking, *lines]
-        return {"imports": "\n    ".join(lines)}
+        return "\n    ".join(lines)
 
     def _prose(self, text: str) -> NotebookNode:
-        cell: NotebookNode = v4.new_markdown_cell(self._translate(text))
+        """Return a paragraph as a translated Markdown cell, folded if it is `@why` or `@answer`."""
+        first_word, _space, rest = text.partition(" ")
+        if first_word in FOLDED:
+            summary, body = self._translate(FOLDED[first_word]), self._translate(rest)
+            markdown = f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>"
+        else:
+            markdown = self._translate(text)
+        cell: NotebookNode = v4.new_markdown_cell(markdown)
         return cell
 
     def _code(self, code: str) -> str:
+        """Return a code block as this notebook shows it: translated, and solved or left to do."""
+
         def translated(match: re.Match[str]) -> str:
             if match["comment"]:
                 return f"# {self._translate(match['comment'])}"
@@ -177,9 +197,9 @@ class _Writer:
 
         lines = []
         for line in code.split("\n"):
-            mark = re.search(r" *# *(handout|solution) *(:.*)?$", line.lower())
-            if not mark or (mark[1] == "solution") == self._solved:
-                lines.append(line[: mark.start()] if mark else line)
+            mark = ONLY_IN.search(line)
+            if not mark or mark["notebook"].lower() == ("solution" if self._solved else "handout"):
+                lines.append(ONLY_IN.sub("", line))
         code = TRANSLATED_IN_CODE.sub(translated, "\n".join(lines))
         if golf := self._source.lesson.golf:
             code = code.replace("@golf", render(golf.our_program))
@@ -187,6 +207,7 @@ class _Writer:
 
 
 def _one_of(known: list[str], name: str, what: str) -> str:
+    """Return `name` if it is known. If not, raise a ValueError that suggests what was meant."""
     if name in known:
         return name
     near = closest_name(name, known)
@@ -194,8 +215,8 @@ def _one_of(known: list[str], name: str, what: str) -> str:
     raise ValueError(f"there is no {what} called `{name}`. {advice}")
 
 
-def _merged(cells: Iterator[NotebookNode]) -> list[NotebookNode]:
-    """Paragraphs share a cell, up to a heading, or the end of a folded part."""
+def _join_paragraphs(cells: Iterator[NotebookNode]) -> list[NotebookNode]:
+    """Join neighbouring Markdown cells, except before a heading and after a folded paragraph."""
     merged: list[NotebookNode] = []
     for cell in cells:
         both_prose = merged and merged[-1].cell_type == cell.cell_type == "markdown"

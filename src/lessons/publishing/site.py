@@ -1,4 +1,4 @@
-"""`lessons site`: the course as static files, which run it in the browser with JupyterLite."""
+"""`lessons site` and `lessons preview`: build the course as a JupyterLite website, and serve it."""
 
 import hashlib
 import io
@@ -9,8 +9,9 @@ import sys
 import tempfile
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib import metadata
-from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -21,38 +22,35 @@ from lessons import language
 from lessons.folders.validate import load_and_validate
 from lessons.jupyter.rendering import render
 from lessons.language import UserError
-from lessons.publishing import fetching
+from lessons.publishing import downloads
 from lessons.publishing.notebooks import course
 
 PACKAGE = Path(__file__).parents[1]
 NOT_FOR_A_BROWSER = {"grading", "publishing", "notebooks", "lesson.md", "__pycache__"}
 LIBRARIES = ["comm", "ipyevents", "ipywidgets", "jinja2", "markupsafe"]
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
-FRONT_ENDS = [KERNEL, "@jupyter-widgets/jupyterlab-manager", "ipyevents"]
-OUR_MARK = '<meta name="generator" content="lessons site">'
-SETTINGS = {
-    "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2},
-    "@jupyterlab/notebook-extension:tracker": {"codeCellConfig": {"lineWrap": True}},
-}
+EXTENSIONS = [KERNEL, "@jupyter-widgets/jupyterlab-manager", "ipyevents"]
+GENERATOR_TAG = '<meta name="generator" content="lessons site">'  # Marks a folder as our site.
+AUTOSAVE = {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2}}
 
-Files = Mapping[str, bytes]
+Files = Mapping[str, bytes]  # The contents of each file, by its path.
 
 
 def build(folder: Path, own_lessons: Sequence[Path] = (), solutions: bool = False) -> None:
+    """Write the website into `folder`, which must be new, empty or an earlier site."""
     front_page = folder / "index.html"
-    is_ours = front_page.is_file() and OUR_MARK in front_page.read_text("utf-8", "replace")
+    is_ours = front_page.is_file() and GENERATOR_TAG in front_page.read_text("utf-8", "replace")
     if folder.exists() and not is_ours and any(p.name[0] != "." for p in folder.iterdir()):
         raise UserError(f"{folder} holds other files. Name a new folder, or an earlier site's.")
-    notebooks, solved = {}, {}
+    handouts, solved = {}, {}
     for name, handout, solution in _notebooks(own_lessons):
-        code = language.chosen_in(handout.decode())
-        edition = Path("" if code == language.ENGLISH else code)
-        notebooks[edition / name] = handout
+        edition = _edition_folder(language.chosen_in(handout.decode()))
+        handouts[edition / name] = handout
         if solutions:
             solved[edition / "solutions" / name] = solution
     with tempfile.TemporaryDirectory() as scratch:
-        site = assemble(Path(scratch), notebooks | solved, python_packages())
-        (site / "index.html").write_text(_front_page(notebooks), "utf-8")
+        site = assemble(Path(scratch), handouts | solved, python_packages())
+        (site / "index.html").write_text(_front_page(handouts), "utf-8")
         folder.mkdir(parents=True, exist_ok=True)
         for new in site.iterdir():  # What the teacher added, such as CNAME or .git, stays.
             shutil.rmtree(folder / new.name, ignore_errors=True)
@@ -61,14 +59,22 @@ def build(folder: Path, own_lessons: Sequence[Path] = (), solutions: bool = Fals
 
 
 def built_notebooks(folder: Path, lesson: str) -> tuple[Path, Path]:
-    """Where `lessons build` puts a lesson's handout and its solution."""
+    """Return the paths at which `lessons build` puts a lesson's handout and its solution."""
     return folder / f"{lesson}.ipynb", folder / "solutions" / f"{lesson}.ipynb"
 
 
+def _edition_folder(language_code: str) -> Path:
+    """Return the site's folder for one language's notebooks. The English ones are at the top."""
+    return Path("" if language_code == language.ENGLISH else language_code)
+
+
 def _notebooks(own_lessons: Sequence[Path]) -> Iterator[tuple[str, bytes, bytes]]:
-    for code, (name, source) in product(language.available(), course().items()):
-        handout, solution = (nbformat.writes(source.notebook(code, each)) for each in (False, True))
-        yield f"{name}.ipynb", handout.encode(), solution.encode()
+    """Yield each lesson's file name, handout and solution: ours in every language, then theirs."""
+    for code in language.available():
+        for name, source in course().items():
+            handout = nbformat.writes(source.notebook(code, solved=False))
+            solution = nbformat.writes(source.notebook(code, solved=True))
+            yield f"{name}.ipynb", handout.encode(), solution.encode()
     for folder in own_lessons:  # As they were built, so that a private one stays private.
         built = built_notebooks(folder, load_and_validate(folder).name)
         if not all(path.is_file() for path in built):
@@ -76,116 +82,154 @@ def _notebooks(own_lessons: Sequence[Path]) -> Iterator[tuple[str, bytes, bytes]
         yield built[0].name, built[0].read_bytes(), built[1].read_bytes()
 
 
-def assemble(scratch: Path, notebooks: Mapping[Path, bytes], python: Mapping[str, Files]) -> Path:
-    tools = fetching.tools()
-    homes = [tools / "share/jupyter/labextensions", *map(Path, jupyter_path("labextensions"))]
-    extensions = [next((h / n for h in homes if (h / n).is_dir()), None) for n in FRONT_ENDS]
-    if not (kernel := extensions[0]) or not all(extensions):
-        raise UserError(f"Jupyter's extension {FRONT_ENDS[extensions.index(None)]} is missing.")
+def assemble(scratch: Path, notebooks: Mapping[Path, bytes], packages: Mapping[str, Files]) -> Path:
+    """Have JupyterLite build a site with these notebooks and Python packages. Return its folder."""
+    jupyterlite = downloads.jupyterlite()
+    extensions = {name: _find_extension(name, jupyterlite) for name in EXTENSIONS}
     for name, content in notebooks.items():
-        (path := scratch / "files" / name).parent.mkdir(parents=True, exist_ok=True)
+        path = scratch / "files" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
-    options = _lay_out_python(scratch / "static/pyodide", kernel / "static/pypi", python)
-    page = {
-        "appName": "Lessons",
-        "exposeAppInBrowser": True,
-        "litePluginSettings": {
-            f"{KERNEL}:kernel": {"disablePyPIFallback": True, "loadPyodideOptions": options}
-        },
-    }
-    building = {"apps": ["lab"], "no_sourcemaps": True, "no_unused_shared_packages": True}
-    building |= {"federated_extensions": list(map(str, extensions)), "ignore_sys_prefix": True}
-    for file, settings in {
+    options = _add_pyodide(scratch / "static/pyodide", extensions[KERNEL] / "static/pypi", packages)
+    kernel = {f"{KERNEL}:kernel": {"disablePyPIFallback": True, "loadPyodideOptions": options}}
+    page = {"appName": "Lessons", "exposeAppInBrowser": True, "litePluginSettings": kernel}
+    builder = {"apps": ["lab"], "no_sourcemaps": True, "no_unused_shared_packages": True}
+    builder |= {"federated_extensions": [*map(str, extensions.values())], "ignore_sys_prefix": True}
+    config_files = {
         "jupyter-lite.json": {"jupyter-lite-schema-version": 0, "jupyter-config-data": page},
-        "jupyter_lite_config.json": {"LiteBuildConfig": building},
-        "overrides.json": SETTINGS,
-    }.items():
+        "jupyter_lite_config.json": {"LiteBuildConfig": builder},
+        "overrides.json": json.loads((PACKAGE / "jupyter/overrides.json").read_bytes()) | AUTOSAVE,
+    }
+    for file, settings in config_files.items():
         (scratch / file).write_text(json.dumps(settings), "utf-8")
-    search = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(tools)]))
+    python_path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(jupyterlite)]))
+    environment = os.environ | {"PYTHONPATH": python_path}
     command = [sys.executable, "-m", "jupyterlite_core", "build"]
-    fetching.run(
-        "JupyterLite failed", *command, cwd=scratch, env=os.environ | {"PYTHONPATH": search}
-    )
-    lab, script = scratch / "_output/lab/index.html", render("publishing/saving.js")
-    page_text = lab.read_text("utf-8").replace("</body>", f"<script>{script}</script></body>")
-    lab.write_text(page_text, "utf-8")
+    downloads.run("JupyterLite failed", *command, cwd=scratch, env=environment)
+    lab_page, script = scratch / "_output/lab/index.html", render("publishing/saving.js")
+    html = lab_page.read_text("utf-8").replace("</body>", f"<script>{script}</script></body>")
+    lab_page.write_text(html, "utf-8")
     return scratch / "_output"
 
 
-def _lay_out_python(
-    folder: Path, kernels_wheels: Path, python: Mapping[str, Files]
-) -> dict[str, Any]:
-    """Pyodide, with a lock that names only files beside it. Returns its options."""
-    fetched, lock = fetching.pyodide("ipython", "micropip")
-    shutil.copytree(fetched, folder)
+def _find_extension(name: str, jupyterlite: Path) -> Path:
+    """Return a JupyterLab extension's folder, from our copy of JupyterLite or Jupyter's paths."""
+    for parent in [f"{jupyterlite}/share/jupyter/labextensions", *jupyter_path("labextensions")]:
+        if Path(parent, name).is_dir():
+            return Path(parent, name)
+    raise UserError(f"Jupyter's extension {name} is missing.")
+
+
+def _add_pyodide(folder: Path, wheels: Path, packages: Mapping[str, Files]) -> dict[str, Any]:
+    """Put Pyodide, the kernel's wheels and `packages` in `folder`. Return Pyodide's load options.
+
+    The lock file names only files in that folder, so the site asks no other host for anything.
+    """
+    downloaded, lock = downloads.pyodide("ipython", "micropip")
+    shutil.copytree(downloaded, folder)
     for pattern in ("ipykernel-*", "piplite-*", "pyodide_kernel-*"):
-        shutil.copy(next(kernels_wheels.glob(pattern)), folder)
-    for name, files in python.items():
-        packed = _zipped(files)  # Named by its content, so that no browser keeps an old one.
-        (folder / f"{name}-{_digest(packed)[:12]}.zip").write_bytes(packed)
+        shutil.copy(next(wheels.glob(pattern)), folder)
+    for name, files in packages.items():
+        zipped = _zip(files)  # Named by its content, so that no browser keeps an old one.
+        (folder / f"{name}-{_sha256(zipped)[:12]}.zip").write_bytes(zipped)
     for file in [*folder.glob("*.whl"), *folder.glob("*-*.zip")]:
         name, version = file.stem.lower().split("-")[:2]
-        entry: dict[str, Any] = {"name": name, "version": version, "depends": [], "imports": []}
-        entry |= {"install_dir": "site", "package_type": "package"}
-        entry = lock["packages"].setdefault(name.replace("_", "-"), entry)
-        entry |= {"file_name": file.name, "sha256": _digest(file.read_bytes())}
-    (folder / fetching.LOCK).write_text(json.dumps(lock), "utf-8")
-    home = f"/lib/python{lock['info']['python'].rpartition('.')[0]}/site-packages"
-    # All at once, which is much quicker than the kernel's way, one after the other.
-    return {
-        "packages": sorted(lock["packages"]),
-        "env": {"PYTHONSTARTUP": f"{home}/lessons/jupyter/startup.py"},
-    }
+        default: dict[str, Any] = {"name": name, "version": version, "depends": [], "imports": []}
+        default |= {"install_dir": "site", "package_type": "package"}
+        entry = lock["packages"].setdefault(name.replace("_", "-"), default)
+        entry |= {"file_name": file.name, "sha256": _sha256(file.read_bytes())}
+    (folder / downloads.LOCK_FILE).write_text(json.dumps(lock), "utf-8")
+    python_version = lock["info"]["python"].rpartition(".")[0]
+    startup = f"/lib/python{python_version}/site-packages/lessons/jupyter/startup.py"
+    # Pyodide loads these all at once, which is much quicker than the kernel's one at a time.
+    return {"packages": sorted(lock["packages"]), "env": {"PYTHONSTARTUP": startup}}
 
 
-def _zipped(files: Files) -> bytes:
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+def _zip(files: Files) -> bytes:
+    """Return a zip of these files. It holds no dates, so the same files give the same bytes."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in sorted(files.items()):
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
+    return buffer.getvalue()
 
 
-def _digest(content: bytes) -> str:
+def _sha256(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
 def python_packages() -> dict[str, Files]:
-    """Ours, and the very libraries whose front ends go with it."""
-    libraries = {name: dict(_files_of(name)) for name in LIBRARIES}
+    """Collect the files of each Python package that the site ships: ours, and its libraries.
+
+    The libraries come from this environment, so that each matches its JupyterLab extension.
+    """
+    libraries = {name: dict(_library_files(name)) for name in LIBRARIES}
     # The kernel insists on a jedi. It is big and slow to load, and Tab completes names without it.
     return {"lessons": dict(_our_files()), "jedi": {}, **libraries}
 
 
 def _our_files() -> Iterator[tuple[str, bytes]]:
+    """Yield the path and contents of each file of `lessons` that a notebook needs."""
     for path in PACKAGE.rglob("*"):
         name = path.relative_to(PACKAGE.parent)
         if path.suffix == ".po" and path.parent == language.CATALOGUES:  # Babel is too big to ship.
             yield name.with_suffix(".mo").as_posix(), language.compiled(path)
-        elif path.is_file() and not NOT_FOR_A_BROWSER & {*name.parts}:
+        elif path.is_file() and NOT_FOR_A_BROWSER.isdisjoint(name.parts):
             yield name.as_posix(), path.read_bytes()
 
 
-def _files_of(library: str) -> Iterator[tuple[str, bytes]]:
-    """Without compiled parts, which MarkupSafe can do without."""
+def _library_files(library: str) -> Iterator[tuple[str, bytes]]:
+    """Yield the path and contents of an installed library's Python files, metadata and licence."""
     for file in metadata.files(library) or ():
         is_code = file.suffix == ".py" and "tests" not in file.parts
         if file.parts[0] != ".." and (is_code or file.stem in ("METADATA", "LICENSE")):
             yield file.as_posix(), file.read_binary()
 
 
-def _front_page(notebooks: Mapping[Path, bytes]) -> str:
+def _front_page(handouts: Mapping[Path, bytes]) -> str:
+    """Return the HTML of the site's front page, with a list of the handouts for each language."""
     editions = []
     for code in language.available():
-        here = Path("" if code == language.ENGLISH else code)
-        titles = {
-            p.as_posix(): _title(notebooks[p]) or p.stem for p in notebooks if p.parent == here
-        }
+        paths = [path for path in handouts if path.parent == _edition_folder(code)]
+        titles = {path.as_posix(): _title(handouts[path]) or path.stem for path in paths}
         with language.speaking(code):
             editions.append(render("publishing/edition.html", titles=titles))
-    return render("publishing/front.html", editions=editions, mark=OUR_MARK)
+    return render("publishing/front.html", editions=editions, mark=GENERATOR_TAG)
 
 
 def _title(notebook: bytes) -> str:
+    """Return a notebook's first line without its heading marks, or "" if it starts with code."""
     cell = json.loads(notebook)["cells"][0]
     first_line = "".join(cell["source"]).split("\n")[0]
     return first_line.lstrip("# ") if cell["cell_type"] == "markdown" else ""
+
+
+def preview(folder: Path, port: int) -> None:
+    """Serve a built site on 127.0.0.1, as a static host would, until Ctrl+C."""
+    if not (folder / "jupyter-lite.json").is_file():
+        raise UserError(f"{folder} holds no site. Build it first, with: lessons site {folder}")
+    try:
+        server = server_for(folder, port)
+    except (OSError, OverflowError) as error:
+        raise UserError(f"Cannot use port {port}: {error}. Choose another with --port.") from None
+    print(f"The site is at http://127.0.0.1:{server.server_port}/ until Ctrl+C.", flush=True)
+    with server:
+        server.serve_forever()
+
+
+def server_for(folder: Path, port: int) -> ThreadingHTTPServer:
+    return ThreadingHTTPServer(("127.0.0.1", port), partial(PreviewHandler, directory=str(folder)))
+
+
+class PreviewHandler(SimpleHTTPRequestHandler):
+    """Serves a folder's files with the types that a browser needs, and logs nothing."""
+
+    # On Windows, Python takes these from the registry, where they are often wrong.
+    extensions_map = {  # noqa: RUF012
+        ".js": "text/javascript",
+        ".mjs": "text/javascript",
+        ".wasm": "application/wasm",
+    }
+
+    def log_message(self, *_line: object) -> None:
+        pass
