@@ -71,7 +71,6 @@ def graceful_shutdown(may_stop: bool = True) -> Iterator[None]:
     Clean-up code then always runs to its end. With `may_stop=False`, the first is ignored too.
     """
     signals = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
-    old_handlers = {number: signal.getsignal(number) for number in signals}
 
     def stop(_number: int, _frame: object) -> None:
         nonlocal may_stop
@@ -79,8 +78,12 @@ def graceful_shutdown(may_stop: bool = True) -> Iterator[None]:
             may_stop = False
             raise KeyboardInterrupt
 
-    for number, handler in old_handlers.items():
-        signal.signal(number, handler if handler == signal.SIG_IGN else stop)
+    old_handlers = {}
+    # Only the main thread may set a handler, and a remote xdist worker can run in another.
+    with suppress(ValueError):
+        for number in signals:
+            if signal.getsignal(number) != signal.SIG_IGN:  # What `nohup` ignores stays ignored.
+                old_handlers[number] = signal.signal(number, stop)
     try:
         yield
     finally:

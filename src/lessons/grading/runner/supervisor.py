@@ -87,8 +87,8 @@ class Runner(ExitStack):
             with tempfile.TemporaryDirectory(dir=self._root, ignore_cleanup_errors=True) as folder:
                 Path(folder, "work").mkdir()
                 records, failure = self._run_once(server, replace(job, folder=folder), skips)
-            try:  # On a full disk, a right answer that writes a file has just failed.
-                (self._root / "free-space-test").write_bytes(bytes(100_000))
+            try:  # Is there room? On a full disk, a right answer that writes a file would fail.
+                (self._root / "room").write_bytes(bytes(100_000))
             except OSError as error:
                 raise UserError(f"Cannot write in {self._root}: {error.strerror}.") from error
             if not failure or time.monotonic() > deadline:
