@@ -20,7 +20,7 @@ dependencies:
   - platformdirs>=3
   - psutil>=5.9.4
   - pytest>=8.3
-  - pytest-xdist>=3.6
+  - pytest-xdist>=3.6.1
   - rich>=13
   - traitlets>=5.6
   - pip
