@@ -9,7 +9,7 @@ import pytest
 from lessons import language
 from lessons.checking.compare import answer_key
 from lessons.checking.running import isolation
-from lessons.grading.runner.statements import as_python
+from lessons.grading.runner.shell import as_python
 from lessons.jupyter.widgets.panel import open_panels
 from lessons.race import game
 from tests.support import DRILLS, EXERCISES, NOTEBOOKS, code_of, empty_notebook, model, run_cell

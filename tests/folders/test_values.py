@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from lessons.checking.result import Attempt
 from lessons.checking.running.runner import Observation
 from lessons.checking.running.values import plain_copy, values_match
-from lessons.grading.runner.records import Tried, decode
+from lessons.grading.runner.protocol import Tried, decode
 from tests.authors import write_lesson
 from tests.grading.downloads import read_gradebook
 from tests.support import write_notebook

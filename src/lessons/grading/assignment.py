@@ -14,7 +14,7 @@ from lessons.grading.intake.handins import gather
 from lessons.grading.platforms.upload import Attendance, Upload, main_lesson, read_roster
 from lessons.grading.reports import gradebook, pages, saving
 from lessons.grading.results import Grade, Row, by_student
-from lessons.grading.runner.scratch import stopping_tidily
+from lessons.grading.runner.scratch import graceful_shutdown
 from lessons.language import UserError
 
 GRADEBOOK_FORMATS = {
@@ -104,7 +104,7 @@ class Assignment:
             remarks += self._attendance.remarks(results)
         if self._upload:
             remarks += self._upload.fill_in(results)
-        with stopping_tidily(may_stop=False):
+        with graceful_shutdown(may_stop=False):
             remarks += saving.save_all(self._files(rows, remarks))
         if path := self._paths.get("--gradebook"):
             remarks.append(f"Gradebook: {path}")

@@ -19,9 +19,8 @@ from lessons.grading import notes
 from lessons.grading.intake.handins import HandIn
 from lessons.grading.own_lessons import OwnLesson
 from lessons.grading.results import Grade, Mark, as_html, in_english, ungraded
-from lessons.grading.runner.blame import Blame
-from lessons.grading.runner.records import END, Job, Record, Remark, Snapshot, Tried
-from lessons.grading.runner.supervisor import MOST_SECONDS, Runner
+from lessons.grading.runner.protocol import END, Job, Record, Remark, Snapshot, Tried
+from lessons.grading.runner.supervisor import MAX_SECONDS, Runner, SkipList
 from lessons.jupyter.widgets.cards import render_result
 from lessons.language import UserError, _
 
@@ -137,11 +136,11 @@ def _combine_marks(name: str, public: Mark, whole: Mark, student_language: str) 
 
 def _grade(job: Job, handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
     """Run a notebook, once more past its errors if that could help, and grade its best moment."""
-    blame, full_marks = Blame(), len(lesson.exercises)
-    records = runner.run(job, blame)
+    skips, full_marks = SkipList(), len(lesson.exercises)
+    records = runner.run(job, skips)
     moments = _moments(records, lesson)
     if not moments:
-        cause = _("The notebook was still hanging after {most} s, the limit.", most=MOST_SECONDS)
+        cause = _("The notebook was still hanging after {most} s, the limit.", most=MAX_SECONDS)
         return Grade.withheld(lesson.name, cause, handin.language)
     last = moments[-1]
     perfect = (moment for moment in moments if moment.score == full_marks)
@@ -152,7 +151,7 @@ def _grade(job: Job, handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
     elif last.score < best.score:
         messages = [notes.lower_at_the_end(best.snapshot.cell, last.score)]
     if best.score < full_marks and last.snapshot.could_differ:
-        again = runner.run(replace(job, forgiving=True), blame)
+        again = runner.run(replace(job, forgiving=True), skips)
         forgiven = max([best, *reversed(_moments(again, lesson))], key=lambda moment: moment.score)
         if forgiven is not best:
             messages, best, records = [notes.forgiven(best.score)], forgiven, again

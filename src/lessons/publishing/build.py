@@ -18,7 +18,7 @@ from lessons.grading.own_lessons import for_grading
 from lessons.grading.results import Grade
 from lessons.grading.runner.supervisor import Runner
 from lessons.language import UserError
-from lessons.publishing.notebooks import Source
+from lessons.publishing.notebooks import LessonSource
 from lessons.publishing.site import built_notebooks
 
 EXAMPLE = Path(__file__).with_name("example")
@@ -59,7 +59,7 @@ def build(folder: Path, private: bool, code: str) -> Iterator[str]:
         files.update(public_files(folder.resolve(), given) if private else folders.code_in(folder))
         return folders.pack(files)
 
-    source = Source(folder, lesson, packed)
+    source = LessonSource(folder, lesson, packed)
     handout, solution = source.notebook(code, False), source.notebook(code, True)
     warnings = list(_hidden_input_warnings(lesson, files, handout))
     lessons = {lesson.name: for_grading(lesson, folder.resolve())}

@@ -13,7 +13,7 @@ from lessons.checking.result import Attempt
 from lessons.checking.running.namespace import Namespace
 from lessons.checking.running.problem import Problem
 from lessons.checking.running.source import is_started
-from lessons.grading.runner.records import Job, Record, Snapshot, Stage, Tried
+from lessons.grading.runner.protocol import Job, Record, Snapshot, Stage, Tried
 from lessons.jupyter.session import session
 
 
