@@ -58,7 +58,7 @@ CAP = '    if pet["health"] > 100:\n        pet["health"] = 100\n    return pet'
         ("def describe(pet):\n    return 'Food: ' + pet['food']", "f-string", ["Food: "]),
         ("def can_fast_attack(k):\n    return True when the knight is asleep", "a sentence", ["when the"]),
         ("def can_spy(k, a, p):\n    return k\n    return a\n    return p", "can never run", ["return k"]),
-        (edited("play_race", "[START, START, START, START]", "[START] * 4", "pawns = move_pawn(", "(")  , "never calls `move_pawn`", []),
+        (edited("play_race", "[START, START, START, START]", "[START] * 4", "pawns = move_pawn(", "("), "never becomes `False`", []),
         (edited("my_strategy", "bumped(theirs, 1, square_of(landing(step, card), 0)) != theirs", "False", "step > best", "step < best"), "luck alone", []),
         ("del random\n" + model("shuffled_deck"), "`random` has not been imported", ["random.seed"]),
     ],

@@ -17,6 +17,7 @@ from lessons.checking.running.source import (
     model_tree,
     names_read,
     nodes_in,
+    parse,
     text_of,
 )
 from lessons.language import diagnosis
@@ -129,7 +130,10 @@ def general_exception(failure: Failure) -> Iterator[Finding]:
 
 def shared_variable(failure: Failure) -> Iterator[Finding]:
     """Find that the answer changes or returns a list or dict of the notebook's."""
-    if name := failure.outcome.seen.shared_variable:
+    name = failure.outcome.seen.shared_variable
+    # A repair that passes every case, and still uses the variable, proves it harmless.
+    is_harmless = any(name in names_read(parse(each.mended)) for each in failure.attempt.repairs)
+    if name and not is_harmless:
         message = diagnosis(
             "shared-variable",
             "Your function changes or returns `{name}`, which lives outside it and is shared by "
