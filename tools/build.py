@@ -1,5 +1,6 @@
 """Makes notebooks/ and the catalogues from their sources: python -m tools.build [NEW_LANGUAGE]"""
 
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,6 +9,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from lessons import catalogue, language
+from lessons.grading.pytest_plugin.collecting import STYLESHEET
 from lessons.publishing.notebooks import course
 from tools import catalogues
 
@@ -36,6 +38,22 @@ def execute(notebook: nbformat.NotebookNode) -> None:
             output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
             if cell.metadata.get("tags"):
                 output.get("data", {}).pop("text/html", None)
+    store_styles_once(notebook)
+
+
+def store_styles_once(notebook: nbformat.NotebookNode) -> None:
+    """Remove each stylesheet that an earlier output already has. It styles the whole page."""
+    seen = set()
+
+    def unless_seen(style: re.Match[str]) -> str:
+        is_new = style[0] not in seen
+        seen.add(style[0])
+        return style[0] if is_new else ""
+
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if "text/html" in output.get("data", {}):
+                output.data["text/html"] = re.sub(STYLESHEET, unless_seen, output.data["text/html"])
 
 
 def main(new_languages: list[str]) -> None:

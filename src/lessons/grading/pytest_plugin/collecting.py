@@ -20,6 +20,8 @@ from lessons.grading.intake.students import one_line
 from lessons.grading.pytest_plugin.items import GradingPlugin
 from lessons.language import UserError
 
+STYLESHEET = r"(?s)<style>.*?</style>"
+
 
 class SingleNotebooksPlugin(GradingPlugin):
     """Grades the lesson notebooks that pytest finds, when no class's results are asked for."""
@@ -45,6 +47,8 @@ class SingleNotebooksPlugin(GradingPlugin):
                 collectors.remove(nbval_file)
             elif listed_as == "handouts":
                 nbval_file.compare_outputs = False
+            else:  # A solution may store a stylesheet once, though every card carries it.
+                nbval_file.sanitize_patterns[STYLESHEET] = ""
         shown = file_path.relative_to(root) if file_path.is_relative_to(root) else file_path
         handin = HandIn(one_line(shown.as_posix()), cells, lessons, text_cells)
         return [*collectors, self.make_collector(parent, handin, file_path, listed_as)]
