@@ -15,7 +15,19 @@ from lessons.jupyter.commands import (
 )
 from lessons.jupyter.kernel import connect as _connect
 
-__all__ = ["check", "hint", "predict", "progress", "set_language", "solution", "starter", "watch"]
+____ = ...  # The blank in a handout's cells, which the learner replaces.
+
+__all__ = [
+    "____",
+    "check",
+    "hint",
+    "predict",
+    "progress",
+    "set_language",
+    "solution",
+    "starter",
+    "watch",
+]
 
 
 def __getattr__(name: str) -> object:

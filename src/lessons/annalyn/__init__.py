@@ -5,9 +5,7 @@ They import view.py only when they are called, because ipywidgets is slow to loa
 
 from lessons.annalyn.drills import DRILLS, suspect
 from lessons.annalyn.exercises import CAN_FREE_PRISONER, EXERCISES
-from lessons.checking.exercise import Exercise, Lesson
-from lessons.checking.running.runner import Case
-from lessons.jupyter.session import session
+from lessons.checking.exercise import Lesson
 from lessons.jupyter.widgets.bug_hunt import show_suspect, try_suspect
 from lessons.jupyter.widgets.display import command
 from lessons.language import UserError, _
@@ -43,14 +41,4 @@ def bug_hunt(*camp: object) -> None:
         raise UserError(_("Give four booleans, in this order: knight, archer, prisoner, dog."))
 
 
-def _offer_row(exercise: Exercise, row: Case) -> None:
-    """Under a failing card, show a button that loads the failing row into the camp."""
-    if session.shell:
-        from lessons.annalyn.view import LoadRowButton
-
-        LoadRowButton(LESSON, exercise, row).show(is_a_game=False)
-
-
-LESSON = Lesson(
-    "annalyn", _("Annalyn's infiltration"), EXERCISES, after_failure=_offer_row, drills=DRILLS
-)
+LESSON = Lesson("annalyn", _("Annalyn's infiltration"), EXERCISES, drills=DRILLS)

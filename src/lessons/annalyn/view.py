@@ -1,7 +1,5 @@
 """The camp on the page: five checkboxes, a picture, and the learner's answers beside ours."""
 
-from collections.abc import Mapping
-
 import ipywidgets as widgets
 
 from lessons.annalyn.feedback import ACTIONS, FACTS, answer_text, reason, truth_table
@@ -9,23 +7,19 @@ from lessons.annalyn.game import Camp
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.running.runner import Case
 from lessons.jupyter.rendering import render
-from lessons.jupyter.widgets.live_rules import render_news
+from lessons.jupyter.widgets.game_panel import GamePanel
+from lessons.jupyter.widgets.live_rules import BrokenRule, render_news
 from lessons.jupyter.widgets.panel import (
-    Panel,
-    button,
     checkbox,
     column,
     news_line,
-    open_panels,
     row,
     styled,
 )
 from lessons.language import _
 
-STYLESHEET = "annalyn/camp.css"
 
-
-class CampPanel(Panel):
+class CampPanel(GamePanel):
     """The camp, redrawn whenever a checkbox or one of the learner's rules changes."""
 
     def __init__(self, lesson: Lesson, rule: str) -> None:
@@ -39,29 +33,39 @@ class CampPanel(Panel):
             description=str(_("Truth table of")),
         )
         self._chosen.observe(lambda _change: self._draw(), "value")
-        story = column(self._picture, self._trouble, self._results, classes="camp-story")
-        logic = column(*self._boxes.values(), self._chosen, self._table, classes="camp-logic")
-        super().__init__([row(story, logic, classes="camp")], STYLESHEET)
+        boxes = column(*self._boxes.values(), classes="camp-boxes")
+        logic = column(self._chosen, self._table, classes="camp-logic")
+        scene = row(self._picture, boxes, classes="camp-scene")
+        parts = [
+            scene,
+            self._trouble,
+            row(styled(self._results, "camp-results"), logic, classes="camp"),
+        ]
+        super().__init__(lesson, parts, "annalyn/camp.css")
         self._draw()
 
-    def refresh(self) -> None:
+    def reload_rules(self) -> BrokenRule | None:
+        before = self._camp.rules.yours
         if self._camp.reload():
+            changed = [n for n, rule in self._camp.rules.yours.items() if before.get(n) is not rule]
+            if changed:  # The table follows the rule that they are working on.
+                self._chosen.label = changed[-1]
             self._draw()
+        return self._camp.broken
 
-    def load(self, rule: Exercise, facts: Mapping[str, bool]) -> None:
-        """Show this rule's truth table, and set the checkboxes to these facts."""
-        self._chosen.value = rule
-        for name, value in facts.items():
+    def load(self, exercise: Exercise, case: Case) -> None:
+        self._chosen.value = exercise
+        for name, value in zip(exercise.parameters, case, strict=True):
             self._boxes[name].value = value
 
     def _draw(self) -> None:
         camp, yours = self._camp, self._camp.rules.yours
         facts = {name: box.value for name, box in self._boxes.items()}
         outcomes = {exercise.name: camp.outcome(exercise, facts) for exercise in camp.tables}
-        warnings = [] if camp.broken else camp.rules.warnings
-        self._trouble.value = render_news(*warnings, broken=camp.broken)
+        self._trouble.value = render_news(broken=camp.broken)
         results = [
             {
+                "name": name,
                 "action": ACTIONS[name],
                 "reason": reason(name, facts),
                 "rule": outcome.expected,
@@ -77,28 +81,6 @@ class CampPanel(Panel):
         rule = self._chosen.value
         table = truth_table(rule.parameters, camp.tables[rule], outcomes[rule.name].args)
         unwritten = rule.name not in yours
-        self._table.value = render("annalyn/truth_table.html", figure=table, unwritten=unwritten)
-
-
-class LoadRowButton(Panel):
-    """The button under a failed check. It shows a camp, and sets every camp to the failing row."""
-
-    def __init__(self, lesson: Lesson, exercise: Exercise, failing_row: Case) -> None:
-        self._lesson, self._rule = lesson, exercise
-        self._facts = dict(zip(exercise.parameters, failing_row, strict=True))
-        self._camp: CampPanel | None = None
-        load = button(_("Load the outlined row into the checkboxes"), self._load)
-        super().__init__([load], STYLESHEET)
-        styled(self.root, "camp-offer lessons-reveals")
-
-    def refresh(self) -> None:
-        if self._camp:
-            self._camp.refresh()
-
-    def _load(self) -> None:
-        if self._camp is None:
-            self._camp = CampPanel(self._lesson, self._rule.name)
-            self.root.children += (self._camp.root,)
-        for panel in [self._camp, *open_panels()]:
-            if isinstance(panel, CampPanel):
-                panel.load(self._rule, self._facts)
+        self._table.value = render(
+            "annalyn/truth_table.html", figure=table, unwritten=unwritten, uses=rule.name
+        )

@@ -29,18 +29,23 @@ from lessons.checking.running.source import (
 )
 from lessons.checking.running.values import closest_name
 
-_latest_answers: dict[Exercise, "Answer"] = {}
+# The last few of each exercise, the newest first. A notebook may hold several copies of one.
+_latest_answers: dict[Exercise, list["Answer"]] = {}
 
 
-def find_answer(exercise: Exercise, namespace: Namespace, lesson: Lesson) -> "Answer":
+def find_answer(
+    exercise: Exercise, namespace: Namespace, lesson: Lesson, assume_deterministic: bool = False
+) -> "Answer":
     """Return the learner's answer to an exercise.
 
     It is the same object, and so is not run again, until it or anything that it uses changes.
+    One that could depend on chance is also run again after any cell, unless we assume it does not.
     """
-    answer, latest = Answer(exercise, namespace, lesson), _latest_answers.get(exercise)
-    if latest and latest.is_same_as(answer):
-        return latest
-    _latest_answers[exercise] = answer
+    answer, latest = Answer(exercise, namespace, lesson), _latest_answers.get(exercise, [])
+    for earlier in latest:
+        if earlier.is_same_as(answer, assume_deterministic):
+            return earlier
+    _latest_answers[exercise] = [answer, *latest[:2]]
     return answer
 
 
@@ -67,7 +72,7 @@ class Answer:
         # A cell that Python could not read counts as written.
         self.is_written = is_started(self.function) or exercise.name in namespace.broken
 
-    def is_same_as(self, other: "Answer") -> bool:
+    def is_same_as(self, other: "Answer", assume_deterministic: bool = False) -> bool:
         """Whether checking the other answer is sure to give the same result as this one."""
         mine, theirs = (
             (each.lesson, each.dependencies, each.dependencies.deleted, cell_of(each.function))
@@ -75,7 +80,9 @@ class Answer:
         )
         if mine != theirs:
             return False
-        is_deterministic = self.is_started and self.dependencies.is_deterministic
+        is_deterministic = self.is_started and (
+            assume_deterministic or self.dependencies.is_deterministic
+        )
         return is_deterministic or self.namespace.version == other.namespace.version
 
     @property

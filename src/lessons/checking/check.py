@@ -9,7 +9,7 @@ from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.feedback.repair.search import find_repairs
 from lessons.checking.feedback.replay import record_failure
 from lessons.checking.judge import judge
-from lessons.checking.result import Attempt, Result
+from lessons.checking.result import Attempt, Result, Status
 from lessons.checking.running.namespace import Namespace
 from lessons.checking.running.runner import Guard
 
@@ -24,6 +24,16 @@ def check_answer(
     answer = find_answer(exercise, namespace, lesson)
     attempt = gather_evidence(answer) if explain else answer.attempt
     return judge(exercise, attempt, lesson, explain)
+
+
+def status_of(exercise: Exercise, namespace: Namespace, lesson: Lesson) -> Status:
+    """Return an answer's status. It is run only if its code has changed since it last was."""
+    return _status(find_answer(exercise, namespace, lesson, assume_deterministic=True))
+
+
+@lru_cache(maxsize=64)
+def _status(answer: Answer) -> Status:
+    return judge(answer.exercise, answer.attempt, answer.lesson, explain=False).status
 
 
 @lru_cache(maxsize=32)

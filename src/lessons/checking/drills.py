@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from lessons.checking.exercise import Exercise
 from lessons.checking.running.limits import Function
 from lessons.checking.running.runner import Case
-from lessons.checking.running.source import text_of
+from lessons.checking.running.source import BLANK, text_of
 
 
 def mend(model: Function, cases: Iterable[Case], right: str, wrong: str) -> Exercise:
@@ -17,8 +17,8 @@ def mend(model: Function, cases: Iterable[Case], right: str, wrong: str) -> Exer
 
 
 def gap(model: Function, cases: Iterable[Case], left_out: str) -> Exercise:
-    """Make a drill that begins from the model, with `...` in place of some of its text."""
-    return mend(model, cases, left_out, "...")
+    """Make a drill that begins from the model, with a blank in place of some of its text."""
+    return mend(model, cases, left_out, BLANK)
 
 
 def shuffle(model: Function, cases: Iterable[Case], *order: int) -> Exercise:
@@ -33,4 +33,5 @@ def kind_of_drill(drill: Exercise) -> str:
     """Return "order", "gap" or "mend", by how the drill's starter differs from its model."""
     if sorted(drill.start.split("\n")) == sorted(text_of(drill.model).body.split("\n")):
         return "order"
-    return "gap" if "..." in drill.start or not drill.start else "mend"
+    has_gap = BLANK in drill.start or "..." in drill.start or not drill.start
+    return "gap" if has_gap else "mend"

@@ -9,7 +9,7 @@ from typing import Any
 from lessons.checking.running.isolation import seeded
 from lessons.checking.running.limits import LINE_LIMIT, Function
 from lessons.checking.running.runner import Case, Observation, call_once
-from lessons.checking.running.source import with_body
+from lessons.checking.running.source import BLANK, with_body
 from lessons.checking.running.values import values_match
 from lessons.language import Message
 
@@ -85,7 +85,8 @@ class Exercise:
     compare: Callable[[Any, Any], bool] | None = None  # Given their result, and then the model's.
     may_change_arguments: bool = True
     hidden: Cases = field(default=(), repr=False)  # More cases, which only the grader tries.
-    start: str = ""  # The starter's lines, in place of `...`.
+    start: str = ""  # The starter's lines, in place of a blank.
+    tip: Callable[[str], Message | None] | None = None  # Given a right answer's code.
     # For a private handout, which has no model: what that returned, printed, and left of its
     # arguments, on each case.
     recorded: Sequence[tuple[Any, str, Case]] = field(default=(), repr=False)
@@ -115,7 +116,7 @@ class Exercise:
     @property
     def starter(self) -> str:
         """The code that the handout's cell begins with."""
-        return with_body(self.model, self.start or "    ...")
+        return with_body(self.model, self.start or f"    {BLANK}")
 
 
 def list_cases(cases: Cases) -> list[Case]:
@@ -143,7 +144,6 @@ class Lesson:
     title: Message | str
     exercises: Sequence[Exercise]
     golf: Golf | None = None
-    after_failure: Callable[[Exercise, Case], None] | None = None  # Runs under a failing card.
     is_open: bool = True  # Learners have its model answers.
     drills: Sequence[Exercise] = ()
 

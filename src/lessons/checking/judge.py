@@ -54,6 +54,8 @@ def judge(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: bool = 
         len(outcomes),
     )
     tips += [finding.message for finding in indented_commands(attempt.sources)][:1]
+    if exercise.tip and (tip := exercise.tip(attempt.code)):
+        tips.append(tip)
     return Result(name, Status.PASS, [passed], tips=[*tips, *style_tips(attempt.code)])
 
 
@@ -88,7 +90,7 @@ def _not_started(name: str, attempt: Attempt) -> Result:
         )
         return replace(result, diagnoses=[second])
     if attempt.obstacle == "stub":
-        unwritten = _("Replace the `...` with your code, and run its cell again.")
+        unwritten = _("Replace the blank with your code, and run its cell again.")
         return replace(result, story=[unwritten])
     undefined = _(
         "Python has not met `{name}` yet. Run the cell that defines it. If that cell shows an "

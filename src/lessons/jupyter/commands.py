@@ -30,8 +30,8 @@ def check(exercise: object = None) -> None:
     cards.show_result(result, found, lesson)
     if found in lesson.exercises:
         session.checked_lessons.append(lesson.name)
-        if lesson.after_failure and result.figure and result.failing_case:
-            lesson.after_failure(found, result.failing_case)
+        if result.failing_case is not None and (game := session.game_of(lesson)):
+            game.offer(found, result.failing_case)
 
 
 @command
@@ -67,7 +67,7 @@ def predict(value: object, guess: object = ...) -> None:
     # Something like `range(3)` has no plain copy, so it is compared as it is.
     is_same_object = type(guess) is type(value) and said == got and (guess == value) is True
     if guess is ...:
-        display.say(_("Your turn. Put your guess in place of the `...`, and run the cell again."))
+        display.say(_("Your turn. Put your guess in place of the blank, and run the cell again."))
     elif values_match(guessed, actual) or is_same_object:
         cards.show_note(_("✓ Yes, it is `{got}`.", got=got), "right")
     elif type(guess) is str and guess == got:

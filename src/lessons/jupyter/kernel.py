@@ -21,7 +21,9 @@ def connect() -> None:
     shell.register_magic_function(golf_cell, "cell", "golf")
     shell.events.register("pre_run_cell", session.before_cell)
     shell.events.register("post_run_cell", session.after_cell)
+    shell.events.register("post_run_cell", cards.update_heartbeat)
     shell.events.register("post_run_cell", cards.explain_cell)
+    shell.input_transformers_cleanup.append(_golf_line_first)
     if limits.IN_A_BROWSER:
         shell.events.register("pre_run_cell", _use_the_folders_language)
         shell.Completer.use_jedi = False
@@ -29,6 +31,14 @@ def connect() -> None:
         Thread.start = _run_at_once  # type: ignore[method-assign, assignment]
         isolation.ORIGINALS[time]["sleep"] = limits.browser_sleep
         isolation.restore_libraries()
+
+
+def _golf_line_first(lines: list[str]) -> list[str]:
+    """Move a `%%golf` line up past any comments, because IPython looks for it on line 1 only."""
+    first = next((n for n, line in enumerate(lines) if line.strip()[:1] not in ("", "#")), 0)
+    if first and lines[first].startswith("%%golf"):
+        return [lines[first], *["\n"] * first, *lines[first + 1 :]]
+    return lines
 
 
 def use_the_notebooks_language() -> None:

@@ -1,19 +1,28 @@
 """`lessons start`: gives the learner their own copy of the course, and opens JupyterLab on it."""
 
+import json
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import quote
 
 from jupyter_core.paths import jupyter_data_dir
 from jupyter_server.serverapp import ServerApp
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyterlab.labapp import LabApp
+from jupyterlab_server.workspaces_handler import WorkspacesManager
 
 from lessons.language import ENGLISH, UserError, _, chosen_in
 
 FIRST_NOTEBOOK = "00_start_here.ipynb"
+# JupyterLab opens its list of files unless it has a layout on record. The game needs that room.
+FIRST_LAYOUT = {
+    "metadata": {"id": "default"},
+    "data": {"layout-restorer:data": {"main": {}, "left": {"collapsed": True, "visible": True}}},
+}
 HERE = Path(__file__).parent  # It holds overrides.json and startup.py.
 
 
@@ -25,10 +34,14 @@ def start(language: str, arguments: list[str]) -> None:
     except OSError as error:
         raise UserError(f"Cannot put the course in {folder}: {error.strerror}.") from error
     print(_("Your notebooks are in {folder}", folder=str(folder.resolve())), flush=True)
+    print(_("To stop, save your notebook and choose File > Shut Down."), flush=True)
     os.environ.setdefault("PYTHONSTARTUP", str(HERE / "startup.py"))
     # Jupyter has no option for this. It keeps the redirect file's address out of what is printed.
     ServerApp.no_browser_open_file = property(lambda app: not app.use_redirect_file)  # type: ignore[assignment]
-    LabApp.launch_instance(_jupyter_options(folder, arguments))  # type: ignore[no-untyped-call]
+    with TemporaryDirectory(prefix="lessons-") as workspaces:
+        WorkspacesManager(workspaces).save("default", json.dumps(FIRST_LAYOUT))
+        options = _jupyter_options(folder, workspaces, arguments)
+        LabApp.launch_instance(options)  # type: ignore[no-untyped-call]
 
 
 def _pop_folder(arguments: list[str]) -> Path | None:
@@ -96,8 +109,18 @@ def _language_of(folder: Path) -> str | None:
     return None
 
 
-def _jupyter_options(folder: Path, given: Sequence[str]) -> list[str]:
+def _last_worked_in(folder: Path) -> str:
+    """Return the name of the notebook that was last saved, or the first lesson's if none was."""
+    blank = {handout.read_bytes() for handout in _handouts(_language_of(folder) or ENGLISH)}
+    saved = [
+        path for path in folder.glob("*.ipynb") if path.is_file() and path.read_bytes() not in blank
+    ]
+    return max(saved, key=lambda path: path.stat().st_mtime).name if saved else FIRST_NOTEBOOK
+
+
+def _jupyter_options(folder: Path, workspaces: str, given: Sequence[str]) -> list[str]:
     """Return JupyterLab's command line: the learner's options, and ours where they gave none."""
+    address = f"/lab/tree/{quote(_last_worked_in(folder))}"
     ours = {
         "ServerApp.root_dir": folder.resolve(),
         "ServerApp.ip": "127.0.0.1",
@@ -105,9 +128,10 @@ def _jupyter_options(folder: Path, given: Sequence[str]) -> list[str]:
         "ServerApp.kernel_websocket_connection_class": f"{__name__}.NoDelayConnection",
         # A browser on WSL or from snap cannot open the file that Jupyter would send it to.
         "ServerApp.use_redirect_file": False,
-        "ServerApp.default_url": f"/lab/tree/{FIRST_NOTEBOOK}",
-        "LabApp.default_url": f"/lab/tree/{FIRST_NOTEBOOK}",
+        "ServerApp.default_url": address,
+        "LabApp.default_url": address,
         "LabApp.app_settings_dir": HERE,
+        "LabApp.workspaces_dir": workspaces,
         # These three would go to the network.
         "LabApp.news_url": None,
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any, Protocol
 
+from lessons.checking.exercise import Lesson
 from lessons.checking.running.namespace import Namespace
 from lessons.checking.running.problem import Problem
 
@@ -81,6 +82,17 @@ class Session:
             duplicated=[name for name, count in definitions.items() if count > 1],
             version=self._version if self.shell else object(),  # Without cells, we cannot tell.
         )
+
+    def definitions_of(self, name: str) -> dict[int | None, object]:
+        """Return each cell's function of this name, by the number beside that cell."""
+        # Without ids, a second run of one cell cannot be told from a second cell.
+        runs = [run for cell, run in self.cells.items() if isinstance(cell, str)]
+        return {run.count: run.defined[name] for run in runs if name in run.defined}
+
+    def game_of(self, lesson: Lesson) -> Any:
+        """Return the newest open game of a lesson, or None."""
+        games = [view for view in self.views if getattr(view, "lesson", None) is lesson]
+        return games[-1] if games else None
 
     def before_cell(self, info: Any) -> None:
         """Forget the earlier run of the cell that is about to run, and of any that were deleted."""

@@ -13,7 +13,7 @@ from lessons import catalogue, language
 from lessons.checking.drills import kind_of_drill
 from lessons.checking.exercise import Lesson
 from lessons.checking.result import COMMANDS
-from lessons.checking.running.source import model_code
+from lessons.checking.running.source import BLANK, model_code
 from lessons.checking.running.values import closest_name
 from lessons.jupyter.rendering import render
 from lessons.language import UserError
@@ -37,11 +37,12 @@ ONLY_IN = re.compile(r" *# *(?P<notebook>handout|solution) *(:.*)?$", re.IGNOREC
 # Paragraphs that start with these words are folded away, behind these summaries.
 FOLDED = {"@why": "Why? Open this after you have run it.", "@answer": "Stuck? Here is one way."}
 INSTRUCTIONS = {
-    "mend": "**Practice: mend it.** One line is wrong. Change it, and run the cell.",
-    "gap": "**Practice: fill the gap.** Replace the `...`, and run the cell.",
-    "order": "**Practice: put it in order.** The lines are shuffled. Move them, and run the cell.",
-    "predict": "**Practice: predict.** Replace the `...` with the value that you expect, and run "
+    "mend": "**Optional practice: mend it.** One line is wrong. Change it, and run the cell.",
+    "gap": "**Optional practice: fill the gap.** Replace the blank, `____`, and run the cell.",
+    "order": "**Optional practice: put it in order.** The lines are shuffled. Move them, and run "
     "the cell.",
+    "predict": "**Optional practice: predict.** Replace the blank, `____`, with the value "
+    "that you expect, and run the cell.",
 }
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
@@ -144,8 +145,7 @@ class _CellWriter:
         if directive == "setup":
             imports = self._imports(words)
             [cell] = self.cells(PARTS / "setup.md", code=self._language, imports=imports)
-            if self._source.pack:  # Folded, as its one long line would fill the screen.
-                cell.metadata["jupyter"] = {"source_hidden": True}
+            cell.metadata["jupyter"] = {"source_hidden": True}  # Only its first line shows.
             yield cell
         elif directive == "include":
             yield from self.cells(PARTS / f"{_one_of(['name', 'hand_in'], name, 'part')}.md")
@@ -167,7 +167,7 @@ class _CellWriter:
         rules = lesson.exercises[0].model.__globals__
         for name in from_rules:
             _one_of([each for each in rules if not each.startswith("__")], name, "name in rules.py")
-        from_package = [*COMMANDS, lesson.name] if lesson.name in words else COMMANDS
+        from_package = {BLANK, *COMMANDS} | ({lesson.name} & {*words})
         lines = [f"from lessons import {', '.join(sorted(from_package))}"]
         if from_rules:
             lines.append(f"from lessons.{lesson.name}.rules import {', '.join(from_rules)}")
@@ -203,7 +203,7 @@ class _CellWriter:
         code = TRANSLATED_IN_CODE.sub(translated, "\n".join(lines))
         if golf := self._source.lesson.golf:
             code = code.replace("@golf", render(golf.our_program))
-        return code if self._solved else GUESS.sub(r"\1...)", code)
+        return code if self._solved else GUESS.sub(rf"\1{BLANK})", code)
 
 
 def _one_of(known: list[str], name: str, what: str) -> str:

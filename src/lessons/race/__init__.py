@@ -4,6 +4,7 @@ They import view.py only when they are called, because ipywidgets is slow to loa
 """
 
 from random import SystemRandom
+from typing import Any
 
 from lessons.checking.exercise import Lesson
 from lessons.jupyter.widgets.bug_hunt import show_suspect, try_suspect
@@ -11,22 +12,23 @@ from lessons.jupyter.widgets.display import command, require_function
 from lessons.language import UserError, _
 from lessons.race.drills import DRILLS, suspect
 from lessons.race.exercises import BUMPED, EXERCISES
-from lessons.race.game import is_step
+from lessons.race.game import STRATEGIES, is_step
 
 __all__ = ["bug_hunt", "play", "tournament"]
 
 
 @command
 def play(rival: object = "longest_move", seed: object = None) -> None:
-    """Race against the computer. With `play(my_strategy)`, it plays by your strategy."""
+    """Race against the computer. Give it any strategy of yours to play by."""
     from lessons.race.view import RacePanel
 
     name = getattr(rival, "__name__", rival)
-    if name not in ("longest_move", "my_strategy"):
-        raise UserError(_("Red plays by `longest_move` or by `my_strategy`."))
+    strategy: Any = name if name in STRATEGIES else rival
+    if name not in STRATEGIES:
+        require_function(rival, "race.play(my_strategy)")
     if seed is not None and type(seed) is not int:
         raise UserError(_("A seed is a whole number."))
-    RacePanel(LESSON, SystemRandom().randrange(10**6) if seed is None else seed, str(name)).show()
+    RacePanel(LESSON, SystemRandom().randrange(10**6) if seed is None else seed, strategy).show()
 
 
 @command

@@ -298,6 +298,7 @@ MY_STRATEGY = Exercise(
     accepts=feedback.beats_chance,
     helpers=[SQUARE_OF, LANDING, BUMPED, LONGEST_MOVE],
     trial=tournament,
+    tip=feedback.invite_to_do_better,
 )
 
 EXERCISES = [

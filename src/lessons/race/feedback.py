@@ -1,5 +1,6 @@
 """Explains a failing case of the race in the game's words."""
 
+import ast
 from collections.abc import Callable, Sequence
 from types import FunctionType
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from lessons.checking.exercise import Explanation, Outcome
 from lessons.checking.running.isolation import seeded
 from lessons.checking.running.runner import Case
+from lessons.checking.running.source import function_called, nodes_in, parse
 from lessons.checking.running.values import plain_copy, short_repr, values_match
 from lessons.language import Message, _, diagnosis
 from lessons.race import rules
@@ -234,3 +236,15 @@ def diagnose_strategy(outcomes: Sequence[Outcome]) -> Message:
         "Every move was legal, but luck alone wins about half. Think about which pawn has the most "
         "to lose, and which move hurts the rival.",
     )
+
+
+def invite_to_do_better(code: str) -> Message | None:
+    """Return an invitation if a right strategy does nothing but call `longest_move`."""
+    tree = parse(code)
+    calls = {function_called(call) for call in nodes_in(tree, ast.Call)}
+    if calls == {"longest_move"} and not nodes_in(tree, ast.If, ast.IfExp, ast.For, ast.While):
+        return _(
+            "That is Red's own strategy, and the point is yours. Can you do better? It never "
+            "looks at `theirs`, so it bumps only by luck."
+        )
+    return None

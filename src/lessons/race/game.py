@@ -3,18 +3,33 @@
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from lessons.checking.exercise import Lesson
 from lessons.checking.running.isolation import seeded
 from lessons.checking.running.limits import Function
+from lessons.checking.running.runner import Case
+from lessons.checking.running.source import accepts_arguments
 from lessons.checking.running.values import plain_copy
-from lessons.jupyter.widgets.live_rules import BrokenRule, LiveRules, Need
+from lessons.jupyter.session import session
+from lessons.jupyter.widgets.live_rules import BrokenRule, LiveRules, Need, call_handler
 from lessons.language import _
-from lessons.race.rules import HOME, START, has_won, legal_moves, move_pawn, next_player
+from lessons.race.rules import (
+    HOME,
+    START,
+    has_won,
+    landing,
+    legal_moves,
+    move_pawn,
+    next_player,
+    square_of,
+)
 
 YELLOW, RED = 0, 1
+MAX_CHOICES = 500  # With a wrong rule, a game may never end.
 MAX_TURNS = 30  # In a row, with no choice for Yellow.
+STRATEGIES = ("longest_move", "my_strategy")
 NOT_IN_A_GAME = ("is_good_landing", "play_race")
 
 
@@ -59,23 +74,77 @@ class Turn:
     after: list[list[int]]
 
 
+@dataclass(frozen=True)
+class Position:
+    """Where the pawns stand, and who holds which card. With card 0, one is still to be drawn."""
+
+    yellow: list[int]
+    red: list[int]
+    card: int
+    player: int = YELLOW
+    pawn: int | None = None  # The one to move at once, counted from 0.
+    seed: int | None = None  # Of the next deck.
+
+
+def position_for(exercise: str, case: Case) -> Position | None:
+    """Return a position in which the game asks a rule about this case, or None if there is none."""
+    start = [START] * 4
+    match exercise, case:
+        case "shuffled_deck", [seed]:
+            return Position(start, start, card=0, seed=seed)
+        case "square_of", [step, player]:
+            own = [step, *start[1:]]
+            return Position(start, own, card=1) if player == RED else Position(own, start, card=1)
+        case "landing", [step, card]:
+            return Position([step, HOME, HOME, HOME], start, card)
+        case "legal_moves", [mine, card]:
+            return Position(mine, start, card)
+        case "bumped", [theirs, rival, square]:
+            for step, card in product(range(HOME), range(1, 9)):
+                if square_of(landing(step, card), 1 - rival) == square:
+                    mine = [step, *start[1:]]
+                    yellow, red = (mine, theirs) if rival == RED else (theirs, mine)
+                    return Position(yellow, red, card, 1 - rival, pawn=0)
+        case "move_pawn", [[yellow, red] as pawns, player, step, card]:
+            return Position(yellow, red, card, player, pawns[player].index(step))
+        case "next_player", [player, card]:
+            return Position(start, start, card, player, pawn=0)
+        case "longest_move", [moves, card]:
+            return Position(start, [*moves, HOME, HOME, HOME][:4], card, RED)
+    return None
+
+
 class Race:
     """One game of Yellow, the learner, against Red, by the rules as they now stand."""
 
-    def __init__(self, lesson: Lesson, seed: int, rival: str) -> None:
-        self.rules = LiveRules(lesson, skip=NOT_IN_A_GAME)
+    def __init__(self, lesson: Lesson, seed: int, rival: str | Function) -> None:
+        """The rival is the name of one of STRATEGIES, or any strategy of the learner's."""
+        self._lesson, self.rules = lesson, LiveRules(lesson, skip=NOT_IN_A_GAME)
         self.rival, self._seed = rival, seed
         self.restart()
 
     def restart(self) -> None:
-        self.pawns, self.player = [[START] * 4, [START] * 4], YELLOW
+        self.load(Position([START] * 4, [START] * 4, card=0))
+
+    def load(self, position: Position) -> None:
+        """Set the pawns out as in a position, and play on from it."""
+        self.pawns, self.player = [[*position.yellow], [*position.red]], position.player
+        self.card, self._deck = position.card, list[int]()
+        self._seed = self._seed if position.seed is None else position.seed
         self.winner: int | None = None
-        self.card = 0  # Until one is drawn.
-        self._deck: list[int] = []
-        self.advance()
+        self.advance(position.pawn)
+
+    def play_to_the_end(self) -> None:
+        """Make the longest move for Yellow, turn after turn, until somebody has won."""
+        for _turn in range(MAX_CHOICES):
+            if not self.ends:
+                return
+            moves = list(self.ends)
+            gains = [self.ends[step] - step for step in moves]
+            self.advance(self.pawns[YELLOW].index(moves[gains.index(max(gains))]))
 
     def advance(self, pawn: int | None = None) -> None:
-        """Move this pawn of Yellow's, if one is given, and play on until Yellow has a choice."""
+        """Move this pawn, if one is given, and play on until Yellow has a choice."""
         self.turns: list[Turn] = []
         self.ends: dict[int, int] = {}  # Where each of Yellow's moves would end.
         self.broken: BrokenRule | None = None
@@ -107,12 +176,17 @@ class Race:
 
     def _reds_choice(self, moves: list[int]) -> int:
         # The board is the same from both sides, so a strategy may take itself for player 0.
-        given: list[object] = [moves, self.card]
-        if self.rival == "my_strategy":
-            given.append(self.pawns[YELLOW])
+        given = moves, self.card, self.pawns[YELLOW]
         legal = _("Always return one of the numbers in `moves`.")
         need = Need(lambda step: is_step(step) and step in moves, legal)
-        return int(self.rules.call(self.rival, *given, need=need).value)
+        if isinstance(self.rival, str):
+            count = 3 if self.rival == "my_strategy" else 2
+            return int(self.rules.call(self.rival, *given[:count], need=need).value)
+        # Its cell may have been run again since the game began.
+        latest = session.variables.get(getattr(self.rival, "__name__", ""))
+        strategy = latest if callable(latest) else self.rival
+        count = 3 if accepts_arguments(strategy, 3) else 2
+        return int(call_handler(strategy, given[:count], self._lesson, need).value)
 
     def _take_turn(self, pawn: int | None) -> None:
         """Move a pawn, or pass. If a rule fails nothing changes, so the turn can be taken again."""

@@ -4,30 +4,33 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import accumulate, product
+from time import monotonic
 from typing import Any
 from uuid import uuid4
 
 import ipywidgets as widgets
 
-from lessons.checking.exercise import Lesson
+from lessons.checking.exercise import Exercise, Lesson
+from lessons.checking.running.limits import Function
+from lessons.checking.running.runner import Case
 from lessons.checking.running.source import is_started
 from lessons.jupyter.rendering import render
+from lessons.jupyter.widgets.game_panel import GamePanel
 from lessons.jupyter.widgets.live_rules import BrokenRule, Chart, render_news, show_chart
 from lessons.jupyter.widgets.panel import (
     Keypad,
-    Panel,
     button,
     click_listener,
     column,
+    html,
     news_line,
     row,
-    styled,
 )
 from lessons.language import Message, _
 from lessons.race import rules
 from lessons.race.exercises import MY_STRATEGY
 from lessons.race.feedback import how_it_went
-from lessons.race.game import GAMES, RED, TO_WIN, YELLOW, Race, Turn
+from lessons.race.game import GAMES, RED, STRATEGIES, TO_WIN, YELLOW, Race, Turn, position_for
 from lessons.race.rules import HOME, START
 from lessons.sorry.rules import locate
 
@@ -37,9 +40,10 @@ BUMPS = [_("Bump! A yellow pawn goes back to Start."), _("Bump! A red pawn goes 
 
 
 SQUARE_TIME, PAUSE = 0.11, 0.45  # In seconds.
+DOUBLE_TAP = 0.5  # A move that comes sooner after the last would play a card unseen.
 CORNERS = [(-12, -12), (12, -12), (-12, 12), (12, 12)]  # Of Start and of Home.
 
-Position = tuple[int, int]
+Point = tuple[int, int]
 SquareOf = Callable[[int, int], int | None]
 
 
@@ -49,11 +53,11 @@ class Pawn:
 
     player: int
     number: int
-    path: list[tuple[float, Position]]  # Seconds since the redraw, each with where it is by then.
-    target: Position | None
+    path: list[tuple[float, Point]]  # Seconds since the redraw, each with where it is by then.
+    target: Point | None
 
 
-def position_of(square: int | None, step: int, player: int, number: int) -> Position:
+def position_of(square: int | None, step: int, player: int, number: int) -> Point:
     """Return where a pawn is drawn, as (x, y) in the picture, in which a cell is 30 wide."""
     if square is not None:
         row, col = locate(square)
@@ -66,7 +70,7 @@ def position_of(square: int | None, step: int, player: int, number: int) -> Posi
 def pawns_of(race: Race, square_of: SquareOf) -> list[Pawn]:
     """Return all eight pawns, each with the path that animates the latest turns."""
 
-    def at(step: int, player: int, number: int) -> Position:
+    def at(step: int, player: int, number: int) -> Point:
         return position_of(square_of(step, player), step, player, number)
 
     first = race.turns[0].before if race.turns else race.pawns
@@ -102,45 +106,59 @@ YELLOWS_STEPS = {
 }
 
 
-class RacePanel(Panel):
+class RacePanel(GamePanel):
     """The board, the card and the controls of one race."""
 
-    def __init__(self, lesson: Lesson, seed: int, rival: str) -> None:
+    def __init__(self, lesson: Lesson, seed: int, rival: str | Function) -> None:
         self.race = race = Race(lesson, seed, rival)
         self._id, self._drawings = f"race-{uuid4().hex[:8]}-", 0
-        self._picture = styled(widgets.HTML(), "board-picture")
-        self._card, self._news, self._owners = widgets.HTML(), news_line(), widgets.HTML()
+        self._last_move = -DOUBLE_TAP  # On the monotonic clock.
+        self._picture, self._card, self._news = html(classes="board-picture"), html(), news_line()
         self._buttons = [button(_("Start"), partial(self.move, number)) for number in range(4)]
         keypad = Keypad(_("Race keys"), self._on_key)
         clicks = click_listener(self._picture, self._on_click)
-        rivals = widgets.Dropdown(
-            options=["longest_move", "my_strategy"], value=rival, description=str(_("Red plays by"))
+        options = [(getattr(each, "__name__", str(each)), each) for each in [*STRATEGIES, rival]]
+        self._rivals = widgets.Dropdown(
+            options=list(dict(options).items()), value=rival, description=str(_("Red plays by"))
         )
-        rivals.observe(lambda change: setattr(race, "rival", change.new), "value")
-        hand = row(self._card, row(*self._buttons, classes="race-moves"), classes="race-hand")
-        controls = row(button(_("New game"), self._restart), rivals)
-        beside = column(hand, keypad.widget, self._news, controls, classes="board-beside")
-        board = row(self._picture, beside, classes="board-both")
-        super().__init__([board, self._owners], "race/race.css")
+        self._rivals.observe(lambda change: setattr(race, "rival", change.new), "value")
+        hand = column(self._card, *self._buttons, classes="race-hand")
+        new_game = button(_("New game"), partial(self._after, race.restart))
+        finish = button(_("Play the rest for me"), partial(self._after, race.play_to_the_end))
+        parts = [row(self._picture, hand, classes="board-both"), keypad.widget, self._news]
+        super().__init__(lesson, [*parts, row(new_game, finish, self._rivals)], "race/race.css")
         self.listeners += [clicks, keypad.listener]
         self._draw()
 
-    def refresh(self) -> None:
-        if self.race.rules.reload():
-            self.race.advance()
-            self._draw()
+    def reload_rules(self) -> BrokenRule | None:
+        # The learner's own strategy is no rule of the lesson's, and may have been mended too.
+        if self.race.rules.reload() or (self.race.broken and callable(self.race.rival)):
+            self._after(self.race.advance)
+        return self.race.broken
+
+    def can_load(self, exercise: Exercise, case: Case) -> bool:
+        return position_for(exercise.name, case) is not None
+
+    def load(self, exercise: Exercise, case: Case) -> None:
+        if exercise.name == "longest_move":
+            self._rivals.value = exercise.name
+        if position := position_for(exercise.name, case):
+            self._after(partial(self.race.load, position))
 
     def move(self, number: int) -> None:
         """Move this yellow pawn, counted from 0, or say why it cannot move."""
         race, step = self.race, self.race.pawns[YELLOW][number]
+        if monotonic() - self._last_move < DOUBLE_TAP:
+            return
         if step in race.ends:
-            race.advance(number)
-            self._draw()
+            self._after(partial(race.advance, number))
+            self._last_move = monotonic()
         elif race.ends:
             self._show_news(_why_it_cannot_move(step).about(number=number + 1), self._ending())
 
-    def _restart(self) -> None:
-        self.race.restart()
+    def _after(self, change: Callable[[], None]) -> None:
+        """Make a change to the race, and then redraw it."""
+        change()
         self._draw()
 
     def _on_key(self, key: str) -> None:
@@ -167,7 +185,6 @@ class RacePanel(Panel):
             places = " → ".join(str(_step_name(each)) for each in path)
             self._buttons[number].description = f"{number + 1}: {places}"
             self._buttons[number].button_style = "warning" if step in race.ends else ""
-        self._owners.value = render("widgets/owners.html", rules=race.rules)
         self._show_news(
             *(line for turn in race.turns[-6:] for line in _story(turn)), self._ending()
         )
@@ -200,13 +217,11 @@ def _story(turn: Turn) -> Iterator[Message]:
     if turn.before == turn.after:
         yield _("{player} draws {card}, and no pawn moves.", **who)
     for old, new in zip(turn.before[turn.player], turn.after[turn.player], strict=True):
-        if old != new:
-            yield _(
-                "{player} draws {card}: {old} → {new}.",
-                old=_step_name(old),
-                new=_step_name(new),
-                **who,
-            )
+        steps = {"old": _step_name(old), "new": _step_name(new), "slide": old + turn.card}
+        if old + turn.card < new == rules.landing(old, turn.card):
+            yield _("{player} draws {card}: {old} → {slide}, and slides to {new}.", **who, **steps)
+        elif old != new:
+            yield _("{player} draws {card}: {old} → {new}.", **who, **steps)
     if turn.before[rival] != turn.after[rival]:
         sent_back = turn.after[rival].count(rules.START) > turn.before[rival].count(rules.START)
         yield BUMPS[rival] if sent_back else _("The rival's pawns have changed places too.")

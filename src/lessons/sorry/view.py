@@ -5,14 +5,14 @@ from uuid import uuid4
 
 import ipywidgets as widgets
 
-from lessons.checking.exercise import Lesson
+from lessons.checking.exercise import Exercise, Lesson
+from lessons.checking.running.runner import Case
 from lessons.jupyter.rendering import render
+from lessons.jupyter.widgets.game_panel import GamePanel
 from lessons.jupyter.widgets.live_rules import BrokenRule, LiveRules, render_news
 from lessons.jupyter.widgets.panel import (
-    Panel,
     checkbox,
     click_listener,
-    column,
     news_line,
     row,
     styled,
@@ -25,7 +25,7 @@ from lessons.sorry.game import SQUARES, Pawn, place_pieces, read_pieces, split_p
 CELLS = [rules.locate(square) for square in SQUARES]
 
 
-class BoardPanel(Panel):
+class BoardPanel(GamePanel):
     """The board, redrawn whenever the pieces or one of the learner's rules change."""
 
     def __init__(self, lesson: Lesson, given: object, count_from: int, numbers: bool) -> None:
@@ -34,10 +34,11 @@ class BoardPanel(Panel):
         self._pieces: list[int] = []
         self._pawns: list[Pawn] = []
         self._has_drawn = False
+        self._broken: BrokenRule | None = None
         self._input_error: Message | None = None  # Why the last input was not taken.
         self._picture = styled(widgets.HTML(), "board-picture")
         self._output = styled(widgets.Output(), "board-text")
-        self._news, self._owners = news_line(), widgets.HTML()
+        self._news = news_line()
         self._typed = widgets.Text(
             description=str(_("Pieces")),
             placeholder=str(_("Type squares, then press Enter")),
@@ -51,18 +52,27 @@ class BoardPanel(Panel):
         self._numbers = checkbox(_("Show square numbers"), self._draw_picture, numbers)
         clicks = click_listener(self._picture, self._on_click)
         controls = row(styled(self._typed, "board-pieces"), self._numbers, self._first)
-        beside = column(self._news, self._output, classes="board-beside")
-        boards = row(self._picture, beside, classes="board-both")
-        super().__init__([controls, boards, self._owners], "sorry/board.css")
+        boards = row(self._picture, self._output, classes="board-both")
+        super().__init__(lesson, [controls, boards, self._news], "sorry/board.css")
         self.listeners.append(clicks)
         self._draw_text(rules.EMPTY_BOARD)
         self._set_pieces(given)
         self._fill_field(" ".join(split_pieces(given)) if self._input_error else None)
         self._draw()
 
-    def refresh(self) -> None:
+    def reload_rules(self) -> BrokenRule | None:
         if self._rules.reload():
             self._draw()
+        return self._broken
+
+    def can_load(self, exercise: Exercise, case: Case) -> bool:
+        return exercise.name != "quarter_turn"  # Most of its cells are not squares.
+
+    def load(self, exercise: Exercise, case: Case) -> None:
+        self._pieces = list(case[0] if exercise.name == "draw_board" else case)
+        self._input_error, self._numbers.value = None, True
+        self._fill_field()
+        self._draw()
 
     def _on_typing(self, change: Any) -> None:
         self._set_pieces(change.new)
@@ -105,15 +115,15 @@ class BoardPanel(Panel):
         try:
             self._pawns, drawing = place_pieces(self._rules, self._pieces)
         except BrokenRule as broken:
+            self._broken = broken
             last = _("The last good board is still shown.") if self._has_drawn else None
             self._news.value = refusal + render_news(last, broken=broken)
         else:
-            self._has_drawn = True
+            self._has_drawn, self._broken = True, None
             self._draw_text(drawing.value)
             self._news.value = refusal or render_news(
                 *self._story(drawing.value), printed=drawing.printed
             )
-        self._owners.value = render("widgets/owners.html", rules=self._rules)
         self._draw_picture()
 
     def _story(self, drawing: str) -> list[Message]:

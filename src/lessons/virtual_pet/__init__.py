@@ -17,7 +17,7 @@ __all__ = ["bug_hunt", "key_field", "play", "simulate", "timer"]
 
 @command
 def play(paused: bool = False, interval: float = 0.75) -> None:
-    """Show the live pet. It ticks every `interval` seconds, at once unless it is paused."""
+    """Show the live pet. From the first key or click, it ticks every `interval` seconds."""
     from lessons.virtual_pet.view import PetPanel
 
     if not isinstance(interval, int | float) or not 0.5 <= interval <= 1:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
+from time import monotonic
 from typing import Any, ClassVar
 
 from lessons.checking.exercise import Lesson
@@ -147,8 +148,10 @@ def life_of(keys: Sequence[Any]) -> Iterator[Pet]:
 
 
 PAUSED = _("The game is paused. Resume it, or take one tick at a time with Step.")
+WAITING = _("Your pet is waiting. Time starts when you press a key, or click it.")
 OVER = _("The game is over. Restart it for a new pet.")
 MEND = _("The game is paused. Mend your function, run its cell, and resume.")
+SILENCE = 6.0  # Seconds without a word from the page, after which it counts as gone.
 NEEDS: dict[str, Need] = {
     "describe": Need(lambda value: isinstance(value, str), _("The game needs a string.")),
     "is_alive": Need(lambda value: isinstance(value, bool), _("The game needs `True` or `False`.")),
@@ -174,32 +177,50 @@ class Game:
         self._stays_paused = False  # It was paused on purpose, so a restart leaves it so.
         self._draw, self._interval = draw, interval
         self._clock: Clock | None = None
+        self._last_seen: tuple[float, Pet, int] | None = None  # When, and the pet and its age then.
 
     @property
     def running(self) -> bool:
         return self._clock is not None
 
     @property
-    def news(self) -> Message | None:
-        """The sentence to show under the pet."""
-        if self.over:
-            return OVER
-        return MEND if self.broken else self._news
+    def news(self) -> list[Message | None]:
+        """The sentences to show under the pet."""
+        return [OVER] if self.over else [MEND if self.broken else None, self._news]
 
     def begin(self, paused: bool = False) -> None:
-        """Start a game with a new pet, which ticks at once unless it is paused."""
-        self._stays_paused = paused
-        self.restart()
-
-    def restart(self) -> None:
-        """Start again with a new pet. A game that was paused on purpose stays paused."""
+        """Set out a new pet, which waits for a key or a click. If paused, it waits for Resume."""
         with self._updating():
             self._stop_clock()
             self.pet, self.age, self.over, self._has_real_pet = new_pet(), 0, False, False
-            self._news, self.broken, self.printed = PAUSED if self._stays_paused else None, None, ""
+            self._news, self._stays_paused = PAUSED if paused else WAITING, paused
+            self.broken, self.printed = None, ""
             self._create_pet_if_needed()
-            if not self._stays_paused:
-                self._start_clock()
+
+    def load(self, pet: Pet, news: Message) -> None:
+        """Pause the game, and put this pet in it."""
+        with self._updating():
+            self._stop_clock()
+            self.age, self.over, self._has_real_pet, self._stays_paused = 0, False, True, True
+            self.pet, self.broken, self.printed, self._news = dict(pet), None, "", news
+            self._set_pet(self.pet)
+
+    def wake(self) -> None:
+        """Start time, unless the game was paused on purpose or by a broken rule."""
+        if not self._stays_paused and not self.broken:
+            self.resume()
+
+    def set_visible(self, is_visible: bool) -> None:
+        """Hear from the page whether the learner can see the pet. If not, it waits for them."""
+        with self._lock:
+            self._last_seen = monotonic(), dict(self.pet), self.age
+            if not is_visible:
+                self.pause(WAITING, on_purpose=False)
+
+    def restart(self) -> None:
+        """Start again with a new pet. A game that was paused on purpose stays paused."""
+        self.begin(self._stays_paused)
+        self.wake()
 
     def resume(self) -> None:
         with self._updating():
@@ -208,11 +229,11 @@ class Game:
                 self._create_pet_if_needed()
                 self._start_clock()
 
-    def pause(self, why: Message = PAUSED) -> None:
+    def pause(self, why: Message = PAUSED, on_purpose: bool = True) -> None:
         with self._updating():
             if self.running:
                 self._stop_clock()
-                self._news, self._stays_paused = why, True
+                self._news, self._stays_paused = why, on_purpose
 
     def step(self) -> None:
         """Pause the game, and take one tick."""
@@ -225,6 +246,8 @@ class Game:
 
     def press(self, key: str) -> None:
         with self._updating():
+            if not self.running:
+                self.wake()
             if not self.over:
                 self._create_pet_if_needed()
                 self._press(key)
@@ -260,6 +283,7 @@ class Game:
                 self._stop_clock()
                 fault = _("The game itself went wrong: `{error}`", error=repr(error))
                 self.broken = error if isinstance(error, BrokenRule) else BrokenRule([fault])
+                self._news = None
                 self._draw()
 
     def _create_pet_if_needed(self) -> None:
@@ -272,9 +296,11 @@ class Game:
 
     def _start_clock(self) -> None:
         if Game._ticking:
-            Game._ticking.pause(_("This pet is paused while another one plays."))
+            Game._ticking.pause(_("This pet is paused while another one plays."), on_purpose=False)
         Game._ticking, self._clock = self, Clock(self._on_tick, self._interval)
         self._clock.start()
+        if self._last_seen:
+            self.set_visible(True)
 
     def _stop_clock(self) -> None:
         if self._clock:
@@ -283,8 +309,14 @@ class Game:
 
     def _on_tick(self, clock: Clock) -> None:
         with self._lock:
-            if clock is self._clock:  # It may have been stopped while it waited for the lock.
-                with self._updating():
+            if clock is not self._clock:  # It was stopped while it waited for the lock.
+                return
+            with self._updating():
+                if self._last_seen and monotonic() - self._last_seen[0] > SILENCE:
+                    _when, self.pet, self.age = self._last_seen  # The unseen ticks are undone.
+                    self._describe()
+                    self.pause(WAITING, on_purpose=False)
+                else:
                     self._tick()
 
     def _tick(self) -> None:

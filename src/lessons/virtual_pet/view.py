@@ -7,9 +7,11 @@ from typing import Any
 import ipywidgets as widgets
 
 from lessons import language
-from lessons.checking.exercise import Lesson
+from lessons.checking.exercise import Exercise, Lesson
+from lessons.checking.running.runner import Case
 from lessons.checking.running.source import is_started
 from lessons.jupyter.rendering import render
+from lessons.jupyter.widgets.game_panel import GamePanel
 from lessons.jupyter.widgets.live_rules import (
     BrokenRule,
     Chart,
@@ -17,7 +19,17 @@ from lessons.jupyter.widgets.live_rules import (
     show_chart,
     unusable_value,
 )
-from lessons.jupyter.widgets.panel import Keypad, Panel, button, checkbox, news_line, row, styled
+from lessons.jupyter.widgets.panel import (
+    Keypad,
+    Relay,
+    button,
+    checkbox,
+    click_listener,
+    html,
+    news_line,
+    row,
+    styled,
+)
 from lessons.language import _
 from lessons.virtual_pet.exercises import CARETAKER
 from lessons.virtual_pet.feedback import how_it_ended
@@ -33,14 +45,15 @@ from lessons.virtual_pet.game import (
 )
 
 
-class PetPanel(Panel):
+class PetPanel(GamePanel):
     """The live pet. Each part is a widget of its own, so that only what changed is sent."""
+
+    scripts = (*GamePanel.scripts, "sight.js")
 
     def __init__(self, lesson: Lesson, interval: float) -> None:
         self.game = game = Game(lesson, self._draw, interval)
-        self._creature = styled(widgets.HTML(), "pet-creature")
-        self._stats = styled(widgets.HTML(), "pet-stats")
-        self._news, self._owners = news_line(), widgets.HTML()
+        self._creature, self._stats = html(classes="pet-creature"), html(classes="pet-stats")
+        self._news = news_line()
         self._pause = button(_("Pause"), self._pause_or_play)
         self._caretaker = checkbox(_("Let the caretaker play"), self._hand_over)
         speed = widgets.Dropdown(
@@ -55,22 +68,35 @@ class PetPanel(Panel):
             for key, action in ACTIONS.items()
         ]
         controls = [self._pause, button(_("Step"), game.step), button(_("Restart"), game.restart)]
+        sight = Relay("lessons-sight-relay", lambda word: game.set_visible(word == "Seen"))
         parts = [
-            row(self._creature, self._stats, classes="pet-scene"),
+            row(self._creature, self._stats, sight.widget, classes="pet-scene"),
             keypad.widget,
             row(*keys, classes="pet-buttons"),
             styled(self._news, "pet-news"),
             row(*controls, speed, self._caretaker, classes="pet-buttons"),
-            self._owners,
         ]
-        super().__init__(parts, "virtual_pet/pet.css")
-        self.listeners.append(keypad.listener)
-        self.on_removal(game.pause)
-        self._draw_owners()
+        super().__init__(lesson, parts, "virtual_pet/pet.css")
+        clicks = click_listener(self._creature, lambda _element: game.wake())
+        self.listeners += [keypad.listener, sight.listener, clicks]
+        self.on_removal(lambda: game.set_visible(False))
 
-    def refresh(self) -> None:
+    def reload_rules(self) -> BrokenRule | None:
         self.game.reload_rules()
-        self._draw_owners()
+        return self.game.broken
+
+    def load(self, exercise: Exercise, case: Case) -> None:
+        self._caretaker.value = exercise is CARETAKER
+        if exercise.name in ("new_pet", "caretaker"):  # Their cases begin with a new pet.
+            self.game.begin()
+            return
+        keys = {action.rule.__name__: key for key, action in ACTIONS.items()}
+        news = _("This is the pet from your check.")
+        if key := case[1] if exercise.name == "press" else keys.get(exercise.name):
+            news = _("This is the pet from your check. Now press `{key}`.", key=key)
+        elif exercise.name == "tick":
+            news = _("This is the pet from your check. Now click Step.")
+        self.game.load(case[0], news)
 
     def close(self) -> None:
         self.game.pause()
@@ -79,6 +105,7 @@ class PetPanel(Panel):
     def _pause_or_play(self) -> None:
         if self.game.over:
             self.game.begin()
+            self.game.wake()
         elif self.game.running:
             self.game.pause()
         else:
@@ -92,13 +119,10 @@ class PetPanel(Panel):
         self._stats.value = render("virtual_pet/stats.html", game=game, labels=LABELS)
         look = "gone" if game.over else mood(game.pet)
         self._creature.value = _creature(look, game.running, language.current())
-        self._news.value = render_news(game.news, broken=game.broken, printed=game.printed)
+        self._news.value = render_news(*game.news, broken=game.broken, printed=game.printed)
         # Never disabled: a button that is would lose the focus.
         playing = _("Play again") if game.over else _("Resume")
         self._pause.description = str(_("Pause") if game.running else playing)
-
-    def _draw_owners(self) -> None:
-        self._owners.value = render("widgets/owners.html", rules=self.game.rules)
 
 
 @lru_cache

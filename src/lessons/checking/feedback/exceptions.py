@@ -8,10 +8,10 @@ import sys
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from lessons.checking.feedback.syntax import explain_syntax_error, translated_keywords
+from lessons.checking.feedback.syntax import BLANK_LEFT, explain_syntax_error, translated_keywords
 from lessons.checking.result import COMMANDS, Finding
 from lessons.checking.running.problem import Location, Problem
-from lessons.checking.running.source import Source, nodes_in
+from lessons.checking.running.source import BLANK, Source, nodes_in
 from lessons.checking.running.values import closest_name
 from lessons.language import Message, _, diagnosis
 
@@ -68,6 +68,7 @@ CAUSES = {
         "That position is past the end. Counting starts at 0, so the last is one less than the "
         "length, and an empty list has no position at all.",
     ),
+    r".*\bellipsis\b": BLANK_LEFT,
     r".*NoneType": diagnosis(
         "none-used",
         "A value here is `None`, Python's word for nothing. That is what you get from a function "
@@ -236,6 +237,8 @@ def _explain_name(name: str, problem: Problem, location: Location) -> Message:
         (holder for holder, keys in reversed(problem.known_names.items()) if name in keys), ""
     )
     before, after = location.line[: location.start].rstrip(), location.line[location.end :].lstrip()
+    if BLANK in name and (name != BLANK or location.function):
+        return BLANK_LEFT
     if name.title() in ("True", "False", "None"):
         return diagnosis(
             "lower-case-constant",

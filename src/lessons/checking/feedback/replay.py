@@ -214,7 +214,7 @@ class _Instrumenter(ast.NodeTransformer):
         self.generic_visit(node)
         number = getattr(node, "lineno", 0)
         match node:
-            case ast.Expr(ast.Constant()):  # A docstring, or `...`.
+            case ast.Expr(ast.Constant() | ast.Name("____")):  # A docstring, or a blank.
                 pass
             case ast.FunctionDef():
                 end = _on_step(node.end_lineno or number, "end")

@@ -10,6 +10,9 @@ from lessons.checking.result import Finding
 from lessons.checking.running.problem import Location, Problem
 from lessons.language import Message, _, diagnosis
 
+BLANK_LEFT = diagnosis(
+    "dots-left", "The blank only marks the place. Delete it, and leave your own code there."
+)
 CAPITALISED = "|".join(
     f"{word.title()}|{word.upper()}" for word in keyword.kwlist if word.islower()
 )
@@ -197,9 +200,9 @@ GRAMMAR_FIXES: list[Fix] = [
         ),
     ),
     (
-        r"\.\.\.",
+        r"\.\.\.|____",
         "",
-        diagnosis("dots-left", "The three dots only mark the gap. Delete them."),
+        BLANK_LEFT,
     ),
     (
         r"(?<=[^=!<>])=(?= *(\)|$))",

@@ -14,6 +14,9 @@ from lessons.checking.running.limits import Function
 from lessons.checking.running.problem import Location, as_typed, column_at
 from lessons.language import Message, as_message
 
+BLANK = "____"  # What a learner replaces. A double click selects it whole, as it would not `...`.
+EMPTY_STATEMENTS = (BLANK, "...", "pass")
+
 
 class ModelText(NamedTuple):
     """A model answer's text, in its three parts."""
@@ -110,7 +113,7 @@ def definitions_in(cell: str) -> dict[tuple[str, int], Source]:
 
 
 def is_started(function: object) -> bool:
-    """Whether the learner has written anything: more than a docstring, `...` or `pass`."""
+    """Whether the learner has written anything: more than a docstring, a blank or `pass`."""
     if not inspect.isfunction(function):
         return function is not None
     if _does_something(function.__code__):
@@ -118,13 +121,13 @@ def is_started(function: object) -> bool:
     # `return None` and a bare `12` compile to the same as `pass`: only the text tells them apart.
     if (source := source_of(function)) is None:
         return function.__name__ == "<lambda>"
-    return any(ast.unparse(line) not in ("...", "pass") for line in statements_of(source.tree()))
+    return any(ast.unparse(line) not in EMPTY_STATEMENTS for line in statements_of(source.tree()))
 
 
 @lru_cache(maxsize=256)  # Every game asks about every rule, after every cell.
 def _does_something(code: CodeType) -> bool:
-    idle = ("RESUME", "NOP", "RETURN_VALUE")
-    return any(s.opname not in idle and s.argrepr != "None" for s in dis.get_instructions(code))
+    steps = [step for step in dis.get_instructions(code) if step.argrepr not in ("None", BLANK)]
+    return any(step.opname not in ("RESUME", "NOP", "POP_TOP", "RETURN_VALUE") for step in steps)
 
 
 def accepts_arguments(function: Function, count: int) -> bool:

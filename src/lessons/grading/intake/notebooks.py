@@ -175,7 +175,7 @@ def packed_lessons_in(cells: Sequence[Cell]) -> list[str]:
 def is_untouched(cells: Sequence[Cell], lessons: Sequence[Lesson]) -> bool:
     """Whether a notebook is a handout of these lessons in which no answer has been begun."""
     names = "|".join(each.name for lesson in lessons for each in lesson.exercises)
-    blank_body = r".*:\s+\.\.\.\s*\n(?![ \t])"
+    blank_body = r".*:\s+(\.\.\.|____)\s*\n(?![ \t])"
     begun = rf"(?m)^(def +)?({names})\b *(=|\((?!{blank_body}))"
     return bool(lessons) and not re.search(begun, _bare_code(cells) + "\n")
 

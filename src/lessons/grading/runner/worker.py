@@ -6,6 +6,7 @@ import gc
 import io
 import os
 import random
+import re
 import signal
 import sys
 import tempfile
@@ -132,7 +133,7 @@ class Worker:
         for number, cell in self._job.cells:
             if cell.strip():
                 self._shell.execution_count += 1
-            is_golf = GOLF_CELL.match(cell.lstrip())
+            is_golf = GOLF_CELL.match(re.sub(r"(?m)^ *#.*", "", cell).lstrip())
             if not is_golf and self._begin(Stage(str(number), "statement", number)):
                 self._run_cell(cell)
         self._snapshots.take(Stage("", "end", END), self._shell.could_differ)

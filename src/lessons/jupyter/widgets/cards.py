@@ -1,9 +1,11 @@
 """The cards that commands show. Each warns when the code that it was made from has changed."""
 
 import ast
+import os
+import zlib
 from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import count
 from typing import Any
 from uuid import uuid4
@@ -22,7 +24,8 @@ from lessons.checking.running.values import format_call, plain_copy, short_repr
 from lessons.jupyter.rendering import render
 from lessons.jupyter.session import CellRun, session
 from lessons.jupyter.widgets import display
-from lessons.language import Message, UserError, _
+from lessons.jupyter.widgets.warnings import deletion_warning, duplicate_warning
+from lessons.language import Message, UserError, _, as_message
 
 MAX_CARDS = 200  # For front ends that do not say when a cell is run again.
 CHANGED = _("Your code has changed since this was made. Run this cell again.")
@@ -34,6 +37,11 @@ KEPT_HERE = _(
     "Your work is kept in this browser, on this device, and nowhere else. A private window forgets "
     "it. To keep a copy or hand it in, choose File > Download."
 )
+BINDER_FORGETS = _(
+    "You are on Binder, which forgets your work when you leave, or after about ten idle minutes. "
+    "Saving is not enough. To keep a notebook, choose File > Download, and do it often. Next "
+    "time, drag that file into the list of files on the left."
+)
 _card_numbers = count(1)
 
 
@@ -41,6 +49,7 @@ class Card:
     """A piece of output that shows a warning once the code that it describes has changed.
 
     It describes the learner's `functions`, and whatever `other_state()` returns.
+    A warning from `own_warning()` takes the place of the usual ones.
     """
 
     def __init__(
@@ -50,13 +59,18 @@ class Card:
         functions: Sequence[str] = (),
         other_state: Callable[[], object] = lambda: None,
         /,
+        own_warning: Callable[[], Message | None] = lambda: None,
         **data: Any,
     ) -> None:
         self._template, self._text, self._data = template, "\n".join(map(str, text)), data
         self._functions, self._other_state = functions, other_state
+        self._own_warning = own_warning
         self.cell, self.number, self._display_id = session.cell, next(_card_numbers), uuid4().hex
         self._first_state = self._state()
         self.warning = self._warning_for(self._first_state)
+        # templates/edited.js warns when the cell of one of these is edited.
+        used = [each.__name__ for each in self._first_state[0].functions]
+        self.uses = " ".join(dict.fromkeys([*functions, *used]))
 
     def show(self) -> None:
         self._draw(update=False)
@@ -69,7 +83,6 @@ class Card:
         if (warning := self._warning_for(self._state())) != self.warning:
             self.warning = warning
             self._draw(update=True)
-            _flag_outdated_cards()
 
     def close(self) -> None:
         session.views.remove(self)
@@ -78,23 +91,13 @@ class Card:
         return Dependencies(session.namespace(), *self._functions), self._other_state()
 
     def _warning_for(self, state: tuple[Dependencies, object]) -> Message | None:
-        return CHANGED if state != self._first_state else deletion_warning(state[0])
+        usual = CHANGED if state != self._first_state else deletion_warning(state[0])
+        return self._own_warning() or usual
 
     def _draw(self, update: bool) -> None:
         html = render(self._template, card=self, **self._data)
         text = f"{self.warning}\n{self._text}" if self.warning else self._text
         display.show(html, text, self._display_id, update)
-
-
-def deletion_warning(dependencies: Dependencies) -> Message | None:
-    """Warn if some code uses a function whose `def` is no longer in the notebook."""
-    if not dependencies.deleted:
-        return None
-    return _(
-        "The cell that defined `{name}` has changed or gone. Python still has the old function, "
-        "but will forget it at the next restart. If you need it, run a cell that defines it.",
-        name=dependencies.deleted[0],
-    )
 
 
 def set_up_page() -> None:
@@ -103,6 +106,8 @@ def set_up_page() -> None:
         kernel._abort_queues = lambda *_args, **_options: None
         display.show(render("widgets/gone.html", whole_notebook=True), "")
         _show_heartbeat()
+    if "BINDER_REPO_URL" in os.environ:
+        display.say(BINDER_FORGETS)
     if IN_A_BROWSER:
         display.say(KEPT_HERE)
 
@@ -125,14 +130,22 @@ def _heartbeat() -> Any:
 def _show_heartbeat() -> None:
     if getattr(session.shell, "kernel", None):
         _heartbeat().show()
-        _flag_outdated_cards()
 
 
-def _flag_outdated_cards() -> None:
-    """List the outdated cards in the heartbeat, as a reloaded page hears only from widgets."""
-    if getattr(session.shell, "kernel", None):
+def update_heartbeat(_result: object) -> None:
+    """After any cell, tell the page which cards are outdated, and what each function's cell held.
+
+    It goes through a widget, because a reloaded page hears from nothing else.
+    """
+    if _heartbeat.cache_info().currsize:
         outdated = [card.number for card in _open_cards() if card.warning]
-        _heartbeat().children[0].value = render("widgets/old_cards.html", numbers=outdated)
+        ran = [
+            (run.count, zlib.adler32(run.source.strip().encode(errors="replace")), [*run.defined])
+            for run in session.cells.values()
+            if run.defined
+        ]
+        html = render("widgets/heartbeat.html", outdated=outdated, ran=ran)
+        _heartbeat().children[0].value = html
 
 
 def render_result(result: Result) -> str:
@@ -147,22 +160,23 @@ def render_result(result: Result) -> str:
 def show_result(result: Result, exercise: Exercise, lesson: Lesson) -> None:
     """Show the card for `check`."""
     has_passed = result.status is Status.PASS
-    answer = session.variables.get(exercise.name)
-    help_command = "solution" if lesson.is_open else ""
-    data = {
-        "result": result,
-        "inside": render_result(result),
-        "model": model_code(exercise.model) if has_passed and lesson.is_open else "",
-        "is_in_another_cell": any(answer in run.defined.values() for run in session.cells.values()),
-        "help_command": "hint" if exercise.hints or result.mended else help_command,
-    }
-    Card("widgets/card.html", [result], [exercise.name], **data).show()
+    Card(
+        "widgets/card.html",
+        [result],
+        [exercise.name],
+        own_warning=partial(duplicate_warning, exercise, lesson),
+        result=result,
+        inside=render_result(result),
+        model=model_code(exercise.model) if has_passed and lesson.is_open else "",
+        hints=list(map(as_message, exercise.hints)),
+        has_solution=lesson.is_open,
+    ).show()
 
 
 def show_mended(exercise: Exercise, hints: Sequence[Message], code: str) -> None:
     """Show some hints, and folded under them the learner's own code after a repair."""
     offer = _("See the small change that makes your own code pass every test")
-    data = {"messages": hints, "folded_under": offer, "code": code, "tone": "note"}
+    data: dict[str, Any] = {"messages": hints, "folded_under": offer, "code": code, "tone": "note"}
     Card("widgets/note.html", [*hints, offer, code], [exercise.name], **data).show()
 
 
@@ -182,15 +196,17 @@ def show_progress(lesson: Lesson, needs_a_name: bool) -> None:
         reminders.append(_("The tests that you cannot see follow when you hand it in."))
     if needs_a_name and not _has_a_name():
         reminders.append(NO_NAME)
+    reminders += filter(None, (duplicate_warning(each, lesson) for each in lesson.exercises))
     failed = [cell for cell in session.cells.values() if cell.problem]
 
     def other_state() -> object:
-        return [cell for cell in session.cells.values() if cell in failed], _has_a_name()
+        still_red = [cell for cell in session.cells.values() if cell in failed]
+        return still_red, _has_a_name(), session.namespace().duplicated
 
     red_cells = [_describe_red_cell(cell) for cell in failed[:10]]
     lines = [f"{each.status.sign} {each.exercise}: {each.label}" for each in results]
     text = [headline, *lines, *reminders, *red_cells]
-    data = {"headline": headline, "results": results, "reminders": reminders}
+    data: dict[str, Any] = {"headline": headline, "results": results, "reminders": reminders}
     data |= {"red_cells": red_cells, "finished": score == total}
     Card("widgets/progress.html", text, lesson.names, other_state, **data).show()
 
@@ -225,7 +241,7 @@ def show_replay(function: Any, values: Sequence[object], exercises: Container[st
     story = [_("`{call}` returned `{got}`.", call=call, got=short_repr(seen.value))]
     if seen.problem:
         story = [_("I tried `{call}`.", call=call), exceptions.what_happened(seen.problem)[0]]
-    data = {"story": story, "sources": sources, "steps": recorder.steps}
+    data: dict[str, Any] = {"story": story, "sources": sources, "steps": recorder.steps}
     Card("widgets/watch.html", story, [function.__name__], **data).show()
 
 

@@ -1,20 +1,15 @@
 """A key field and a timer, each of which calls a function that the learner hands to it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from lessons.checking.answer import models_by_name
 from lessons.checking.exercise import Lesson
-from lessons.checking.feedback.analysers import HELPER_NOT_WRITTEN
-from lessons.checking.running.limits import Function
 from lessons.checking.running.namespace import Dependencies
-from lessons.checking.running.runner import Observation, run
-from lessons.checking.running.source import is_started
 from lessons.jupyter.session import session
 from lessons.jupyter.widgets.clock import Clock
-from lessons.jupyter.widgets.live_rules import BrokenRule, call_or_blame, outdated_rule, render_news
+from lessons.jupyter.widgets.live_rules import BrokenRule, call_handler, outdated_rule, render_news
 from lessons.jupyter.widgets.panel import Keypad, Panel, button, news_line, row
-from lessons.language import Message, _
+from lessons.language import _
 
 
 class _HandlerPanel(Panel):
@@ -79,44 +74,3 @@ class Timer(_HandlerPanel):
     def _on_tick(self, _clock: Clock) -> None:
         if not self.call():
             self._set_running(False)
-
-
-def call_handler(handler: Function, args: tuple[object, ...], lesson: Lesson) -> Observation:
-    """Call a function that the learner handed to a timer or key field. May raise BrokenRule.
-
-    After a failure, the lists and dicts that it uses are put back as they were. So a `tick` that
-    returns None does not leave None in place of the pet.
-    """
-    dependencies = Dependencies(session.namespace(), handler)
-    saved = [(container, container.copy()) for container in dependencies.containers]
-
-    def call(built_in: Collection[str]) -> Observation:
-        function = dependencies.copy(handler, models_by_name(lesson, built_in), share_data=True)
-        [seen] = run(function, [args], seed=None)
-        if seen.problem or built_in:
-            for container, contents in saved:
-                container.clear()
-                (container.extend if type(container) is list else container.update)(contents)
-        return seen
-
-    try:
-        return call_or_blame(getattr(handler, "__name__", ""), call, [handler], lesson)
-    except BrokenRule as broken:
-        story = [*broken.story, *_what_else_stops(dependencies, lesson)]
-        raise BrokenRule(story, broken.locations) from None
-
-
-def _what_else_stops(handler: Dependencies, lesson: Lesson) -> list[Message]:
-    """Say if a handler uses an exercise that is not written, or a dict in which None is left."""
-    variables = session.variables
-    unwritten = [n for n in lesson.names if handler.uses(n) and not is_started(variables.get(n))]
-    story = [HELPER_NOT_WRITTEN.about(name=name) for name in unwritten[:1]]
-    lost = _(
-        "`{place}` holds `None`, which is what a function gives when it has no `return`. Once that "
-        "is mended, run the cell that makes `{name}` again."
-    )
-    for name in sorted(handler.names):
-        if type(variables.get(name)) is dict:
-            places = [f'{name}["{key}"]' for key, value in variables[name].items() if value is None]
-            story += [lost.about(place=place, name=name) for place in places[:1]]
-    return story

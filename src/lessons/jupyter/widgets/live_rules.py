@@ -8,9 +8,10 @@ from lessons.checking.answer import models_by_name, wrong_answers
 from lessons.checking.check import check_answer
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.feedback import exceptions
+from lessons.checking.feedback.analysers import HELPER_NOT_WRITTEN
 from lessons.checking.judge import BROKEN_CELL
 from lessons.checking.result import Result
-from lessons.checking.running.limits import Limits
+from lessons.checking.running.limits import Function, Limits
 from lessons.checking.running.namespace import Dependencies, globals_and_imports
 from lessons.checking.running.problem import Location
 from lessons.checking.running.runner import Observation, run
@@ -18,12 +19,11 @@ from lessons.checking.running.source import accepts_arguments, is_started, sourc
 from lessons.checking.running.values import plain_copy, short_repr
 from lessons.jupyter.rendering import render
 from lessons.jupyter.session import session
-from lessons.jupyter.widgets.cards import Card, deletion_warning
+from lessons.jupyter.widgets.cards import Card
 from lessons.language import Message, _
 
-Chart = tuple[
-    Sequence[Message], dict[str, object] | None
-]  # Its sentences, and its template's data.
+# A chart's sentences, and its template's data.
+Chart = tuple[Sequence[Message], dict[str, object] | None]
 
 
 class Need(NamedTuple):
@@ -121,6 +121,49 @@ def _own_error(
     return BrokenRule(story, problem.stack[-1:])
 
 
+def call_handler(
+    handler: Function, args: tuple[object, ...], lesson: Lesson, need: Need | None = None
+) -> Observation:
+    """Call a function that the learner handed to a timer or a game. May raise BrokenRule.
+
+    After a failure, the lists and dicts that it uses are put back as they were. So a `tick` that
+    returns None does not leave None in place of the pet.
+    """
+    dependencies = Dependencies(session.namespace(), handler)
+    saved = [(container, container.copy()) for container in dependencies.containers]
+
+    def call(built_in: Collection[str]) -> Observation:
+        function = dependencies.copy(handler, models_by_name(lesson, built_in), share_data=True)
+        [seen] = run(function, [args], seed=None)
+        if seen.problem or built_in:
+            for container, contents in saved:
+                container.clear()
+                (container.extend if type(container) is list else container.update)(contents)
+        return seen
+
+    try:
+        return call_or_blame(getattr(handler, "__name__", ""), call, [handler], lesson, need)
+    except BrokenRule as broken:
+        story = [*broken.story, *_what_else_stops(dependencies, lesson)]
+        raise BrokenRule(story, broken.locations) from None
+
+
+def _what_else_stops(handler: Dependencies, lesson: Lesson) -> list[Message]:
+    """Say if a handler uses an exercise that is not written, or a dict in which None is left."""
+    variables = session.variables
+    unwritten = [n for n in lesson.names if handler.uses(n) and not is_started(variables.get(n))]
+    story = [HELPER_NOT_WRITTEN.about(name=name) for name in unwritten[:1]]
+    lost = _(
+        "`{place}` holds `None`, which is what a function gives when it has no `return`. Once that "
+        "is mended, run the cell that makes `{name}` again."
+    )
+    for name in sorted(handler.names):
+        if type(variables.get(name)) is dict:
+            places = [f'{name}["{key}"]' for key, value in variables[name].items() if value is None]
+            story += [lost.about(place=place, name=name) for place in places[:1]]
+    return story
+
+
 class LiveRules:
     """The rules that a game runs on: the learner's where they are written, and ours where not.
 
@@ -145,17 +188,6 @@ class LiveRules:
         self.yours = {n: variables[n] for n in self._exercises if is_started(variables.get(n))}
         self._functions = self._link(built_in=())
         return before != self._dependencies or before.deleted != self._dependencies.deleted
-
-    @property
-    def owners(self) -> dict[str, bool]:
-        """For each rule, whether it is the learner's."""
-        return {name: name in self.yours for name in self._exercises}
-
-    @property
-    def warnings(self) -> list[Message]:
-        """Sentences on any rule whose cell is red, or gone."""
-        outdated, deleted = outdated_rule(self._dependencies), deletion_warning(self._dependencies)
-        return [*(outdated.story if outdated else ()), *([deleted] if deleted else ())]
 
     def call(self, name: str, *args: Any, need: Need) -> Observation:
         """Call a rule. Raises BrokenRule if it fails, or returns what the game cannot use."""

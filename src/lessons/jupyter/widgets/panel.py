@@ -1,4 +1,4 @@
-"""The panel that holds a game on the page, and the widgets that games are built from."""
+"""A group of widgets under a cell, and the widgets that games are built from."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -24,12 +24,15 @@ class _RootBox(widgets.VBox):  # type: ignore[misc]
 
 
 class Panel:
-    """The widgets of one game. The session closes them when their cell is run again."""
+    """Some widgets under a cell. The session closes them when that cell is run again."""
 
-    def __init__(self, children: Sequence[Any], stylesheet: str) -> None:
-        page = widgets.HTML(render("widgets/page.html", stylesheet=stylesheet))
-        classes = "lessons lessons-game lessons-live"
-        self.root = _box(_RootBox, classes, styled(page, "lessons-hidden"), *children)
+    scripts: Sequence[str] = ("keys.js", "dock.js")
+
+    def __init__(self, children: Sequence[Any], *stylesheets: str) -> None:
+        stylesheets = ("widgets/cards.css", "widgets/games.css", *stylesheets)
+        page = render("widgets/page.html", stylesheets=stylesheets, scripts=self.scripts)
+        self.box = column(*children, html(page, "lessons-hidden"), classes="lessons lessons-game")
+        self.root = _box(_RootBox, "lessons-live", self.box)
         self.listeners: list[Any] = []  # They are not under the root, but must be closed with it.
         self.cell = session.cell
 
@@ -69,19 +72,26 @@ class Panel:
             widget.close()
 
 
-class Keypad:
-    """A text field that calls a function with each key that is pressed in it.
+class Relay:
+    """A hidden widget through which a script on the page calls a function with some text.
 
     On a visible widget, ipyevents takes every key on the page while the mouse rests there.
-    So it listens on a hidden one, and templates/page.js relays the field's keys to that.
+    So it listens on this one, and the script sends its text as if that were a key.
     """
 
+    def __init__(self, css_class: str, on_text: Callable[[str], object]) -> None:
+        self.widget = html(classes=f"lessons-hidden {css_class}")
+        self.listener = Event(source=self.widget, watched_events=["keydown"])
+        self.listener.on_dom_event(lambda event: on_text(event["key"]))
+
+
+class Keypad:
+    """A text field that calls a function with each key that templates/keys.js hears in it."""
+
     def __init__(self, name: Message, on_key: Callable[[str], object]) -> None:
-        field = styled(widgets.HTML(render("widgets/keys.html", name=name)), "lessons-keys")
-        relay = styled(widgets.HTML(), "lessons-relay")
-        self.widget = column(field, relay)
-        self.listener = Event(source=relay, watched_events=["keydown"])
-        self.listener.on_dom_event(lambda event: on_key(event["key"]))
+        relay = Relay("lessons-key-relay", on_key)
+        field = html(render("widgets/keys.html", name=name), "lessons-keys")
+        self.widget, self.listener = column(field, relay.widget), relay.listener
 
 
 def click_listener(picture: Any, on_click: Callable[[str], None]) -> Any:
@@ -102,8 +112,13 @@ def open_panels() -> list[Panel]:
 
 
 def invisible_box() -> Any:
-    """Return a box that takes no room on the page, and holds one HTML widget."""
-    return _box(_RootBox, "lessons-live lessons-sign", widgets.HTML())
+    """Return a box that takes no room on the page. It holds an HTML widget, and then a script."""
+    script = render("widgets/page.html", stylesheets=[], scripts=["edited.js"])
+    return _box(_RootBox, "lessons-live lessons-sign", html(), html(script))
+
+
+def html(markup: str = "", classes: str = "") -> Any:
+    return widgets.HTML(markup, _dom_classes=classes.split())
 
 
 def styled(widget: Any, classes: str) -> Any:
@@ -135,7 +150,7 @@ def checkbox(label: Message, on_change: Callable[[], object], ticked: bool = Fal
 
 def news_line() -> Any:
     """Return an HTML widget that screen readers read out whenever it changes."""
-    return styled(widgets.HTML(), "lessons-news")
+    return html(classes="lessons-news")
 
 
 def _box(kind: Any, classes: str, *children: Any) -> Any:

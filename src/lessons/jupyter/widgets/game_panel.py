@@ -1,0 +1,95 @@
+"""What every lesson's game shares: its place beside the notebook, and its list of exercises."""
+
+from collections.abc import Sequence
+from itertools import count
+from typing import Any, NamedTuple
+
+from lessons.checking.check import status_of
+from lessons.checking.exercise import Exercise, Lesson
+from lessons.checking.result import Status
+from lessons.checking.running.namespace import Dependencies, Namespace
+from lessons.checking.running.runner import Case
+from lessons.jupyter.rendering import render
+from lessons.jupyter.session import session
+from lessons.jupyter.widgets.live_rules import BrokenRule, outdated_rule
+from lessons.jupyter.widgets.panel import Panel, button, html, styled
+from lessons.jupyter.widgets.warnings import deletion_warning, duplicate_warning
+from lessons.language import _
+
+_ranks = count(1)  # templates/dock.js puts the game with the highest beside the notebook.
+
+
+class ExerciseRow(NamedTuple):
+    """An item of a game's list of exercises."""
+
+    name: str
+    status: Status
+    uses: str  # The functions whose cells it vouches for, with spaces between them.
+
+
+class GamePanel(Panel):
+    """A lesson's game, with a title above it and the state of each exercise below it."""
+
+    def __init__(self, lesson: Lesson, parts: Sequence[Any], stylesheet: str) -> None:
+        self.lesson = lesson
+        self._header, self._exercises = html(), html()
+        super().__init__([self._header, *parts, self._exercises], stylesheet)
+        self.root.children = (html(render("widgets/beside.html"), "lessons-away"), self.box)
+        self._bring_forward()
+
+    def show(self, is_a_game: bool = True) -> None:
+        self.refresh()
+        super().show(is_a_game)
+
+    def refresh(self) -> None:
+        """Take up the learner's rules as they now are, and list the state of each."""
+        trouble = self.reload_rules()
+        namespace, lesson = session.namespace(), self.lesson
+        rows = [self._row(exercise, namespace) for exercise in lesson.exercises]
+        used = Dependencies(namespace, *lesson.names)
+        outdated = outdated_rule(used)
+        warnings = [*(outdated.story if outdated and not trouble else ()), deletion_warning(used)]
+        warnings += [duplicate_warning(exercise, lesson) for exercise in lesson.exercises]
+        self._exercises.value = render(
+            "widgets/exercises.html",
+            rows=rows,
+            warnings=list(filter(None, warnings)),
+            score=sum(row.status is Status.PASS for row in rows),
+            has_built_in=any(row.status is Status.NOT_STARTED for row in rows),
+        )
+
+    def reload_rules(self) -> BrokenRule | None:
+        """Redraw the game if a rule has changed. Return the trouble that it shows, if any."""
+        raise NotImplementedError
+
+    def can_load(self, exercise: Exercise, case: Case) -> bool:
+        """Whether the game has a way to show this case of an exercise."""
+        return True
+
+    def load(self, exercise: Exercise, case: Case) -> None:
+        """Set the game up as this case of an exercise describes."""
+        raise NotImplementedError
+
+    def offer(self, exercise: Exercise, case: Case) -> None:
+        """Show a button under the running cell that loads a failing case into the game."""
+
+        def load() -> None:
+            # This game's cell may have been run again since.
+            if isinstance(game := session.game_of(self.lesson), GamePanel):
+                game._bring_forward()
+                game.load(exercise, case)
+
+        if self.can_load(exercise, case):
+            offer = Panel([styled(button(_("Try this case in the game"), load), "lessons-opens")])
+            styled(offer.box, "lessons-offer")
+            offer.show(is_a_game=False)
+
+    def _bring_forward(self) -> None:
+        rank = next(_ranks)
+        self._header.value = render("widgets/header.html", title=self.lesson.title, rank=rank)
+
+    def _row(self, exercise: Exercise, namespace: Namespace) -> ExerciseRow:
+        functions = [each.__name__ for each in Dependencies(namespace, exercise.name).functions]
+        helpers = [name for name in functions if name not in self.lesson.names]
+        status = status_of(exercise, namespace, self.lesson)
+        return ExerciseRow(exercise.name, status, " ".join([exercise.name, *helpers]))
