@@ -44,7 +44,7 @@ def answers(lesson):
     return [model(exercise.name) for exercise in LESSONS[lesson].exercises]
 
 
-def run_cell(code, cell_id=None):
+def run_cell(code, cell_id=None, count=1):
     """Run a cell as IPython would: with its source on record, and the session told how it went."""
     filename, info = (
         f"<cell {next(_cell_numbers)}>",
@@ -52,7 +52,7 @@ def run_cell(code, cell_id=None):
     )
     linecache.cache[filename] = (len(code), None, code.splitlines(True), filename)
     result = SimpleNamespace(
-        info=info, execution_count=1, error_before_exec=None, error_in_exec=None
+        info=info, execution_count=count, error_before_exec=None, error_in_exec=None
     )
     session.before_cell(info)
     try:

@@ -25,7 +25,7 @@ TAUGHT = {
     "Gt": "`a > 8`", "GtE": "`a >= 8`", "Lt": "`a < 8`", "LtE": "`a <= 8`", "Eq": "`a == 8`",
     "Import": "`import` fetches", "display": "`display` puts", ".Label": "A `Label`",
     ".value": "`.value`", ".sleep": "`time.sleep(1)`", ".Thread": "**thread**",
-    ".start": "**thread**", "keyword": "`paused=True`",
+    ".start": "**thread**", "keyword": "**thread**",
     "FloorDiv": "`//` gives", "Mod": "`%` gives", "List": "**list** holds", "Tuple": "**tuple**",
     "For": "A `for` loop", "range": "`range(3)`", "list": "`list(...)` gives",
     ".join": '`"".join(...)`', ".splitlines": "`.splitlines()`", ".append": "`.append(...)`",

@@ -6,7 +6,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.jupyter import QUIET_CHROMIUM, SETUP, Notebook, find_chromium, serve
 
-VIEWPORT = {"width": 1200, "height": 1000}
+VIEWPORT = {"width": 1400, "height": 1000}
 
 
 def needs(name, path):
@@ -55,7 +55,7 @@ def new_page(server, chromium):
     def new_page(browser):
         still = {"reduced_motion": "reduce"} if browser is chromium else {}  # Drawing is slow here.
         page = browser.new_context(viewport=VIEWPORT, **still).new_page()
-        page.set_default_timeout(90_000)
+        page.set_default_timeout(15_000)
         page.on("request", note_outside)
         return page
 

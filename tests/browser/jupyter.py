@@ -27,7 +27,7 @@ SETTINGS = {
 NO_NEWS = {"@jupyterlab/apputils-extension/notification": {"fetchNews": "false"}}
 _numbers = count()
 
-expect.set_options(timeout=40_000)
+expect.set_options(timeout=12_000)
 
 
 def find_chromium():
@@ -132,6 +132,7 @@ class Notebook:
         self.page = page
         self.panel = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
         self.cells = self.panel.locator(".jp-Cell")
+        self.game = self.panel.locator("> .lessons-game")  # The one beside the notebook.
         page.goto(address)
         if needs_kernel:
             self.wait_for_kernel()
@@ -175,6 +176,11 @@ class Notebook:
         self.select(number)
         self.command("notebook:run-cell")
         return self.output(number)
+
+    def play(self, number, code):
+        """Run a cell that opens a game, and return the panel once it holds that game."""
+        self.run(number, code).get_by_text("is in the panel beside").wait_for()
+        return self.game
 
     def append(self, code):
         adding = "panel.model.sharedModel.addCell({cell_type: 'code'});"

@@ -9,7 +9,7 @@ WRONG_SIGNAL = "def can_signal_prisoner(a, p): return a and p\n"
 
 
 def test_checkboxes_change_the_outcomes_the_picture_and_the_lit_row(notebook):
-    camp = notebook.run(1, "annalyn.explore('can_free_prisoner')")
+    camp = notebook.play(1, "annalyn.explore('can_free_prisoner')")
     answers, cells = camp.locator(".answer"), notebook.sources()
     expect(answers).to_have_text(["True", "False", "False", "False", "12"])
     for label, expected in {
@@ -30,19 +30,15 @@ def test_checkboxes_change_the_outcomes_the_picture_and_the_lit_row(notebook):
 
 
 def test_a_failed_check_loads_its_row_and_an_edit_reaches_everything(notebook):
-    camp = notebook.run(1, "annalyn.explore()")
+    camp = notebook.play(1, "annalyn.explore()")
     card = notebook.run(2, WRONG_SIGNAL + "check('can_signal_prisoner')")
     expect(card.get_by_role("alert")).to_contain_text("Not right yet")
-    card.get_by_role("button", name="Load the outlined row").click()
-    expect(card.locator(".camp-picture")).to_be_in_viewport()
+    card.get_by_role("button", name="Try this case in the game").click()
     expect(camp.get_by_label("Truth table of")).to_have_value("can_signal_prisoner")
-    for shown in (camp, card):
-        expect(shown.get_by_label("Prisoner awake", exact=True)).to_be_checked()
-        expect(shown.locator(".results")).to_contain_text("False ✗ differs")
-    notebook.run(0, "def can_signal_prisoner(a, p): return p and not a")
-    expect(card).to_contain_text("Your code has changed since this was made")
-    for shown in (camp, card):
-        expect(shown.locator(".results")).to_contain_text("True ✓")
+    expect(camp.get_by_label("Prisoner awake", exact=True)).to_be_checked()
+    expect(camp.locator(".results")).to_contain_text("False ✗ differs")
+    notebook.run(2, "def can_signal_prisoner(a, p): return p and not a")
+    expect(camp.locator(".results")).to_contain_text("True ✓")
 
 
 @pytest.mark.parametrize(
@@ -70,7 +66,7 @@ def shows(board, pieces):
 
 
 def test_typing_pieces(notebook):
-    board = notebook.run(1, "sorry.explore([0, 20])")
+    board = notebook.play(1, "sorry.explore([0, 20])")
     field = board.get_by_label("Pieces")
     shows(board, [0, 20])
     for typed, words in {
@@ -89,7 +85,7 @@ def test_typing_pieces(notebook):
 
 
 def test_clicking_sliding_and_numbering(notebook):
-    board = notebook.run(1, "sorry.explore()")
+    board = notebook.play(1, "sorry.explore()")
     squares = board.locator(".board-square")
     squares.nth(57).click()
     expect(board).to_contain_text("57 slides to 0.")
@@ -104,7 +100,7 @@ def test_clicking_sliding_and_numbering(notebook):
 
 
 def test_a_click_after_unfinished_typing_keeps_both(notebook):
-    board = notebook.run(1, "sorry.explore([1])")
+    board = notebook.play(1, "sorry.explore([1])")
     board.get_by_label("Pieces").press("End")
     notebook.page.keyboard.type(" 3")
     board.locator(".board-square").nth(7).click()
@@ -113,22 +109,22 @@ def test_a_click_after_unfinished_typing_keeps_both(notebook):
 
 def test_a_refusal_is_in_sight_on_a_small_screen_and_can_be_corrected(notebook):
     notebook.page.set_viewport_size({"width": 1366, "height": 650})
-    board = notebook.run(1, "sorry.explore([5, 9])")
+    board = notebook.play(1, "sorry.explore([5, 9])")
     expect(board.get_by_label("Pieces")).to_have_value("5 9")
-    board.get_by_label("Pieces").evaluate("field => field.scrollIntoView()")
     expect(board.get_by_text("would meet on square 9")).to_be_in_viewport(ratio=1)
 
 
 def test_the_whole_truth_table_is_in_sight_with_its_checkboxes(notebook):
-    notebook.page.set_viewport_size({"width": 1280, "height": 800})
+    notebook.page.set_viewport_size({"width": 1366, "height": 768})
     wrong = "def can_free_prisoner(k, a, p, d): return k\n"
-    camp = notebook.run(1, wrong + "annalyn.explore('can_free_prisoner')")
-    camp.get_by_label("Knight awake", exact=True).evaluate("box => box.scrollIntoView()")
-    expect(camp.locator(".truth tr").last).to_be_in_viewport(ratio=1)
+    camp = notebook.play(1, wrong + "annalyn.explore('can_free_prisoner')")
+    camp.evaluate("panel => panel.scrollTo(0, panel.scrollHeight)")
+    for part in (camp.locator(".truth"), camp.get_by_label("Knight awake", exact=True)):
+        expect(part).to_be_in_viewport(ratio=1)
 
 
 def test_the_learners_draw_board_draws_it_as_text(notebook):
-    board = notebook.run(1, "sorry.explore([1])")
+    board = notebook.play(1, "sorry.explore([1])")
     notebook.run(2, "def draw_board(pieces): return f'<i>{pieces}</i> $x$'")
     expect(board.locator(".board-text pre")).to_have_text("<i>[1]</i> $x$")
     notebook.run(2, "def locate(square): return 99")

@@ -53,7 +53,7 @@ def test_coming_back(open_notebook, server):
     games = ["virtual_pet.play(paused=True)", "annalyn.explore()"]
     failing = f"{edited('rest', '= 0', '= 1')}\ncheck(rest)"
     notebook = open_notebook(server.write(f"{SETUP}\nset_language('it')", failing, *games))
-    notebook.page.set_viewport_size({"width": 1200, "height": 2400})
+    notebook.page.set_viewport_size({"width": 1400, "height": 2400})
 
     def all_is_from_earlier():
         expect(notebook.cells.locator(".earlier:visible")).to_have_count(4)
@@ -61,10 +61,11 @@ def test_coming_back(open_notebook, server):
         expect(notebook.cells.locator(".jupyter-widgets:visible")).to_have_count(0)
 
     notebook.run_all()
-    expect(notebook.cells.locator(".camp-picture")).to_be_visible()
+    expect(notebook.game.locator(".camp-picture")).to_be_visible()
     expect(notebook.cells.locator(".earlier:visible")).to_have_count(0)
     notebook.js("await panel.context.save(); await panel.sessionContext.restartKernel();")
     all_is_from_earlier()
+    expect(notebook.game.locator(".camp-picture")).to_be_hidden()
     notebook.page.reload()
     notebook.wait_for_kernel()
     all_is_from_earlier()
@@ -73,6 +74,35 @@ def test_coming_back(open_notebook, server):
     expect(notebook.output(1).locator(".step:visible")).to_contain_text("Restituisce")
     expect(notebook.run(1).locator(".advice")).to_contain_text("Python ha dimenticato")
     notebook.run_all()
-    expect(notebook.cells.locator(".camp-picture")).to_be_visible()
+    expect(notebook.game.locator(".camp-picture")).to_be_visible()
     expect(notebook.cells.locator(".earlier:visible")).to_have_count(0)
     expect(notebook.page.get_by_text("Jupyter news")).to_have_count(0)
+
+
+def test_nothing_vouches_for_an_edited_answer_even_after_a_reload(open_notebook):
+    notebook = open_notebook()
+    camp = notebook.play(1, "annalyn.explore('can_fast_attack')")
+    card = notebook.run(2, "def can_fast_attack(k):\n    return not k\ncheck(can_fast_attack)")
+
+    def is_vouched_for(is_so):
+        expect(camp.get_by_text("✓").locator("visible=true")).to_have_count(4 * is_so)
+        expect(camp.get_by_text("You have edited a rule")).to_be_visible(visible=not is_so)
+        expect(card.get_by_text("You have edited a cell")).to_be_visible(visible=not is_so)
+
+    is_vouched_for(True)
+    right = notebook.sources()[2]
+    notebook.write(2, right.replace("not ", ""))
+    is_vouched_for(False)
+    notebook.js("await panel.context.save();")
+    notebook.page.reload()
+    notebook.wait_for_kernel()
+    is_vouched_for(False)
+    notebook.write(2, right)
+    notebook.run(2)
+    is_vouched_for(True)
+
+
+def test_a_comment_may_stand_above_the_golf_line(notebook):
+    card = notebook.run(1, "# My best try\n\n%%golf sorry\nprint(1 / 0)")
+    expect(card).to_contain_text("this program is not right yet")
+    expect(card).to_contain_text("line 4")

@@ -1,25 +1,45 @@
 from playwright.sync_api import expect
 
 from tests.browser.jupyter import SETUP
+from tests.support import ROOT
 
 
-def test_run_all_on_the_pet_handout_leaves_one_pet_ticking(open_notebook):
+def test_run_all_on_the_pet_handout_opens_one_pet_that_waits(open_notebook):
     notebook = open_notebook("02_virtual_pet.ipynb")
     notebook.run_all()
     outputs = notebook.js("return panel.model.toJSON().cells.flatMap((c) => c.outputs ?? []);")
     assert "When you are ready, write your program" in str(outputs[-1])
     assert [each for each in outputs if "ename" in each or each.get("name") == "stderr"] == []
-    assert notebook.clocks() == 1
+    expect(notebook.game).to_contain_text("Your pet is waiting")
+    assert notebook.clocks() == 0
+
+
+def test_a_released_handout_has_its_last_game_in_the_panel(open_notebook, server):
+    notebook = open_notebook(server.copy(ROOT / "tests/releases/1/03_sorry.ipynb"))
+    notebook.run_all()
+    expect(notebook.game.get_by_label("Pieces")).to_have_value("2 7 66")
+
+
+def test_a_double_click_selects_the_blank(open_notebook, server):
+    notebook = open_notebook(server.copy("00_start_here.ipynb"))
+    notebook.run(notebook.find("set_language"))
+    notebook.select(number := notebook.find("guess=____"))
+    cell = notebook.panel.locator(f"[data-windowed-list-index='{number}']")
+    cell.get_by_text("____").dblclick()
+    notebook.page.keyboard.type("32")
+    notebook.page.keyboard.press("Control+Enter")
+    expect(cell).to_contain_text("Yes, it is 32")
+    expect(cell.locator(".cm-lineNumbers")).to_be_visible()
 
 
 def test_the_italian_pet(open_notebook):
     notebook = open_notebook()
     notebook.run(0, f"{SETUP}\nset_language('it')")
-    pet = notebook.run(1, "virtual_pet.play(paused=True)")
+    pet = notebook.play(1, "virtual_pet.play(paused=True)")
     pet.get_by_label("Tasti del cucciolo").press("t")
     expect(pet).to_contain_text("Cibo: 11")
     pet.get_by_label("Tasti del cucciolo").press("p")
     expect(pet.get_by_role("status")).to_contain_text("Non ci sono pozioni")
     pet.get_by_role("button", name="Riprendi").click()
     expect(pet).not_to_contain_text("Fame: 0")
-    expect(pet.locator(".lessons-game")).to_have_attribute("lang", "it")
+    expect(pet).to_have_attribute("lang", "it")

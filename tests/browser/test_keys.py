@@ -26,7 +26,7 @@ def shared(open_notebook, front_end):
 
 
 def test_each_key_and_none_of_jupyters_shortcuts(notebook):
-    pet = notebook.run(1, HUNGRY + PAUSED)
+    pet = notebook.play(1, HUNGRY + PAUSED)
     cells = notebook.sources()
     pet.get_by_role("textbox", name="Pet keys").click()
     for key, stat in zip(
@@ -61,9 +61,7 @@ def test_it_can_be_played_without_a_mouse(notebook):
     field = pet.get_by_label("Pet keys")
     expect(field).to_be_visible()
     notebook.js("panel.content.mode = 'command'; panel.content.activeCell.node.focus();")
-    for _ in range(20):
-        if not field.evaluate("field => field == document.activeElement"):
-            keyboard.press("Tab")
+    keyboard.press("F2")
     keyboard.press("t")
     expect(pet).to_contain_text("Food: 11")
     for _ in range(4):
@@ -71,11 +69,13 @@ def test_it_can_be_played_without_a_mouse(notebook):
     keyboard.press("Enter")
     keyboard.press("Space")
     expect(pet).to_contain_text("Potions: 2")
+    keyboard.press("Escape")
+    expect(notebook.cells.nth(1)).to_be_focused()
 
 
 @pytest.mark.parametrize("then", [None, "notebook:run-cell", "notebook:clear-cell-output"])
 def test_typing_is_never_stolen_while_the_mouse_rests_on_the_pet(notebook, then):
-    pet = notebook.run(1, PAUSED)
+    pet = notebook.play(1, PAUSED)
     pet.get_by_label("Pet keys").hover()
     if then:
         notebook.command(then)

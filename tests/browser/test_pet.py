@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.jupyter import wait_until
+from tests.browser.jupyter import SETUP, wait_until
 
 PLAY = "virtual_pet.play(interval=0.5)"
 AFTER_SOME_TICKS = re.compile(r"Hunger: ([2-9]|\d\d)")
@@ -13,12 +13,18 @@ WATCH_FOR_BLANKS = """(stats) => {
 }"""
 
 
+def start(notebook, code=PLAY):
+    pet = notebook.play(1, code)
+    pet.locator(".pet-creature").click()
+    return pet
+
+
 def click(pet, name):
     pet.get_by_role("button", name=name, exact=True).click()
 
 
 def test_ticking_pausing_stepping_and_restarting(notebook):
-    pet = notebook.run(1, PLAY)
+    pet = start(notebook)
     pet.locator(".pet-stats").evaluate(WATCH_FOR_BLANKS)
     expect(pet).to_contain_text(AFTER_SOME_TICKS)
     click(pet, "Pause")
@@ -42,7 +48,7 @@ def test_ticking_pausing_stepping_and_restarting(notebook):
 
 def test_running_again_leaves_one_timer_and_clearing_leaves_none(notebook):
     for _ in range(3):
-        pet = notebook.run(1, PLAY)
+        pet = start(notebook)
     expect(pet).to_contain_text(AFTER_SOME_TICKS)
     wait_until(lambda: notebook.clocks() == 1)
     notebook.command("notebook:clear-cell-output")
@@ -54,14 +60,14 @@ def test_ticks_go_on_while_a_cell_is_busy_and_nothing_lands_under_it(notebook):
     tick = (
         "ticked = []\ndef tick(pet):\n    print('<b>tock')\n    ticked.append(1)\n    return pet\n"
     )
-    pet = notebook.run(1, tick + PLAY)
+    pet = start(notebook, tick + PLAY)
     expect(notebook.run(2, slow)).to_have_text("done")
     expect(pet).to_contain_text("<b>tock")
 
 
 def test_death_ends_the_game_and_its_thread(notebook):
     dying = "def new_pet(): return dict(health=2, hunger=90, sleep=0, food=1, potions=1, money=0)\n"
-    pet = notebook.run(1, dying + PLAY)
+    pet = start(notebook, dying + PLAY)
     expect(pet.get_by_role("img", name="Your pet is gone.")).to_be_visible()
     wait_until(lambda: notebook.clocks() == 0)
     expect(pet.get_by_role("button", name="Play again")).to_be_enabled()
@@ -71,9 +77,9 @@ def test_death_ends_the_game_and_its_thread(notebook):
 
 
 def test_the_game_follows_the_learners_code(notebook):
-    pet = notebook.run(1, "virtual_pet.play(paused=True)")
+    pet = notebook.play(1, "virtual_pet.play(paused=True)")
     notebook.run(2, "def rest(pet):\n    while True:\n        pass")
-    expect(pet).to_contain_text("Your rules: rest")
+    expect(pet).to_contain_text("! rest")
     click(pet, "Rest (s)")
     expect(pet.get_by_role("status")).to_contain_text("Your rest is not right yet.")
     notebook.run(2, "def rest(pet): return pet | {'money': 5}\ndef caretaker(pet): return 's'")
@@ -84,7 +90,7 @@ def test_the_game_follows_the_learners_code(notebook):
 
 
 def test_a_reload_keeps_it_playable(notebook):
-    pet = notebook.run(1, PLAY)
+    pet = start(notebook)
     expect(pet).to_contain_text(AFTER_SOME_TICKS)
     notebook.js("await panel.context.save();")
     notebook.page.reload()
@@ -110,3 +116,28 @@ def test_their_own_timer_stops_and_its_errors_come_in_words(notebook):
     wait_until(lambda: notebook.clocks() == 1)
     click(timer, "Stop the timer")
     wait_until(lambda: notebook.clocks() == 0)
+
+
+def test_the_pet_waits_for_a_key_and_again_whenever_it_is_out_of_sight(notebook):
+    notebook.run(0, f"print('\\n' * 99)\n{SETUP}")  # The game's own cell is then out of view.
+    pet = notebook.play(1, PLAY)
+    notebook.cells.first.locator(".cm-line").first.click()
+    news, clocks = notebook.panel.locator(".pet-news"), notebook.clocks
+    for hide, bring_back in [
+        (
+            pet.get_by_label("Close the panel").click,
+            notebook.panel.locator(".lessons-opener").click,
+        ),
+        (
+            lambda: notebook.command("launcher:create"),
+            lambda: notebook.command("application:close"),
+        ),
+    ]:
+        expect(news).to_contain_text("Your pet is waiting")
+        assert clocks() == 0
+        pet.get_by_label("Pet keys").press("s")
+        wait_until(lambda: clocks() == 1)
+        hide()
+        expect(notebook.page.locator(".pet-news")).to_contain_text("Your pet is waiting")
+        bring_back()
+        expect(pet).to_be_visible()

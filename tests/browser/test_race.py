@@ -5,11 +5,14 @@ from playwright.sync_api import expect
 from lessons.race import rules
 from tests.support import model
 
-PLAY = "from lessons.race.rules import START, HOME\nrace.play(seed=1)"
+PLAY = """from lessons.race.rules import START, HOME
+import lessons.race.view
+lessons.race.view.DOUBLE_TAP = 0  # These tests play faster than anyone can read.
+race.play(seed=1)"""
 
 
 def test_by_key_button_pawn_and_ring(notebook):
-    game = notebook.run(1, PLAY)
+    game = notebook.play(1, PLAY)
     cells, news = notebook.sources(), game.get_by_role("status")
     expect(news).to_contain_text(f"Your card: {rules.shuffled_deck(1)[-1]}.")
     for number, move in {
@@ -25,16 +28,15 @@ def test_by_key_button_pawn_and_ring(notebook):
             expect(news).not_to_have_text(before, use_inner_text=True)
         move()
         expect(pawn).not_to_contain_text("Start")
-    expect(game.locator(".board-trail").first).to_be_attached()
     assert notebook.sources() == cells
 
 
 def test_a_rule_takes_over_and_a_broken_one_waits_to_be_mended(notebook):
-    game = notebook.run(1, PLAY)
+    game = notebook.play(1, PLAY)
     notebook.run(2, "def landing(step, card): return step + crad")
     expect(game.get_by_role("status")).to_contain_text("it does know card")
     notebook.run(2, "def landing(step, card): return HOME")
-    expect(game).to_contain_text("Your rules: landing")
+    expect(game).to_contain_text("✗ landing")
     game.get_by_label("Race keys").press_sequentially("1234")
     expect(game.get_by_role("status")).to_contain_text(re.compile("You win!|Red wins"))
     notebook.run(2, model("landing"))

@@ -7,6 +7,7 @@ from tests.support import answers, model, run_cell, run_module
 
 def test_the_public_names():
     assert lessons.__all__ == [
+        "____",
         "check",
         "hint",
         "predict",
@@ -50,7 +51,7 @@ def test_solution_and_starter(screen):
         'def can_fast_attack(knight_is_awake):\n    """Return True when the knight is asleep."""\n'
     )
     assert screen[0].text.endswith(head + "    return not knight_is_awake")
-    assert screen[1].text.endswith(head + "    ...")
+    assert screen[1].text.endswith(head + "    ____")
 
 
 def test_progress(screen, variables):
@@ -84,7 +85,7 @@ def test_progress(screen, variables):
         (lambda: virtual_pet.bug_hunt(slep=8), "Name each stat"),
         (lambda: sorry.explore(count_from=2), "from 0 or from 1"),
         (lambda: sorry.bug_hunt([80]), "no square 80"),
-        (lambda: race.play(print), "or by `my_strategy`"),
+        (lambda: race.play(5), "Give the function itself"),
         (lambda: race.play(seed="x"), "whole number"),
         (lambda: race.tournament("f"), "function itself"),
         (lambda: race.bug_hunt([70], 1, 3), "list of steps"),

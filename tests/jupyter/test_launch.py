@@ -53,9 +53,17 @@ def test_starting_in_another_folder_offers_the_earlier_course(
 
 
 def test_starting_inside_the_course_opens_it(start, tmp_path, monkeypatch):
-    first = start()
+    start()
     monkeypatch.chdir(tmp_path / "my-course")
-    assert start() == first
+    assert f"--ServerApp.root_dir={tmp_path / 'my-course'}" in start()
+
+
+def test_the_notebook_that_was_last_saved_is_reopened(start, tmp_path):
+    assert "--LabApp.default_url=/lab/tree/00_start_here.ipynb" in start()
+    for seconds, name in enumerate(["03_sorry.ipynb", "my pet #2.ipynb"]):
+        (path := tmp_path / "my-course" / name).write_bytes(b"{}")
+        os.utime(path, (seconds, seconds))  # The untouched handouts are newer.
+    assert "--LabApp.default_url=/lab/tree/my%20pet%20%232.ipynb" in start()
 
 
 def test_a_second_language_gets_a_folder_of_its_own(start, tmp_path):

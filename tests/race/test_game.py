@@ -4,8 +4,9 @@ import pytest
 
 from lessons import race
 from lessons.race import rules
-from lessons.race.game import RED, Race
-from tests.support import answers, edited, model, result_of, run_cell
+from lessons.race.game import RED, Race, position_for
+from lessons.race.view import RacePanel
+from tests.support import EXERCISES, answers, edited, model, result_of, run_cell
 
 
 @pytest.fixture
@@ -34,6 +35,59 @@ def test_it_is_the_game_that_the_learners_loop_plays(game, written):
     play_greedily(game)
     assert game.pawns == rules.play_race(1)
     assert rules.has_won(game.pawns[game.winner])
+
+
+def test_the_rest_of_a_game_can_be_played_for_the_learner(game):
+    game.play_to_the_end()
+    assert game.pawns == rules.play_race(1)
+
+
+@pytest.mark.parametrize("parameters", ["moves, card", "moves, card, theirs"])
+def test_red_plays_by_any_strategy_and_follows_its_cell(variables, parameters):
+    run_cell(f"def mine({parameters}): return 1 / 0")
+    game = Race(race.LESSON, 1, variables["mine"])
+    game.play_to_the_end()
+    assert "Your `mine` could not finish" in str(game.broken.story[0])
+    run_cell(f"def mine({parameters}): return max(moves)")
+    game.advance()
+    game.play_to_the_end()
+    assert game.winner is not None
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["shuffled_deck", "landing", "legal_moves", "bumped", "move_pawn", "next_player", "longest_move"],
+)  # fmt: skip
+def test_a_loaded_case_is_what_the_game_asks_the_rule(game, variables, name):
+    spy = f"def {name}(*case):\n    asked.append(repr(case))\n    return right(*case)"
+    variables.update(right=getattr(rules, name), asked=[], opaque=object())
+    write(game, spy.replace("return", "opaque\n    return"))  # With that, it is run on no copy.
+    loadable = [case for case in EXERCISES[name].cases[::7] if position_for(name, case)]
+    assert loadable
+    for case in loadable:
+        variables["asked"].clear()
+        game.load(position_for(name, case))
+        assert repr(case) in variables["asked"]
+
+
+def test_a_double_tap_plays_one_card_and_the_news_names_a_slide(variables, monkeypatch):
+    now = [100.0]
+    monkeypatch.setattr("lessons.race.view.monotonic", lambda: now[0])
+    panel = RacePanel(race.LESSON, 1, "longest_move")
+    panel.load(EXERCISES["landing"], (1, 5))
+    for now[0] in (100.0, 100.2):
+        panel.move(0)
+    assert "Yellow draws 5: 1 → 6, and slides to 10." in panel._news.value
+    now[0] = 101
+    panel.move(0)
+    assert panel.race.pawns[0][0] > 10
+
+
+def test_a_strategy_that_only_calls_longest_move_is_right_and_invited_to_do_better():
+    borrowed = "def my_strategy(moves, card, theirs):\n    return longest_move(moves, card)"
+    for code, is_invited in [(borrowed, True), (model("my_strategy"), False)]:
+        result = result_of("my_strategy", code)
+        assert (result.status, "Can you do better?" in str(result)) == ("pass", is_invited)
 
 
 def test_one_rule_takes_over_before_the_others_are_written(game):

@@ -1,7 +1,7 @@
 import pytest
 
 from lessons.virtual_pet import LESSON
-from lessons.virtual_pet.game import Game
+from lessons.virtual_pet.game import SILENCE, Game
 from tests.support import model, run_cell
 
 NEVER = 3600  # The tests take each tick themselves.
@@ -11,6 +11,7 @@ NEVER = 3600  # The tests take each tick themselves.
 def game(variables):
     game = Game(LESSON, lambda: None, NEVER)
     game.begin()
+    game.wake()
     yield game
     game.pause()
 
@@ -22,6 +23,10 @@ def write(game, variables):
         game.reload_rules()
 
     return write
+
+
+def news(game):
+    return " ".join(map(str, filter(None, game.news)))
 
 
 def trouble(game):
@@ -66,7 +71,7 @@ def test_the_learners_feed_runs_before_they_have_written_press(game, write):
     write("def feed(pet):\n    pet['food'] = 77\n    return pet\ndef press(pet, key): ...")
     game.press("f")
     assert game.pet["food"] == 77
-    assert [name for name, yours in game.rules.owners.items() if yours] == ["feed"]
+    assert list(game.rules.yours) == ["feed"]
 
 
 @pytest.mark.parametrize(
@@ -92,10 +97,10 @@ def test_a_broken_rule_pauses_the_game_and_loses_nothing(game, write, body, word
 
 def test_a_key_that_does_nothing_says_why(game, write):
     game.press("p")
-    assert "no potion" in str(game.news)
+    assert "no potion" in news(game)
     write("def buy_food(pet): return pet")
     game.press("t")
-    assert "your code changed nothing" in str(game.news)
+    assert "your code changed nothing" in news(game)
 
 
 def test_the_caretaker_plays_before_each_tick(game, write):
@@ -128,11 +133,12 @@ def test_no_exception_ends_the_clock_silently(game, monkeypatch):
 def test_the_news_is_what_really_happened(game, write):
     write("def press(pet, key): return pet")
     game.press("t")
-    assert "bought" not in str(game.news)
+    assert "bought" not in news(game)
     write("def tick(pet): return 1 / 0")
     game.step()
-    game.press("t")
+    game.press("s")
     assert "ZeroDivisionError" in trouble(game)
+    assert "wide awake" in news(game)  # The older error hides no later news.
 
 
 def test_a_broken_new_pet_is_not_replaced_by_ours(game, write):
@@ -152,3 +158,24 @@ def test_a_restart_leaves_a_paused_game_paused(game):
     game.pause()
     game.restart()
     assert not game.running
+
+
+def test_a_new_pet_waits_for_a_key_but_a_paused_one_for_resume(game):
+    for paused in (False, True):
+        game.begin(paused)
+        assert not game.running
+        game.press("t")
+        assert (game.pet["food"], game.running) == (11, not paused)
+
+
+def test_the_ticks_since_the_page_fell_silent_are_undone(game, monkeypatch):
+    now = [0]
+    monkeypatch.setattr("lessons.virtual_pet.game.monotonic", lambda: now[0])
+    game.pet["hunger"] = 90
+    game.set_visible(True)
+    for now[0] in range(1, int(SILENCE) + 1):
+        game._on_tick(game._clock)
+    assert game.pet["health"] == 100 - SILENCE
+    now[0] += 1
+    game._on_tick(game._clock)
+    assert (game.pet["health"], game.age, game.running) == (100, 0, False)

@@ -8,7 +8,7 @@ from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.running.runner import Case
 from lessons.jupyter.rendering import render
 from lessons.jupyter.widgets.game_panel import GamePanel
-from lessons.jupyter.widgets.live_rules import BrokenRule, render_news
+from lessons.jupyter.widgets.live_rules import render_news
 from lessons.jupyter.widgets.panel import (
     checkbox,
     column,
@@ -44,14 +44,13 @@ class CampPanel(GamePanel):
         super().__init__(lesson, parts, "annalyn/camp.css")
         self._draw()
 
-    def reload_rules(self) -> BrokenRule | None:
+    def reload_rules(self) -> None:
         before = self._camp.rules.yours
         if self._camp.reload():
             changed = [n for n, rule in self._camp.rules.yours.items() if before.get(n) is not rule]
             if changed:  # The table follows the rule that they are working on.
                 self._chosen.label = changed[-1]
             self._draw()
-        return self._camp.broken
 
     def load(self, exercise: Exercise, case: Case) -> None:
         self._chosen.value = exercise

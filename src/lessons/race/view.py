@@ -130,11 +130,10 @@ class RacePanel(GamePanel):
         self.listeners += [clicks, keypad.listener]
         self._draw()
 
-    def reload_rules(self) -> BrokenRule | None:
+    def reload_rules(self) -> None:
         # The learner's own strategy is no rule of the lesson's, and may have been mended too.
         if self.race.rules.reload() or (self.race.broken and callable(self.race.rival)):
             self._after(self.race.advance)
-        return self.race.broken
 
     def can_load(self, exercise: Exercise, case: Case) -> bool:
         return position_for(exercise.name, case) is not None

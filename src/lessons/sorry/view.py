@@ -34,7 +34,6 @@ class BoardPanel(GamePanel):
         self._pieces: list[int] = []
         self._pawns: list[Pawn] = []
         self._has_drawn = False
-        self._broken: BrokenRule | None = None
         self._input_error: Message | None = None  # Why the last input was not taken.
         self._picture = styled(widgets.HTML(), "board-picture")
         self._output = styled(widgets.Output(), "board-text")
@@ -60,10 +59,9 @@ class BoardPanel(GamePanel):
         self._fill_field(" ".join(split_pieces(given)) if self._input_error else None)
         self._draw()
 
-    def reload_rules(self) -> BrokenRule | None:
+    def reload_rules(self) -> None:
         if self._rules.reload():
             self._draw()
-        return self._broken
 
     def can_load(self, exercise: Exercise, case: Case) -> bool:
         return exercise.name != "quarter_turn"  # Most of its cells are not squares.
@@ -115,11 +113,10 @@ class BoardPanel(GamePanel):
         try:
             self._pawns, drawing = place_pieces(self._rules, self._pieces)
         except BrokenRule as broken:
-            self._broken = broken
             last = _("The last good board is still shown.") if self._has_drawn else None
             self._news.value = refusal + render_news(last, broken=broken)
         else:
-            self._has_drawn, self._broken = True, None
+            self._has_drawn = True
             self._draw_text(drawing.value)
             self._news.value = refusal or render_news(
                 *self._story(drawing.value), printed=drawing.printed

@@ -81,9 +81,8 @@ class PetPanel(GamePanel):
         self.listeners += [keypad.listener, sight.listener, clicks]
         self.on_removal(lambda: game.set_visible(False))
 
-    def reload_rules(self) -> BrokenRule | None:
+    def reload_rules(self) -> None:
         self.game.reload_rules()
-        return self.game.broken
 
     def load(self, exercise: Exercise, case: Case) -> None:
         self._caretaker.value = exercise is CARETAKER

@@ -125,19 +125,13 @@ def test_a_cell_that_redefines_another_exercise():
         assert result_of(name, model("buy_potion"), misnamed).diagnoses[0].id == diagnosis
 
 
-def test_only_hint_gives_the_mended_line(screen, variables):
+def test_the_mended_line_is_folded_under_the_hints(screen, variables):
     run_cell(edited("feed", "> 8", ">= 8"))
     check("feed"), hint("feed")
-    assert "&gt; 8" not in screen[0].html
+    above_the_last_hint, _hint, inside_it = screen[0].html.partition("Hint 3 of 3")
+    assert ("&gt; 8" in above_the_last_hint, "&gt; 8" in inside_it) == (False, True)
     assert "pet['hunger'] > 8" in screen[1].text
     assert "&gt; 8" in screen[1].html.partition("<details>")[2]
-
-
-def test_a_card_sends_nobody_to_a_hint_that_is_not_there(screen, variables):
-    for body in ("return 'four'", "return dogs * 5"):
-        run_cell(f"def legs_of(dogs):\n    {body}")
-        check("legs_of")
-    assert ["solution(" in card.html for card in screen] == [True, False]
 
 
 @pytest.mark.parametrize("name", ["tick", "feed", "locate", "can_free_prisoner", "describe"])

@@ -144,8 +144,10 @@ def update_heartbeat(_result: object) -> None:
             for run in session.cells.values()
             if run.defined
         ]
-        html = render("widgets/heartbeat.html", outdated=outdated, ran=ran)
-        _heartbeat().children[0].value = html
+        # They are apart, because each change of a stylesheet makes the browser restyle the page.
+        styles, data, _script = _heartbeat().children
+        styles.value = render("widgets/old_cards.html", numbers=outdated)
+        data.value = render("widgets/ran.html", ran=ran)
 
 
 def render_result(result: Result) -> str:

@@ -11,7 +11,6 @@ from lessons.checking.running.namespace import Dependencies, Namespace
 from lessons.checking.running.runner import Case
 from lessons.jupyter.rendering import render
 from lessons.jupyter.session import session
-from lessons.jupyter.widgets.live_rules import BrokenRule, outdated_rule
 from lessons.jupyter.widgets.panel import Panel, button, html, styled
 from lessons.jupyter.widgets.warnings import deletion_warning, duplicate_warning
 from lessons.language import _
@@ -32,7 +31,7 @@ class GamePanel(Panel):
 
     def __init__(self, lesson: Lesson, parts: Sequence[Any], stylesheet: str) -> None:
         self.lesson = lesson
-        self._header, self._exercises = html(), html()
+        self._header, self._exercises = html(), html(classes="lessons-exercises")
         super().__init__([self._header, *parts, self._exercises], stylesheet)
         self.root.children = (html(render("widgets/beside.html"), "lessons-away"), self.box)
         self._bring_forward()
@@ -43,12 +42,11 @@ class GamePanel(Panel):
 
     def refresh(self) -> None:
         """Take up the learner's rules as they now are, and list the state of each."""
-        trouble = self.reload_rules()
+        self.reload_rules()
         namespace, lesson = session.namespace(), self.lesson
         rows = [self._row(exercise, namespace) for exercise in lesson.exercises]
         used = Dependencies(namespace, *lesson.names)
-        outdated = outdated_rule(used)
-        warnings = [*(outdated.story if outdated and not trouble else ()), deletion_warning(used)]
+        warnings = [deletion_warning(used)]
         warnings += [duplicate_warning(exercise, lesson) for exercise in lesson.exercises]
         self._exercises.value = render(
             "widgets/exercises.html",
@@ -58,8 +56,8 @@ class GamePanel(Panel):
             has_built_in=any(row.status is Status.NOT_STARTED for row in rows),
         )
 
-    def reload_rules(self) -> BrokenRule | None:
-        """Redraw the game if a rule has changed. Return the trouble that it shows, if any."""
+    def reload_rules(self) -> None:
+        """Redraw the game if one of the learner's rules has changed."""
         raise NotImplementedError
 
     def can_load(self, exercise: Exercise, case: Case) -> bool:

@@ -112,9 +112,9 @@ def open_panels() -> list[Panel]:
 
 
 def invisible_box() -> Any:
-    """Return a box that takes no room on the page. It holds an HTML widget, and then a script."""
+    """Return a box that takes no room on the page. It holds two HTML widgets and a script."""
     script = render("widgets/page.html", stylesheets=[], scripts=["edited.js"])
-    return _box(_RootBox, "lessons-live lessons-sign", html(), html(script))
+    return _box(_RootBox, "lessons-live lessons-sign", html(), html(), html(script))
 
 
 def html(markup: str = "", classes: str = "") -> Any:

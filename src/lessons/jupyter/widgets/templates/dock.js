@@ -100,6 +100,8 @@ window.addEventListener("keydown", (event) => {
 }, true);
 
 // Each game's stylesheet announces it. The timer notices the rest, such as a resize or a restart.
-document.addEventListener("load", () => requestAnimationFrame(update), true);
+document.addEventListener("load", ({ target }) => {
+  if (target.closest?.(".lessons-game")) requestAnimationFrame(update);
+}, true);
 setInterval(update, 250);
 requestAnimationFrame(update);

@@ -24,6 +24,8 @@ function look() {
 }
 
 document.addEventListener("visibilitychange", () => [...watched.keys()].forEach(report));
-document.addEventListener("load", () => requestAnimationFrame(look), true);
+document.addEventListener("load", ({ target }) => {
+  if (target.closest?.(".lessons-game")) requestAnimationFrame(look);
+}, true);
 setInterval(look, 2000);
 requestAnimationFrame(look);
