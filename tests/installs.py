@@ -97,7 +97,7 @@ def binder(folder):
     recipe = run(
         python, "-m", "repo2docker", *options, folder / "clone", capture_output=True, text=True
     )
-    assert "environment.yml" in recipe.stdout + recipe.stderr
+    assert all(file in recipe.stdout + recipe.stderr for file in ("environment.yml", "postBuild"))
     pinned = re.search(r"python=([\d.]+)", (ROOT / "environment.yml").read_text("utf-8"))[1]
     assert f"environment for python={pinned}" in recipe.stderr, recipe.stderr
 

@@ -66,6 +66,10 @@ def main(new_languages: list[str]) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
             print(path.relative_to(ROOT))
+        for path in catalogues.catalogues(code) if code != language.ENGLISH else ():
+            for entry in catalogues.read(path):
+                if entry.id and (entry.fuzzy or not all([*entry.string] or [""])):
+                    print(f"To translate in {path.relative_to(ROOT)}: {str(entry.id)[:60]}")
 
 
 if __name__ == "__main__":

@@ -130,7 +130,7 @@ class Notebook:
 
     def __init__(self, page, address, needs_kernel=True):
         self.page = page
-        self.panel = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
+        self.panel = page.locator(".jp-NotebookPanel:not([aria-hidden=true])")
         self.cells = self.panel.locator(".jp-Cell")
         self.game = self.panel.locator("> .lessons-game")  # The one beside the notebook.
         page.goto(address)
@@ -179,7 +179,7 @@ class Notebook:
 
     def play(self, number, code):
         """Run a cell that opens a game, and return the panel once it holds that game."""
-        self.run(number, code).get_by_text("is in the panel beside").wait_for()
+        self.run(number, code).locator(".lessons-away").wait_for()
         return self.game
 
     def append(self, code):

@@ -69,7 +69,7 @@ def test_coming_back(open_notebook, server):
     notebook.page.reload()
     notebook.wait_for_kernel()
     all_is_from_earlier()
-    notebook.output(1).locator("summary").click()
+    notebook.output(1).locator("summary").first.click()
     notebook.output(1).get_by_role("radio").last.check()
     expect(notebook.output(1).locator(".step:visible")).to_contain_text("Restituisce")
     expect(notebook.run(1).locator(".advice")).to_contain_text("Python ha dimenticato")

@@ -3,6 +3,13 @@ from playwright.sync_api import expect
 from tests.browser.jupyter import SETUP
 from tests.support import ROOT
 
+END_OF_LINE = """line => {
+    line.scrollIntoView({block: "center"});
+    const text = document.createRange();
+    text.selectNodeContents(line);
+    return text.getBoundingClientRect().toJSON();
+}"""
+
 
 def test_run_all_on_the_pet_handout_opens_one_pet_that_waits(open_notebook):
     notebook = open_notebook("02_virtual_pet.ipynb")
@@ -25,7 +32,8 @@ def test_a_double_click_selects_the_blank(open_notebook, server):
     notebook.run(notebook.find("set_language"))
     notebook.select(number := notebook.find("guess=____"))
     cell = notebook.panel.locator(f"[data-windowed-list-index='{number}']")
-    cell.get_by_text("____").dblclick()
+    text = cell.locator(".cm-line").last.evaluate(END_OF_LINE)
+    notebook.page.mouse.dblclick(text["right"] - 20, text["top"] + 8)
     notebook.page.keyboard.type("32")
     notebook.page.keyboard.press("Control+Enter")
     expect(cell).to_contain_text("Yes, it is 32")

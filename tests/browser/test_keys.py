@@ -44,7 +44,7 @@ def test_each_key_and_none_of_jupyters_shortcuts(notebook):
 
 
 def test_modifiers_and_auto_repeat_are_not_game_keys(notebook):
-    pet, keyboard = notebook.run(1, PAUSED), notebook.page.keyboard
+    pet, keyboard = notebook.play(1, PAUSED), notebook.page.keyboard
     field = pet.get_by_label("Pet keys")
     field.click()
     keyboard.press("Control+s")
@@ -57,7 +57,7 @@ def test_modifiers_and_auto_repeat_are_not_game_keys(notebook):
 
 
 def test_it_can_be_played_without_a_mouse(notebook):
-    pet, keyboard = notebook.run(1, PAUSED), notebook.page.keyboard
+    pet, keyboard = notebook.play(1, PAUSED), notebook.page.keyboard
     field = pet.get_by_label("Pet keys")
     expect(field).to_be_visible()
     notebook.js("panel.content.mode = 'command'; panel.content.activeCell.node.focus();")

@@ -32,7 +32,7 @@ def explore(rule: object = None) -> None:
 
 @command
 def bug_hunt(*camp: object) -> None:
-    """Show the suspect, or try it on four booleans: knight, archer, prisoner, dog."""
+    """Show a function with a bug, or try it on four booleans: knight, archer, prisoner, dog."""
     if not camp:
         show_suspect(CAN_FREE_PRISONER, suspect)
     elif len(camp) == 4 and all(type(fact) is bool for fact in camp):

@@ -93,7 +93,7 @@ class Answer:
         return list(self.lesson.exercises[:position])
 
     def contained(self) -> AbstractContextManager[None]:
-        """Return a context after which nothing that the answer has rebound stays so."""
+        """Return a context manager that undoes the answer's assignments to global variables."""
         is_copied = self.dependencies.is_copyable  # Then it cannot reach the learner's variables.
         return bindings_restored({} if is_copied else self.namespace.variables)
 

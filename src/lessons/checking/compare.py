@@ -39,7 +39,10 @@ def with_hidden_cases(exercise: Exercise) -> Exercise:
 
 
 def is_open_ended(exercise: Exercise) -> bool:
-    """Whether an answer may be right and yet quite unlike the model, as a strategy may."""
+    """Whether an exercise has both a `trial` and an `accepts` of its own, as a strategy does.
+
+    A right answer to it may be quite unlike the model.
+    """
     return exercise.trial is not call_once and exercise.accepts is not is_expected
 
 

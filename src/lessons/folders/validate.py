@@ -82,7 +82,7 @@ def _describe_error(error: BaseException, declaration: Path) -> str:
 
 
 def _mistakes_in(lesson: Lesson, declaration: Path) -> Iterator[str]:
-    """Yield the author's mistakes. Each check takes it that those before it found nothing."""
+    """Yield the author's mistakes. Take only the first: later checks could crash on it."""
     declared = _line_with("LESSON", declaration)
     if why := why_not_a_name(lesson.name):
         yield f"{declared}: {why}"

@@ -42,7 +42,7 @@ def tournament(strategy: object = None) -> None:
 
 @command
 def bug_hunt(*case: object) -> None:
-    """Show the suspect, or try it on the rival's pawns, the rival, and a square."""
+    """Show a function with a bug, or try it on the rival's pawns, the rival, and a square."""
     match case:
         case []:
             show_suspect(BUMPED, suspect)

@@ -157,7 +157,10 @@ class Race:
             self.broken = broken
 
     def _offer_or_play(self) -> None:
-        """Draw a card, and then list Yellow's moves, or else take a turn that needs no choice."""
+        """List Yellow's moves for the card in hand, or else take a turn that needs no choice.
+
+        It first draws a card if none is held. It raises BrokenRule if Yellow never gets a move.
+        """
         if len(self.turns) > MAX_TURNS:
             stuck = _("You never get a move. Check your `legal_moves` and your `next_player`.")
             raise BrokenRule([stuck])

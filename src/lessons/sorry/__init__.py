@@ -29,7 +29,7 @@ def explore(
 
 @command
 def bug_hunt(*pieces: object) -> None:
-    """Show the suspect, or try it on a list of pieces."""
+    """Show a function with a bug, or try it on a list of pieces."""
     if pieces:
         try_suspect(DRAW_BOARD, suspect, (read_pieces(pieces if pieces[1:] else pieces[0]),))
     else:

@@ -61,7 +61,7 @@ def timer(handler: object = None, seconds: float = 0.5) -> None:
 
 @command
 def bug_hunt(*unnamed: object, **stats: object) -> None:
-    """Show the suspect, or try it on a new pet with these stats changed: `bug_hunt(sleep=5)`."""
+    """Show a `tick` with a bug, or try it on a pet with some stats changed: `bug_hunt(sleep=5)`."""
     pet = _new_pet()
     if unnamed or stats.keys() - pet.keys():
         raise UserError(_("Name each stat that you change, like this: `{call}`", call="hunger=5"))

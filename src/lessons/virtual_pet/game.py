@@ -114,7 +114,7 @@ def is_key(value: object) -> bool:
 
 
 def keys_chosen(caretaker: Function, ticks: int) -> list[Any]:
-    """Let a caretaker look after a new pet, and return its choice at each tick.
+    """Let a caretaker look after a new pet, and return the key that it presses at each tick.
 
     The list ends early if the pet dies, or with the first choice that is not a key.
     """

@@ -114,9 +114,10 @@ def _cell_text(cell: dict[str, object]) -> str:
 
 
 def guess_language(content: bytes) -> str:
-    """Return the code of the language that a notebook is in, or "" if nothing in it says.
+    """Return the code of a notebook's language, by its `set_language` or its commonest words.
 
-    It works on the file's text, so that the owner of a damaged notebook is told in their language.
+    It is "" if neither tells. It works on the file's text, so that the owner of a damaged
+    notebook is told in their language.
     """
     text = decode_text(content[:200_000])
     if chosen := language.chosen_in(text):

@@ -91,7 +91,8 @@ def _as_python_has_it(namespace: Namespace, lesson: Lesson) -> Namespace:
 def _with_handouts_models(lesson: Lesson, handout: Lesson | None) -> Lesson:
     """Give a teacher's lesson the model answers that the student's own handout carries, if any.
 
-    The grader sends none. But on screen they stood in for wrong helpers, so here they must too.
+    The grader sends no models to a student's process. But in the student's own Jupyter, those of
+    an open handout stood in for wrong helpers, and the grade must agree with what they saw.
     """
     if lesson.is_open or not handout or not handout.is_open:
         return lesson

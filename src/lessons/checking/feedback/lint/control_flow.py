@@ -28,7 +28,7 @@ from lessons.language import diagnosis
 
 
 def print_for_return(context: EditContext) -> Iterator[Edit]:
-    """Suspect a `print` of being meant as a `return`."""
+    """Yield an edit that turns a final `print` into a `return`, if the answer gave None."""
     message = diagnosis(
         "print-for-return",
         "This line prints its result. `print` shows a value to you; only `return` hands it back.",
@@ -44,7 +44,7 @@ def print_for_return(context: EditContext) -> Iterator[Edit]:
 
 
 def unreachable(context: EditContext) -> Iterator[Edit]:
-    """Suspect a `return` that keeps the lines after it from ever running."""
+    """Yield edits that drop or merge a `return` which keeps later lines from ever running."""
     message = diagnosis(
         "unreachable",
         "Before Python gets to line {number}, a `return` has always ended the function. So that "
@@ -68,7 +68,7 @@ def unreachable(context: EditContext) -> Iterator[Edit]:
 
 
 def return_in_loop(context: EditContext) -> Iterator[Edit]:
-    """Suspect a loop that meets a `return` in its first round, whichever way it goes."""
+    """Yield edits that move a `return` out of a loop which always ends in its first round."""
     message = diagnosis(
         "return-in-loop",
         "`return` ends the whole function, and every way through this loop meets one. So the loop "
@@ -84,7 +84,7 @@ def return_in_loop(context: EditContext) -> Iterator[Edit]:
 
 
 def return_decides_alone(context: EditContext) -> Iterator[Edit]:
-    """Suspect `if x: return True` of answering for all the questions, where each must hold."""
+    """Yield an edit for `if x: return True`, where every one of several conditions must hold."""
     message = diagnosis(
         "return-decides-alone",
         "This `return` ends the function as soon as one condition holds, so the others are never "
@@ -102,7 +102,7 @@ def return_decides_alone(context: EditContext) -> Iterator[Edit]:
 
 
 def return_before_a_step(context: EditContext) -> Iterator[Edit]:
-    """Suspect a `return` that comes before the line that would have mended a wrong key."""
+    """Yield an edit for a `return` that comes before the line which would mend a wrong key."""
     message = diagnosis(
         "return-too-early",
         "`return` ends the whole function. Here it came first, so the steps under it never ran.",
@@ -114,7 +114,7 @@ def return_before_a_step(context: EditContext) -> Iterator[Edit]:
 
 
 def list_changed_in_loop(context: EditContext) -> Iterator[Edit]:
-    """Suspect a loop of removing items from the very list that it goes through."""
+    """Yield an edit for a loop that removes items from the very list that it goes through."""
     message = diagnosis(
         "list-changed-in-loop",
         "This line takes items out of `{name}` while the loop is going through it, so the loop "
@@ -129,7 +129,7 @@ def list_changed_in_loop(context: EditContext) -> Iterator[Edit]:
 
 
 def loop_variable_replaced(context: EditContext) -> Iterator[Edit]:
-    """Suspect an assignment to a loop's variable of being meant to change the list."""
+    """Yield an edit for an assignment to a loop's variable that was meant to change the list."""
     message = diagnosis(
         "item-replaced",
         "This line only gives the name `{name}` another value. What the loop is going through "
@@ -146,7 +146,7 @@ def loop_variable_replaced(context: EditContext) -> Iterator[Edit]:
 
 
 def reset_in_loop(context: EditContext) -> Iterator[Edit]:
-    """Suspect a line that starts a total or a list afresh in every round of a loop."""
+    """Yield an edit for a line that starts a total or a list afresh in every round of a loop."""
     message = diagnosis(
         "reset-in-loop",
         "This line starts `{name}` afresh in every round, so after the loop only the last round's "
@@ -161,7 +161,7 @@ def reset_in_loop(context: EditContext) -> Iterator[Edit]:
 
 
 def best_never_updated(context: EditContext) -> Iterator[Edit]:
-    """Suspect `if gain > most:` in a loop that never changes `most`."""
+    """Yield an edit for `if gain > most:` in a loop that never changes `most`."""
     message = diagnosis(
         "never-updated",
         "`{name}` is never changed in this loop, so every round is compared with its first value, "
@@ -181,7 +181,7 @@ def best_never_updated(context: EditContext) -> Iterator[Edit]:
 
 
 def condition_never_changes(context: EditContext) -> Iterator[Edit]:
-    """Suspect an endless `while` loop of changing nothing that its condition depends on."""
+    """Yield an edit for an endless `while` loop that changes nothing which its condition reads."""
     message = diagnosis(
         "loop-never-changes",
         "Nothing inside this loop changes its condition, so once it has started it never ends.",

@@ -32,7 +32,7 @@ REPRS = {"int": r"-?\d+$", "str": "['\"]", "list": r"\[", "tuple": r"\(", "bool"
 
 
 def library_rebound(context: EditContext) -> Iterator[Edit]:
-    """Suspect `random.seed = 1` of being meant as `random.seed(1)`."""
+    """Yield an edit that turns `random.seed = 1` into `random.seed(1)`."""
     message = diagnosis(
         "library-rebound",
         "This line replaces `{name}` with a value, and never calls it. To call a function, put the "
@@ -47,7 +47,7 @@ def library_rebound(context: EditContext) -> Iterator[Edit]:
 
 
 def parameter_overwritten(context: EditContext) -> Iterator[Edit]:
-    """Suspect a line that gives a parameter a new value before its own has been used."""
+    """Yield an edit for a line that replaces a parameter before its value has been used."""
     message = diagnosis(
         "parameter-overwritten",
         "This line gives `{name}` a new value, so the one that was passed in is lost. A parameter "
@@ -62,7 +62,7 @@ def parameter_overwritten(context: EditContext) -> Iterator[Edit]:
 
 
 def function_not_called(context: EditContext) -> Iterator[Edit]:
-    """Suspect the name of an exercise or a method, without brackets, of being meant as a call."""
+    """Yield an edit that adds the missing brackets after the name of an exercise or a method."""
     not_called = diagnosis(
         "function-not-called",
         "`{name}` is only named here, and not called. A call has round brackets, with its values "
@@ -93,7 +93,7 @@ def function_not_called(context: EditContext) -> Iterator[Edit]:
 
 
 def none_kept(context: EditContext) -> Iterator[Edit]:
-    """Suspect `deck = deck.sort()` of keeping the None that such a method returns."""
+    """Yield an edit for `deck = deck.sort()`, which keeps the None that such a method returns."""
     message = diagnosis(
         "none-kept",
         "`.{name}` only makes a change, and returns `None`. This line takes that `None` for the "
@@ -109,7 +109,7 @@ def none_kept(context: EditContext) -> Iterator[Edit]:
 
 
 def always_true(context: EditContext) -> Iterator[Edit]:
-    """Suspect a constant that stands where a condition should, as in `key == "f" or "F"`."""
+    """Yield edits for a constant that stands where a condition should, as in `key == "f" or "F"`."""
     message = diagnosis(
         "always-true",
         "On its own, `{part}` always counts as true. Each condition needs a whole comparison.",
@@ -129,7 +129,7 @@ def always_true(context: EditContext) -> Iterator[Edit]:
 
 
 def quoted_value(context: EditContext) -> Iterator[Edit]:
-    """Suspect the quotes round a number, a boolean or the name of a variable."""
+    """Yield an edit that takes the quotes off a number, a boolean or the name of a variable."""
     message = diagnosis(
         "quoted-value",
         "Quotes make `{part}` a piece of text. Write the value itself, with no quotes round it.",
@@ -147,7 +147,7 @@ def quoted_value(context: EditContext) -> Iterator[Edit]:
 
 
 def types_compared(context: EditContext) -> Iterator[Edit]:
-    """Suspect an `==` whose two sides the replay saw to be of different types."""
+    """Yield edits for an `==` whose two sides the replay saw to be of different types."""
     message = diagnosis(
         "kinds-compared", "This compares {kind} with {other}. Compare two things of one kind."
     )
@@ -168,7 +168,7 @@ def _type_seen(node: ast.expr, context: EditContext) -> str:
 
 
 def list_in_list(context: EditContext) -> Iterator[Edit]:
-    """Suspect `[[0] * 4] * 2` of sharing one list, and `.append([...])` of nesting one."""
+    """Yield edits for `[[0] * 4] * 2`, which shares one list, and for `.append([...])`."""
     shared = diagnosis(
         "list-shared",
         "Multiplying does not copy the inner list: every place holds the very same one. A change "
@@ -194,7 +194,7 @@ def _may_be_a_list(node: ast.expr, context: EditContext) -> bool:
 
 
 def value_thrown_away(context: EditContext) -> Iterator[Edit]:
-    """Suspect a line that works out a value, and neither keeps nor returns it."""
+    """Yield edits that keep or return the value of a line which only works it out."""
     not_returned = diagnosis(
         "no-return", "This line has your result, but does not hand it back. Put `return` in front."
     )
@@ -238,7 +238,7 @@ def ways_to_keep(value: Any) -> Iterator[ast.stmt]:
 
 
 def copied_value(context: EditContext) -> Iterator[Edit]:
-    """Suspect `hunger = pet["hunger"]` of being taken for a link, where it only makes a copy."""
+    """Yield an edit for `hunger = pet["hunger"]`, where a change to the copy was meant for the pet."""
     copy_changed = diagnosis(
         "copy-changed",
         "`{name}` is only a copy of `{place}`. This line changes the copy, and the dictionary "
@@ -271,7 +271,7 @@ def copied_value(context: EditContext) -> Iterator[Edit]:
 
 
 def key_as_variable(context: EditContext) -> Iterator[Edit]:
-    """Suspect `food = 0` or `pet.food` of being meant as `pet["food"]`."""
+    """Yield an edit that turns `food = 0` or `pet.food` into `pet["food"]`."""
     bare = diagnosis(
         "key-as-variable",
         "`{part}` on its own is just a variable, and no part of the dictionary. Use the "
@@ -299,7 +299,7 @@ def key_as_variable(context: EditContext) -> Iterator[Edit]:
 
 
 def result_overwritten(context: EditContext) -> Iterator[Edit]:
-    """Suspect an assignment of replacing a result that an earlier line had worked out."""
+    """Yield edits for an assignment that replaces a result which an earlier line worked out."""
     message = diagnosis(
         "result-overwritten",
         "`{name}` already held a part of the answer, and this line replaces it. An `=` throws the "

@@ -83,7 +83,10 @@ class _Search:
         self._helpful: list[_Candidate] = []
 
     def try_single_edits(self) -> None:
-        """Try each edit, the smallest first, until no smaller repair can be left."""
+        """Try each edit, the smallest first, and keep those that repair the answer or help it.
+
+        It stops once the remaining edits are all larger than a repair that it has found.
+        """
         self._first_scores = self._bench.scores()
         for candidate in self._improvements(self._failing, ADDITION):
             if not candidate.edit.is_probe and self._bench.first_failing_case() is None:

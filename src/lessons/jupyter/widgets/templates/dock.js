@@ -56,7 +56,7 @@ function arrange(tab) {
 }
 
 function update() {
-  const tabs = document.querySelectorAll(".jp-NotebookPanel:not(.lm-mod-hidden)");
+  const tabs = document.querySelectorAll(".jp-NotebookPanel:not([aria-hidden=true])");
   for (const tab of [...tabs, document.body]) arrange(tab);
   // ipywidgets cannot set these attributes, and a live region has to outlast its content.
   for (const line of document.querySelectorAll(".lessons-news:not([role])")) line.role = "status";
