@@ -5,31 +5,46 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.jupyter import QUIET_CHROMIUM, SETUP, Notebook, find_chromium, serve
-from tests.support import ROOT, answers
+from tests.browser.jupyter import QUIET_CHROMIUM, SETUP, TOKEN, Notebook, find_chromium, serve
+from tests.support import ROOT, answers, edited, model
 
 
-def take(notebook: Notebook, folder: Path) -> None:
+def take_games(notebook: Notebook, folder: Path) -> None:
     notebook.run(0)
-    camp = notebook.run(1, "annalyn.explore()")
+    camp = notebook.play(1, "annalyn.explore()")
     for label in ("Knight awake", "Prisoner awake", "Dog present"):
         camp.get_by_label(label, exact=True).check()
     expect(camp.locator(".dog")).to_be_visible()
-    camp.locator(".lessons-game").screenshot(path=folder / "annalyn.png")
+    camp.screenshot(path=folder / "annalyn.png")
 
-    pet = notebook.run(1, "virtual_pet.play(interval=0.5)")
+    pet = notebook.play(1, "virtual_pet.play(interval=0.5)")
+    pet.get_by_label("Pet keys").press("b")
     expect(pet).to_contain_text("Hunger: 14")
-    pet.get_by_label("Pet keys").press_sequentially("bf")
+    pet.get_by_label("Pet keys").press("f")
     expect(pet).to_contain_text("Yum!")
-    pet.locator(".lessons-game").screenshot(path=folder / "pet.png")
+    pet.screenshot(path=folder / "pet.png")
 
-    board = notebook.run(1, "sorry.explore([2, 20, 66, 44])")
-    board.locator(".lessons-game").screenshot(path=folder / "sorry.png", animations="disabled")
+    board = notebook.play(1, "sorry.explore([2, 20, 66, 44])")
+    board.screenshot(path=folder / "sorry.png", animations="disabled")
 
-    race = notebook.run(1, "race.play(seed=4)")
-    race.get_by_label("Race keys").press_sequentially("1213141234112233", delay=150)
+    race = notebook.play(1, "race.play(seed=4)")
+    race.get_by_label("Race keys").press_sequentially("1213141234112233", delay=700)
     notebook.evaluate("1")
-    race.locator(".lessons-game").screenshot(path=folder / "race.png", animations="disabled")
+    race.screenshot(path=folder / "race.png", animations="disabled")
+
+
+def take_lesson(notebook: Notebook, folder: Path) -> None:
+    """Photograph a wrong answer, its card and the game together."""
+    for text in ("set_language", "virtual_pet.play("):
+        notebook.run(notebook.find(text))
+    for name in ("new_pet", "rest"):
+        notebook.run(notebook.find(f"def {name}("), model(name))
+    number = notebook.find("def feed(")
+    card = notebook.run(number, edited("feed", "> 8", ">= 8") + '\n\ncheck("feed")')
+    card.get_by_role("button", name="Try this case in the game").click()
+    expect(notebook.game).to_contain_text("This is the pet from your check")
+    card.evaluate("card => card.closest('.jp-Cell').scrollIntoView()")
+    notebook.page.screenshot(path=folder / "lesson.png", animations="disabled")
 
 
 if __name__ == "__main__":
@@ -39,6 +54,13 @@ if __name__ == "__main__":
         sync_playwright() as driver,
     ):
         browser = driver.chromium.launch(executable_path=find_chromium(), args=QUIET_CHROMIUM)
-        page = browser.new_page(viewport={"width": 1250, "height": 2200})
-        written = "\n".join([SETUP, *answers("annalyn"), *answers("virtual_pet")[2:7]])
-        take(Notebook(page, server.address_of(server.write(written, ""))), ROOT / "docs/pictures")
+        page, pictures = (
+            browser.new_page(viewport={"width": 1366, "height": 768}),
+            ROOT / "docs/pictures",
+        )
+        notebook = Notebook(page, f"{server.url}lab/tree/02_virtual_pet.ipynb?token={TOKEN}")
+        take_lesson(notebook, pictures)
+        notebook.open(
+            server.write("\n".join([SETUP, *answers("annalyn"), *answers("virtual_pet")[2:7]]), "")
+        )
+        take_games(notebook, pictures)

@@ -19,6 +19,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.jupyter import QUIET_CHROMIUM, SETUP, Notebook, find_chromium, serve
 from tests.support import EXERCISES, ROOT, answers, model
 
+LAPTOP = {"width": 1366, "height": 768}
 ROUNDS, PRESSES = 2, 50
 # Every rule is the learner's, which is the slow way, and the pet is rich enough for every press.
 FULL_PET = "\n".join([*answers("virtual_pet"), "virtual_pet.play()"]).replace(
@@ -75,7 +76,7 @@ PACES = {"a quick player": (60, 160), "a flurry": (0, 17)}
 
 
 def press_keys(notebook, code, pace):
-    output = notebook.run(1, code)
+    output = notebook.play(1, code) if code is FULL_PET else notebook.run(1, code)
     if code is FULL_PET:
         output.get_by_label("Pet keys").click()
     else:
@@ -139,7 +140,9 @@ def main(folder, stack):
     for name in ("stock", "lessons start"):
         (folder / name).mkdir()
         server = stack.enter_context(serve(folder / name, stock=name == "stock"))
-        notebooks[name] = Notebook(browser.new_page(), server.address_of(server.write(SETUP, "")))
+        notebooks[name] = Notebook(
+            browser.new_page(viewport=LAPTOP), server.address_of(server.write(SETUP, ""))
+        )
         notebooks[name].run(0)
     checks = check_times(notebooks["stock"])
     slowest = max(checks, key=checks.get)

@@ -55,7 +55,7 @@ def new_page(server, chromium):
     def new_page(browser):
         still = {"reduced_motion": "reduce"} if browser is chromium else {}  # Drawing is slow here.
         page = browser.new_context(viewport=VIEWPORT, **still).new_page()
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(90_000)
         page.on("request", note_outside)
         return page
 

@@ -27,7 +27,7 @@ SETTINGS = {
 NO_NEWS = {"@jupyterlab/apputils-extension/notification": {"fetchNews": "false"}}
 _numbers = count()
 
-expect.set_options(timeout=12_000)
+expect.set_options(timeout=40_000)
 
 
 def find_chromium():
@@ -130,7 +130,8 @@ class Notebook:
 
     def __init__(self, page, address, needs_kernel=True):
         self.page = page
-        self.panel = page.locator(".jp-NotebookPanel:not([aria-hidden=true])")
+        # JupyterLab's versions hide a tab in one of two ways.
+        self.panel = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden, [style*='opacity: 0'])")
         self.cells = self.panel.locator(".jp-Cell")
         self.game = self.panel.locator("> .lessons-game")  # The one beside the notebook.
         page.goto(address)

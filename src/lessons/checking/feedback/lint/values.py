@@ -109,7 +109,7 @@ def none_kept(context: EditContext) -> Iterator[Edit]:
 
 
 def always_true(context: EditContext) -> Iterator[Edit]:
-    """Yield edits for a constant that stands where a condition should, as in `key == "f" or "F"`."""
+    """Yield edits for a constant that is used as a condition, as in `key == "f" or "F"`."""
     message = diagnosis(
         "always-true",
         "On its own, `{part}` always counts as true. Each condition needs a whole comparison.",
@@ -238,7 +238,7 @@ def ways_to_keep(value: Any) -> Iterator[ast.stmt]:
 
 
 def copied_value(context: EditContext) -> Iterator[Edit]:
-    """Yield an edit for `hunger = pet["hunger"]`, where a change to the copy was meant for the pet."""
+    """Yield an edit for `hunger = pet["hunger"]`, if changing the copy should change the pet."""
     copy_changed = diagnosis(
         "copy-changed",
         "`{name}` is only a copy of `{place}`. This line changes the copy, and the dictionary "

@@ -16,7 +16,9 @@ const rankOf = (game) => (isLive(game) ? Number(headerOf(game).dataset.rank) : 0
 
 function gamesIn(tab) {
   const games = [...tab.querySelectorAll(".lessons-header")].map((each) => each.closest(".lessons-game"));
-  return games.filter((game) => tabOf(game) === tab).sort((a, b) => rankOf(b) - rankOf(a));
+  // On a tie, as among games whose kernel is gone, the one in the panel stays there.
+  const order = (game) => rankOf(game) + (game.parentElement === tab ? 0.5 : 0);
+  return games.filter((game) => tabOf(game) === tab).sort((a, b) => order(b) - order(a));
 }
 
 function setDocked(game, tab, isDocked) {
@@ -56,7 +58,7 @@ function arrange(tab) {
 }
 
 function update() {
-  const tabs = document.querySelectorAll(".jp-NotebookPanel:not([aria-hidden=true])");
+  const tabs = document.querySelectorAll(".jp-NotebookPanel:not(.lm-mod-hidden)");
   for (const tab of [...tabs, document.body]) arrange(tab);
   // ipywidgets cannot set these attributes, and a live region has to outlast its content.
   for (const line of document.querySelectorAll(".lessons-news:not([role])")) line.role = "status";

@@ -34,7 +34,7 @@ function editedFunctions(tab) {
 }
 
 setInterval(() => {
-  for (const tab of document.querySelectorAll(".jp-NotebookPanel:not([aria-hidden=true])")) {
+  for (const tab of document.querySelectorAll(".jp-NotebookPanel:not(.lm-mod-hidden)")) {
     if (!sheets.has(tab)) sheets.set(tab, tab.appendChild(document.createElement("style")));
     const users = editedFunctions(tab).map((name) => `[data-uses~="${CSS.escape(name)}"]`);
     const rule = `#${CSS.escape(tab.id)} :is(${users}) { --if-edited: block; --unless-edited: none; }`;
