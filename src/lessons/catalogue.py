@@ -17,6 +17,11 @@ def load(name: str) -> Lesson:
     return lesson
 
 
+def is_exam() -> bool:
+    """Whether this notebook's set-up cell carries an exam."""
+    return any(lesson.is_exam for lesson in unpacked.values())
+
+
 def graded() -> dict[str, Lesson]:
     """Load the course's own graded lessons, and return them by name."""
     return {name: load(name) for name in NAMES}

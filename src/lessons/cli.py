@@ -48,7 +48,7 @@ def _run(options: argparse.Namespace, others: list[str]) -> int:
         case "build":
             from lessons.publishing.build import build
 
-            print(*build(options.folder, options.private, options.language), sep="\n")
+            print(*build(options.folder, options.private, options.language, options.exam), sep="\n")
         case "site":
             from lessons.publishing import site
 
@@ -93,6 +93,7 @@ def _parser() -> argparse.ArgumentParser:
     build = commands.add_parser("build", help="write the handout and solution of your own lesson")
     build.add_argument("folder", type=Path)
     build.add_argument("--private", action="store_true", help="give students no model answers")
+    build.add_argument("--exam", action="store_true", help="as --private, and checks give no help")
     build.add_argument("--language", choices=language.available(), default=language.ENGLISH)
 
     site = commands.add_parser("site", help="build the course as a static site")

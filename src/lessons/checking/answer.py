@@ -6,20 +6,23 @@ is written but wrong, it is run again with the model answer in that helper's pla
 
 import inspect
 import re
-from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
+from types import FunctionType
 from typing import Any
 
+from lessons.checking.bans import banned_use
 from lessons.checking.compare import answer_key, outcomes_of
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.result import Attempt
-from lessons.checking.running.isolation import bindings_restored
+from lessons.checking.running.isolation import among_copies_of, bindings_restored
 from lessons.checking.running.limits import Function, Limits
 from lessons.checking.running.namespace import Dependencies, Namespace
 from lessons.checking.running.runner import Observation, run
 from lessons.checking.running.source import (
+    BLANK,
     Source,
     accepts_arguments,
     cell_of,
@@ -27,7 +30,7 @@ from lessons.checking.running.source import (
     source_of,
     text_of,
 )
-from lessons.checking.running.values import closest_name
+from lessons.checking.running.values import closest_name, plain_copy
 
 # The last few of each exercise, the newest first. A notebook may hold several copies of one.
 _latest_answers: dict[Exercise, list["Answer"]] = {}
@@ -57,6 +60,14 @@ def wrong_answers(
     return [answer.exercise for answer in used if answer.is_written and not answer.passes]
 
 
+def is_begun(exercise: Exercise, variables: Mapping[str, Any]) -> bool:
+    """Whether the learner has put something in place of an exercise's blank."""
+    answer = variables.get(exercise.name, ...)
+    if exercise.kind == "code":
+        return callable(answer) and is_started(answer)
+    return answer is not ... and not (type(answer) is str and answer.strip() in ("", BLANK))
+
+
 def models_by_name(lesson: Lesson, names: Iterable[str]) -> dict[str, Function]:
     return {each.name: each.model for each in lesson.exercises if each.name in names}
 
@@ -67,10 +78,21 @@ class Answer:
     def __init__(self, exercise: Exercise, namespace: Namespace, lesson: Lesson) -> None:
         self.exercise, self.namespace, self.lesson = exercise, namespace, lesson
         self.function: Any = namespace.variables.get(exercise.name)
-        self.dependencies = Dependencies(namespace, exercise.name)
-        self.is_started = callable(self.function) and is_started(self.function)
+        self.names = [exercise.name, *sorted(filter(self._is_theirs, exercise.snippet_names))]
+        self.dependencies = Dependencies(namespace, *self.names)
+        self.is_started = is_begun(exercise, namespace.variables)
         # A cell that Python could not read counts as written.
         self.is_written = is_started(self.function) or exercise.name in namespace.broken
+
+    def _is_theirs(self, name: str) -> bool:
+        """Whether a snippet takes a name from the learner's variables, and not from rules.py.
+
+        It takes the other exercises. It also takes a class that the notebook has from the lesson,
+        because the grader's own copy of that class would be a different one.
+        """
+        theirs, ours = self.namespace.variables.get(name), self.exercise.rules.get(name)
+        is_given = inspect.isclass(ours) and getattr(theirs, "__module__", "") == ours.__module__
+        return name != self.exercise.name and (name in self.lesson.names or is_given)
 
     def is_same_as(self, other: "Answer", assume_deterministic: bool = False) -> bool:
         """Whether checking the other answer is sure to give the same result as this one."""
@@ -90,12 +112,35 @@ class Answer:
         """The exercises that come before this one in its lesson. A drill has none."""
         names = self.lesson.names
         position = names.index(self.exercise.name) if self.exercise.name in names else 0
-        return list(self.lesson.exercises[:position])
+        return [each for each in self.lesson.exercises[:position] if each.kind == "code"]
 
-    def contained(self) -> AbstractContextManager[None]:
-        """Return a context manager that undoes the answer's assignments to global variables."""
+    @contextmanager
+    def contained(self) -> Iterator[None]:
+        """Run a block among the lesson's files, and then undo its assignments to globals."""
         is_copied = self.dependencies.is_copyable  # Then it cannot reach the learner's variables.
-        return bindings_restored({} if is_copied else self.namespace.variables)
+        with (
+            bindings_restored({} if is_copied else self.namespace.variables),
+            among_copies_of(self.exercise.files),
+        ):
+            yield
+
+    def copies(
+        self, replacements: Mapping[str, object], dependencies: Dependencies | None = None
+    ) -> dict[str, Any]:
+        """Copy the answer, with its helpers and all that its snippets use. Return them by name."""
+        dependencies, variables = dependencies or self.dependencies, self.namespace.variables
+        originals = {each.__name__: each for each in reversed(dependencies.definitions)}
+        originals |= {name: variables[name] for name in self.names if name in variables}
+        copies = dependencies.copy(tuple(originals.values()), replacements)
+        return dict(zip(originals, copies, strict=True)) | {
+            n: replacements[n] for n in self.names if n in replacements
+        }
+
+    def variables_for_snippets(self, copies: Mapping[str, Any]) -> dict[str, Any]:
+        """Return what a snippet sees: rules.py, with these copies in place of the model answers."""
+        names = self.exercise.snippet_names - {*self.lesson.names}
+        given = {name: self.exercise.rules[name] for name in names & self.exercise.rules.keys()}
+        return given | {name: copies[name] for name in self.names if name in copies}
 
     @cached_property
     def passes(self) -> bool:
@@ -105,6 +150,10 @@ class Answer:
     def attempt(self) -> Attempt:
         """What the answer did on every case, or why it could not be run."""
         name, broken = self.exercise.name, self.dependencies.broken
+        if self.exercise.kind != "code":
+            is_there = name in self.namespace.variables
+            seen = [Observation(plain_copy(self.function))] if self.is_started else []
+            return Attempt(seen, obstacle="" if seen else "stub" if is_there else "undefined")
         if name in broken:
             return Attempt(obstacle="problem", problem=broken[name], broken_cell=name)
         if not is_started(self.function) or name in self.namespace.deleted:
@@ -114,8 +163,11 @@ class Answer:
                 return unwritten
         if not callable(self.function):
             return Attempt(obstacle="not callable")
-        if not accepts_arguments(self.function, self.exercise.argument_count):
+        count = self.exercise.argument_count
+        if count is not None and not accepts_arguments(self.function, count):
             return Attempt(obstacle="wrong parameters", sources=self._sources())
+        if banned := banned_use(self.function, self.exercise.banned):
+            return Attempt(obstacle="banned", banned=banned, sources=self._sources())
         with self.contained():
             return self._run_on_its_own_code()
 
@@ -149,16 +201,20 @@ class Answer:
         )
 
     def _run(self, stand_ins: dict[str, Function]) -> list[Observation]:
-        exercise, function, dependencies = self.exercise, self.function, self.dependencies
-        if getattr(function, "__module__", None) == exercise.model.__module__:
-            function = inspect.unwrap(function)  # A cache would hide that it is the model.
+        exercise, key, copies = self.exercise, answer_key(self.exercise), self.copies(stand_ins)
+        origin = [getattr(self.function, name, None) for name in ("__module__", "__name__")]
+        if origin == [exercise.model.__module__, exercise.name]:
+            # It is the model. As an enum, or behind a cache, it might run no line to show that.
+            return [Observation(ran_forbidden=True)]
         return run(
-            dependencies.copy(function, stand_ins),
+            copies[exercise.name],
             exercise.cases,
             Limits(exercise.lines),
             trial=exercise.trial,
             forbidden=[exercise.model] if stand_ins else exercise.models,
-            keep_arguments=answer_key(exercise).checks_arguments,
+            keep_arguments=key.checks_arguments,
+            variables=self.variables_for_snippets(copies),
+            expected_problems=key.errors,
         )
 
     def _is_right(self, observations: list[Observation]) -> bool:
@@ -171,7 +227,7 @@ class Answer:
         if not source_of(self.function):
             return []
         helpers = [
-            f for f in self.dependencies.functions[1:] if f.__name__ not in self.lesson.names
+            f for f in self.dependencies.definitions[1:] if f.__name__ not in self.lesson.names
         ]
         return [source for source in map(source_of, [self.function, *helpers]) if source]
 
@@ -190,7 +246,7 @@ class Answer:
         """Return the name of a function of theirs that is this exercise's, misspelt, or ""."""
         names = [*self.lesson.names, self.exercise.name]
         for name, value in list(self.namespace.variables.items()):
-            is_theirs = inspect.isfunction(value) and value.__module__ == "__main__"
+            is_theirs = isinstance(value, FunctionType | type) and value.__module__ == "__main__"
             if is_theirs and name not in names and closest_name(name, names) == self.exercise.name:
                 return name
         return ""
@@ -213,7 +269,7 @@ def intended_exercise(function: object, lesson: Lesson) -> Exercise | None:
     if not inspect.isfunction(function):
         return None
     checked = re.findall(r"\bcheck\(\W*(\w+)", cell_of(function))
-    for other in lesson.exercises:
+    for other in (each for each in lesson.exercises if each.kind == "code"):
         is_in_its_cell = other.name in checked and function.__name__ not in checked
         has_its_task = function.__doc__ == str(text_of(other.model).task)
         if other.name != function.__name__ and (is_in_its_cell or has_its_task):

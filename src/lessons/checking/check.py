@@ -22,7 +22,7 @@ def check_answer(
     Without `explain`, a failure gets only its status, which is much quicker.
     """
     answer = find_answer(exercise, namespace, lesson)
-    attempt = gather_evidence(answer) if explain else answer.attempt
+    attempt = gather_evidence(answer) if explain and not lesson.is_exam else answer.attempt
     return judge(exercise, attempt, lesson, explain)
 
 
@@ -45,9 +45,11 @@ def gather_evidence(answer: Answer) -> Attempt:
     the grader calls this in the student's process.
     """
     attempt, guard = answer.attempt, Guard()
+    if not attempt.sources:
+        return attempt
     outcomes = outcomes_of(answer.exercise, attempt.observations)
     failing = next((index for index, outcome in enumerate(outcomes) if outcome.fault), None)
-    if failing is None or not attempt.sources:
+    if failing is None:
         return attempt
     problem = outcomes[failing].seen.problem
     if problem and problem.kind == "slow":  # Each further run would take as long.

@@ -1,12 +1,15 @@
 """Compares what an answer did with what the model answer does, case by case."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
 from lessons.checking.exercise import Exercise, Outcome, is_expected, list_cases
+from lessons.checking.running.isolation import among_copies_of
 from lessons.checking.running.limits import Function, Limits
+from lessons.checking.running.problem import Problem
 from lessons.checking.running.runner import MAX_PRINTED, Case, Guard, Observation, call_once, run
+from lessons.checking.running.snippet import Snippet
 from lessons.checking.running.values import plain_copy, values_match
 
 
@@ -18,16 +21,27 @@ class AnswerKey:
     checks_printing: bool  # The model prints, so an answer must print the same.
     checks_arguments: bool  # It matters what an answer leaves in its arguments.
 
+    @property
+    def errors(self) -> int:
+        """On how many cases the model raises an error."""
+        return sum(bool(each.problem) for each in self.observations)
+
 
 @cache
 def answer_key(exercise: Exercise) -> AnswerKey:
     if exercise.recorded:
-        seen = [Observation(value, text, arguments=left) for value, text, left in exercise.recorded]
+        seen = [_recorded_observation(*each) for each in exercise.recorded]
     else:
         seen = run_authors_code(exercise, exercise.model, exercise.cases)
-    works_in_place = all(each.value is None for each in seen)
+    calls = [each for case, each in zip(exercise.cases, seen, strict=False) if type(case) is tuple]
+    works_in_place = all(each.value is None for each in calls)
     prints = any(each.printed for each in seen)
     return AnswerKey(seen, prints, works_in_place or not exercise.may_change_arguments)
+
+
+def _recorded_observation(value: object, printed: str, left: Case, error: str = "") -> Observation:
+    problem = Problem(error, is_raised=True) if error else None
+    return Observation(value, printed, problem, arguments=left)
 
 
 @cache
@@ -47,11 +61,24 @@ def is_open_ended(exercise: Exercise) -> bool:
 
 
 def run_authors_code(
-    exercise: Exercise, function: Function, cases: list[Case]
+    exercise: Exercise,
+    function: Function,
+    cases: Sequence[Case | Snippet],
+    timeout: float | None = None,
+    seed: int = 0,
 ) -> list[Observation]:
-    """Run a model answer, or a variant of one, on some cases. It gets no timeout."""
-    limits = Limits(exercise.lines, timeout=None)
-    return run(function, cases, limits, trial=exercise.trial, keep_arguments=True)
+    """Run a model answer, or a variant of one, on some cases. By default it gets no timeout."""
+    with among_copies_of(exercise.files):
+        return run(
+            function,
+            cases,
+            Limits(exercise.lines, timeout),
+            trial=exercise.trial,
+            keep_arguments=True,
+            seed=seed,
+            variables=exercise.rules | {exercise.name: function},
+            expected_problems=len(cases),
+        )
 
 
 def outcomes_of(exercise: Exercise, observations: Iterable[Observation]) -> list[Outcome]:
@@ -60,12 +87,17 @@ def outcomes_of(exercise: Exercise, observations: Iterable[Observation]) -> list
     return [outcome_of(exercise, *row) for row in rows]
 
 
-def outcome_of(exercise: Exercise, case: Case, seen: Observation, model: Observation) -> Outcome:
+def outcome_of(
+    exercise: Exercise, case: Case | Snippet, seen: Observation, model: Observation
+) -> Outcome:
     """Compare what an answer did on one case with what the model did, and fill in any fault."""
     outcome, key = Outcome(case, model.value, seen, model), answer_key(exercise)
-    if seen.problem:
+    must_raise = model.problem.kind if model.problem and model.problem.is_raised else None
+    if seen.problem and seen.problem.kind != must_raise:
         outcome.fault = "problem"
-    elif model.problem or not _is_accepted(exercise, outcome):
+    elif must_raise and not seen.problem:
+        outcome.fault = "error"
+    elif not must_raise and (model.problem or not _is_accepted(exercise, outcome)):
         outcome.fault = "result"
     elif key.checks_printing and printed_lines(seen) != printed_lines(model):
         outcome.fault = "printed"

@@ -1,30 +1,34 @@
 """What an author writes to describe a lesson. docs/writing.md explains every field."""
 
 import inspect
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from pathlib import Path
+from types import FunctionType
+from typing import Any, Literal
 
 from lessons.checking.running.isolation import seeded
 from lessons.checking.running.limits import LINE_LIMIT, Function
 from lessons.checking.running.runner import Case, Observation, call_once
-from lessons.checking.running.source import BLANK, with_body
+from lessons.checking.running.snippet import Snippet
+from lessons.checking.running.source import BLANK, model_code, text_of, with_body
 from lessons.checking.running.values import values_match
 from lessons.language import Message
 
-Cases = Iterable[Case] | Callable[[], Iterable[Case]]
+Cases = Iterable[Case | Snippet] | Callable[[], Iterable[Case | Snippet]]
 
 
 @dataclass
 class Outcome:
     """One case of an exercise: its arguments, the right result, and what the answer did."""
 
-    args: Case
+    args: Any  # The case: a tuple of arguments, or a Snippet.
     expected: Any
     seen: Observation
     model: Observation = Observation()  # All that the model answer did.  # noqa: RUF009
-    fault: str = ""  # What is wrong: "problem", "result", "printed" or "arguments".
+    fault: str = ""  # What is wrong: "problem", "error", "result", "printed" or "arguments".
 
     @property
     def wrong_keys(self) -> list[Any]:
@@ -69,7 +73,7 @@ def is_expected(outcome: Outcome) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Exercise:
-    """A function for the learner to write: its model answer, its test cases, and its help."""
+    """A function or class for the learner to write: its model answer, cases and help."""
 
     model: Function
     make_cases: Cases  # The simplest first: the first failure is shown.
@@ -88,8 +92,18 @@ class Exercise:
     start: str = ""  # The starter's lines, in place of a blank.
     tip: Callable[[str], Message | None] | None = None  # Given a right answer's code.
     # For a private handout, which has no model: what that returned, printed, and left of its
-    # arguments, on each case.
-    recorded: Sequence[tuple[Any, str, Case]] = field(default=(), repr=False)
+    # arguments, on each case. A fourth item names the error that it raised.
+    recorded: Sequence[tuple[Any, ...]] = field(default=(), repr=False)
+    points: float = 1
+    banned: Sequence[str] = ()
+    kind: Literal["code", "value", "written"] = "code"  # `Value` and `Written` set this.
+    files: dict[str, Path] = field(default_factory=dict)  # Its lesson's, once that is loaded.
+    rules: dict[str, Any] = field(init=False, repr=False)  # The globals of the model's module.
+
+    def __post_init__(self) -> None:
+        # A class does not keep its globals, and its module may be replaced by another edition's.
+        rules = getattr(self.model, "__globals__", None) or vars(sys.modules[self.model.__module__])
+        object.__setattr__(self, "rules", rules)
 
     @property
     def name(self) -> str:
@@ -97,16 +111,23 @@ class Exercise:
 
     @cached_property
     def parameters(self) -> list[str]:
-        return list(inspect.signature(self.model).parameters)
+        return [] if inspect.isclass(self.model) else list(inspect.signature(self.model).parameters)
 
     @cached_property
-    def cases(self) -> list[Case]:
+    def cases(self) -> list[Any]:
         return list_cases(self.make_cases)
 
+    @cached_property
+    def snippet_names(self) -> set[str]:
+        """Every variable that the snippets among its cases mention."""
+        return {name for case in self.cases if isinstance(case, Snippet) for name in case.names}
+
     @property
-    def argument_count(self) -> int:
-        """How many arguments the answer is called with."""
-        return len(self.cases[0] if self.trial is call_once else self.parameters)
+    def argument_count(self) -> int | None:
+        """How many arguments the answer is called with, or None if only snippets call it."""
+        calls = (case for case in self.cases if not isinstance(case, Snippet))
+        counts = (len(case if self.trial is call_once else self.parameters) for case in calls)
+        return next(counts, None)
 
     @property
     def models(self) -> list[Function]:
@@ -116,11 +137,63 @@ class Exercise:
     @property
     def starter(self) -> str:
         """The code that the handout's cell begins with."""
-        return with_body(self.model, self.start or f"    {BLANK}")
+        if self.kind != "code":
+            return self._assignment(BLANK)
+        return with_body(self.model, self.start or text_of(self.model).blank_body)
+
+    @property
+    def solution(self) -> str:
+        """The model answer, as the solved notebook shows it."""
+        if self.kind == "code":
+            return model_code(self.model)
+        return self._assignment(
+            "(in your own words)" if self.kind == "written" else repr(self.recorded[0][0])
+        )
+
+    def _assignment(self, text: str) -> str:
+        # In a raw string, no backslash in a student's prose can be a syntax error.
+        return (
+            f'{self.name} = r"""\n{text}\n"""'
+            if self.kind == "written"
+            else f"{self.name} = {text}"
+        )
 
 
-def list_cases(cases: Cases) -> list[Case]:
-    """Return the cases as a list of tuples. Random ones come out the same for everyone."""
+def Value(
+    name: str, answer: object, hints: Sequence[Message | str] = (), **options: Any
+) -> Exercise:
+    """Make an exercise whose answer is a variable's value, such as a number or a choice's letter.
+
+    With `...` as the answer, a check only records theirs. An exam's handout has that.
+    """
+    model = FunctionType((lambda: None).__code__, {"__name__": __name__}, name)
+    options.setdefault("kind", "value")
+    options.setdefault("compare", is_same_value)
+    return Exercise(model, [Snippet(name)], hints, recorded=[(answer, "", None)], **options)
+
+
+def Written(name: str, hints: Sequence[Message | str] = (), points: float = 1) -> Exercise:
+    """Make a question that is answered in prose, and that the teacher marks."""
+    return Value(name, ..., hints, kind="written", points=points)
+
+
+def is_same_value(theirs: Any, ours: Any) -> bool:
+    """Compare a Value's answer with the key. 7.0 is as good as 7, and " B" as the letter "b"."""
+    if type(theirs) is type(ours) is str and len(ours) == 1:
+        return theirs.strip().casefold() == ours.casefold()
+    return values_match(theirs, ours) or (
+        type(theirs) is float and type(ours) is int and theirs == ours
+    )
+
+
+def total_of(points: Iterable[float]) -> float:
+    """Add up some points. A whole total is an int, so that it is written without a dot."""
+    total = round(sum(points), 6)
+    return int(total) if total == int(total) else total
+
+
+def list_cases(cases: Cases) -> list[Any]:
+    """Return the cases as a list of tuples and snippets. Random ones are the same for everyone."""
     with seeded():
         given = cases() if callable(cases) else cases
         return [tuple(case) if isinstance(case, list) else case for case in given]
@@ -146,6 +219,17 @@ class Lesson:
     golf: Golf | None = None
     is_open: bool = True  # Learners have its model answers.
     drills: Sequence[Exercise] = ()
+    files: Sequence[str] = ()  # Data files in its folder, which answers may open.
+    is_exam: bool = False  # Checks give no help.
+
+    @property
+    def points(self) -> float:
+        return total_of(each.points for each in self.exercises)
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        """The globals of its rules.py."""
+        return next((each.rules for each in self.exercises if each.kind == "code"), {})
 
     @property
     def names(self) -> list[str]:

@@ -1,22 +1,26 @@
 """Turns an Attempt into a Result. It runs none of the learner's code."""
 
+import inspect
 from dataclasses import replace
 
 from lessons.checking.compare import outcomes_of
 from lessons.checking.exercise import Exercise, Lesson, Outcome
 from lessons.checking.feedback import exceptions
 from lessons.checking.feedback.failure import Failure
-from lessons.checking.feedback.ranking import diagnose
+from lessons.checking.feedback.ranking import Diagnosis, diagnose
 from lessons.checking.feedback.style import indented_commands, style_tips
 from lessons.checking.result import Attempt, Result, Status
 from lessons.checking.running.problem import Problem
+from lessons.checking.running.runner import call_once
+from lessons.checking.running.snippet import Snippet
 from lessons.checking.running.source import text_of
-from lessons.checking.running.values import format_call, short_repr, shorten
+from lessons.checking.running.values import format_call, short_repr, shorten, type_name
 from lessons.language import Message, _, diagnosis, ngettext
 
 BORROWED = diagnosis(
     "borrowed", "This is the course's own model answer, or it calls one. Only your own code counts."
 )
+BANNED = diagnosis("banned", "Your code uses `{name}`, which this exercise does not allow.")
 BROKEN_CELL = _(
     "The cell of `{name}` stopped with an error, so Python does not know this version of your "
     "code. Mend the line, and run that cell again."
@@ -29,19 +33,34 @@ HELPER_REPLACED = _(
 def judge(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: bool = True) -> Result:
     """Decide whether an attempt is right. With `explain`, also find what to say if it is not."""
     name = exercise.name
-    if attempt.problem:
-        return _stopped(name, attempt, attempt.problem)
-    if attempt.obstacle in ("undefined", "stub"):
-        return _not_started(name, attempt)
-    if attempt.obstacle:
-        return _not_callable(exercise, attempt)
+    if attempt.banned:
+        return Result(name, Status.WRONG, diagnoses=[BANNED.about(name=attempt.banned)])
     if any(seen.ran_forbidden for seen in attempt.observations):
         return Result(name, Status.WRONG, diagnoses=[BORROWED])
+    if attempt.problem:
+        result = _stopped(name, attempt, attempt.problem)
+    elif attempt.obstacle in ("undefined", "stub"):
+        result = _not_started(name, attempt)
+    elif attempt.obstacle:
+        result = _not_callable(exercise, attempt)
+    elif exercise.kind != "code":
+        result = _judge_variable(exercise, attempt)
+    else:
+        result = _judge_code(exercise, attempt, lesson, explain)
+    if not lesson.is_exam:
+        return result
+    label = _("Passes the examples") if result.status is Status.PASS else result.own_label
+    return replace(result, diagnoses=(), locations=(), tips=(), own_label=label)
 
-    outcomes = outcomes_of(exercise, attempt.observations)
+
+def _judge_code(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: bool) -> Result:
+    name, outcomes = exercise.name, outcomes_of(exercise, attempt.observations)
     tips = [HELPER_REPLACED.about(name=helper) for helper in attempt.replaced_helpers]
     if failing := next((outcome for outcome in outcomes if outcome.fault), None):
-        result = Result(name, Status.ERROR if failing.seen.problem else Status.WRONG, tips=tips)
+        problem = failing.fault == "problem" and failing.seen.problem
+        raises_another_kind = problem and problem.is_raised and failing.model.problem
+        status = Status.ERROR if problem and not raises_another_kind else Status.WRONG
+        result = Result(name, status, tips=tips)
         if not explain:
             return result
         return _explained(result, Failure(exercise, lesson, attempt, outcomes, failing))
@@ -53,10 +72,31 @@ def judge(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: bool = 
         "Your function passed {count} tests out of {count}.",
         len(outcomes),
     )
+    if inspect.isclass(exercise.model):
+        passed = _("Your class passed every test.")
     tips += [finding.message for finding in indented_commands(attempt.sources)][:1]
     if exercise.tip and (tip := exercise.tip(attempt.code)):
         tips.append(tip)
     return Result(name, Status.PASS, [passed], tips=[*tips, *style_tips(attempt.code)])
+
+
+def _judge_variable(exercise: Exercise, attempt: Attempt) -> Result:
+    """Judge the answer to a Value or a Written. The result never gives the right one away."""
+    [outcome] = outcomes_of(exercise, attempt.observations)
+    story = [_("Your answer is `{got}`.", got=short_repr(outcome.seen.value))]
+    if exercise.kind == "written":
+        return Result(exercise.name, Status.TO_MARK, [_("Your teacher will read and mark it.")])
+    if outcome.expected is ...:
+        return Result(exercise.name, Status.TO_MARK, [*story, _("It is marked after you hand in.")])
+    kinds = {
+        type_name(value).replace("float", "int") for value in (outcome.seen.value, outcome.expected)
+    }
+    if outcome.fault and len(kinds) > 1:
+        kind = exceptions.describe_type(type_name(outcome.seen.value))
+        story.append(
+            _("That is {kind}, and the question asks for another kind of value.", kind=kind)
+        )
+    return Result(exercise.name, Status.WRONG if outcome.fault else Status.PASS, story)
 
 
 def _stopped(name: str, attempt: Attempt, problem: Problem) -> Result:
@@ -97,7 +137,7 @@ def _not_started(name: str, attempt: Attempt) -> Result:
         "error, mend the error first.",
         name=name,
     )
-    return replace(result, story=[undefined], is_defined=False)
+    return replace(result, story=[undefined], own_label=_("Not run yet"))
 
 
 def _not_callable(exercise: Exercise, attempt: Attempt) -> Result:
@@ -109,7 +149,7 @@ def _not_callable(exercise: Exercise, attempt: Attempt) -> Result:
         why = ngettext(
             "This function is given {count} value, and your parameters do not match.",
             "This function is given {count} values, and your parameters do not match.",
-            exercise.argument_count,
+            exercise.argument_count or 0,
         )
         why = replace(why, id="wrong-parameters")
     return Result(exercise.name, Status.ERROR, [advice], [why], attempt.heading)
@@ -119,13 +159,16 @@ def _explained(result: Result, failure: Failure) -> Result:
     """Fill in a failing result: the case, what happened, and the diagnosis."""
     outcome, attempt, problem = failure.outcome, failure.attempt, failure.problem
     explanation = failure.explanation
-    found = diagnose(failure)
-    call = format_call(result.exercise, outcome.args)
-    story = [explanation.situation or _("I tried `{call}`.", call=call)]
+    is_exam, is_snippet = failure.lesson.is_exam, isinstance(outcome.args, Snippet)
+    found = Diagnosis([], [], []) if is_exam else diagnose(failure)
+    story = [explanation.situation] if explanation.situation else _what_was_tried(failure)
     if problem:
-        story += exceptions.what_happened(problem, marked=found.locations)
+        story += exceptions.what_happened(
+            replace(problem, stack=[]) if is_exam else problem, found.locations
+        )
+        story += _what_should_have_happened(outcome, problem)
     else:
-        story.append(explanation.results or _got_and_expected(failure.exercise, outcome))
+        story.append(explanation.results or _got_and_expected(failure))
     # The lesson's reason is for the result, and so beside the point for any other fault.
     why = explanation.why if outcome.fault == "result" else None
     return replace(
@@ -136,6 +179,7 @@ def _explained(result: Result, failure: Failure) -> Result:
         why=None if why in found.messages else why,
         figure=None if problem else explanation.figure,
         failing_case=outcome.args,
+        snippet=outcome.args if is_snippet and not explanation.situation else None,
         problem=problem,
         printed=shorten(outcome.seen.printed, 600),
         sources=attempt.sources,
@@ -145,9 +189,51 @@ def _explained(result: Result, failure: Failure) -> Result:
     )
 
 
-def _got_and_expected(exercise: Exercise, outcome: Outcome) -> Message:
+def _what_was_tried(failure: Failure) -> list[Message]:
+    """Describe the failing case. A snippet needs no words, because the card shows its lines."""
+    case = failure.outcome.args
+    if isinstance(case, Snippet):
+        return []
+    if failure.exercise.trial is call_once:
+        return [_("I tried `{call}`.", call=format_call(failure.exercise.name, case))]
+    return [_("I ran this lesson's test of your code, with `{values}`.", values=short_repr(case))]
+
+
+def _what_should_have_happened(outcome: Outcome, problem: Problem) -> list[Message]:
+    """Say which line of a snippet met an error, and whether another error or none was due."""
+    story = []
+    if problem.snippet_line and len(lines := outcome.args.code.split("\n")) > 1:
+        story.append(
+            _("My code had got to `{line}`.", line=lines[problem.snippet_line - 1].strip())
+        )
+    if outcome.model.problem:
+        story.append(_("The error should be `{kind}`.", kind=outcome.model.problem.kind))
+    elif problem.is_raised:
+        story.append(_("In this case there should be no error."))
+    return story
+
+
+def _got_and_expected(failure: Failure) -> Message:
+    exercise, outcome = failure.exercise, failure.outcome
     seen, model = outcome.seen, outcome.model
+    values = {"got": short_repr(seen.value), "expected": short_repr(outcome.expected)}
     match outcome.fault:
+        case "error" if model.problem:
+            return _(
+                "That gave `{got}`. It should stop with the error `{kind}`.",
+                got=values["got"],
+                kind=model.problem.kind,
+            )
+        case "result" if isinstance(outcome.args, Snippet):
+            return _("The last line gave `{got}`. It should give `{expected}`.", **values)
+        case "result" if exercise.trial is not call_once:
+            return _("The test's result was `{got}`. It should be `{expected}`.", **values)
+        case "printed" if not failure.is_one_call:
+            return _(
+                "That printed `{got}`. It should print `{expected}`.",
+                got=short_repr(seen.printed.rstrip()),
+                expected=short_repr(model.printed.rstrip()),
+            )
         case "printed":
             return _(
                 "Your function printed `{got}`. It should print `{expected}`.",
@@ -166,8 +252,4 @@ def _got_and_expected(exercise: Exercise, outcome: Outcome) -> Message:
                 got=list(map(short_repr, left)),
                 expected=list(map(short_repr, model.arguments or ())),
             )
-    return _(
-        "Your function returned `{got}`. It should return `{expected}`.",
-        got=short_repr(seen.value),
-        expected=short_repr(outcome.expected),
-    )
+    return _("Your function returned `{got}`. It should return `{expected}`.", **values)

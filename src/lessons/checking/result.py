@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from textwrap import indent
+from typing import Any
 
 from lessons.checking.exercise import Figure
 from lessons.checking.running.problem import Location, Problem
-from lessons.checking.running.runner import Case, Observation
+from lessons.checking.running.runner import Observation
+from lessons.checking.running.snippet import Snippet
 from lessons.checking.running.source import Source
 from lessons.language import Message, _
 
@@ -31,7 +34,7 @@ class Step:
     function: str
     number: int
     event: str  # "call", "line", "true", "false", "round", "return", "end", "error" or "folded".
-    value: str = ""  # What was returned, or how many steps were folded.
+    value: str = ""  # What was returned, or how many steps were folded, or what was called.
     variables: dict[str, str] = field(default_factory=dict)
     changed: list[str] = field(default_factory=list)
     parts: list[tuple[str, str]] = field(default_factory=list)  # Of a condition, with their values.
@@ -46,8 +49,10 @@ class Attempt:
     """
 
     observations: list[Observation] = field(default_factory=list)
-    # Why it was not run: "undefined", "stub", "not callable", "wrong parameters" or "problem".
+    # Why it was not run: "undefined", "stub", "not callable", "wrong parameters", "banned" or
+    # "problem".
     obstacle: str = ""
+    banned: str = ""  # The banned name that it uses.
     problem: Problem | None = None
     # The rest only helps to explain. No point depends on it.
     broken_cell: str = ""  # The function in whose cell that problem is.
@@ -81,6 +86,7 @@ class Status(StrEnum):
     WRONG = "wrong"
     ERROR = "error"
     NOT_STARTED = "not started"
+    TO_MARK = "to mark"  # It is recorded, and only the teacher can say whether it is right.
 
     @property
     def label(self) -> Message:
@@ -89,16 +95,20 @@ class Status(StrEnum):
             Status.WRONG: _("Not right yet"),
             Status.ERROR: _("Could not finish"),
             Status.NOT_STARTED: _("Not started"),
+            Status.TO_MARK: _("Answer recorded"),
         }[self]
 
     @property
     def sign(self) -> str:
-        return {Status.PASS: "✓", Status.WRONG: "✗", Status.ERROR: "!"}.get(self, "○")
+        signs = {Status.PASS: "✓", Status.WRONG: "✗", Status.ERROR: "!", Status.TO_MARK: "●"}
+        return signs.get(self, "○")
 
     @property
     def tone(self) -> str:
         """The CSS class that gives a card its colour."""
-        return {Status.PASS: "right", Status.NOT_STARTED: "note"}.get(self, "wrong")
+        return {Status.PASS: "right", Status.WRONG: "wrong", Status.ERROR: "wrong"}.get(
+            self, "note"
+        )
 
 
 @dataclass(frozen=True)
@@ -112,22 +122,32 @@ class Result:
     locations: Sequence[Location] = ()  # The lines that the card marks.
     why: Message | None = None
     figure: Figure | None = None
-    failing_case: Case | None = None
+    failing_case: Any = None
     problem: Problem | None = None
     printed: str = ""
     tips: Sequence[Message] = ()
     sources: Sequence[Source] = ()
     replay: Sequence[Step] = ()
     mended: str = ""  # Their code after a repair. Only `hint` shows it.
-    is_defined: bool = True
+    snippet: Snippet | None = None  # The failing case, if the card is to show its lines.
+    own_label: Message | None = None  # In place of the status's.
     errors: Sequence[str] = ()  # Faults in an author's hooks, or in ours. No learner sees them.
 
     @property
     def label(self) -> Message:
-        return self.status.label if self.is_defined else _("Not run yet")
+        return self.own_label or self.status.label
+
+    @property
+    def snippet_heading(self) -> Message:
+        if self.snippet and self.snippet.typed:
+            return _(
+                "I ran this code, and typed `{lines}`:", lines=list(map(repr, self.snippet.typed))
+            )
+        return _("I ran this code:")
 
     def __str__(self) -> str:
         lines = dict.fromkeys(f"    {location.line.strip()}" for location in self.locations)
         headline = f"{self.status.sign} {self.exercise}: {self.label}"
-        parts = [headline, *self.story, self.why, *lines, *self.diagnoses, *self.tips]
+        snippet = [self.snippet_heading, indent(self.snippet.code, "    ")] if self.snippet else []
+        parts = [headline, *snippet, *self.story, self.why, *lines, *self.diagnoses, *self.tips]
         return "\n".join(str(part) for part in parts if part)

@@ -21,6 +21,8 @@ from lessons.jupyter.rendering import PACKAGE, add_templates
 from lessons.jupyter.widgets import display
 from lessons.language import _
 
+BINARY = "base64:"  # In a packed lesson, this begins the path of a file that is not text.
+
 
 def is_free(name: str) -> bool:
     """Whether a teacher's lesson may have this name, which it does if `lessons.NAME` is unused."""
@@ -44,6 +46,8 @@ def load_folder(folder: Path) -> Lesson:
     finally:
         sys.dont_write_bytecode = before
     lesson: Lesson = module.LESSON
+    for exercise in [*lesson.exercises, *lesson.drills]:
+        exercise.files.update({name: folder.resolve() / name for name in lesson.files})
     add_templates(lesson.name, folder / "templates")
     return lesson
 
@@ -55,6 +59,14 @@ def code_in(folder: Path) -> dict[str, str]:
     """
     paths = sorted([*folder.glob("[!.]*.py"), *folder.glob("templates/[!.]*.*")])
     return {path.relative_to(folder).as_posix(): path.read_text("utf-8-sig") for path in paths}
+
+
+def data_in(folder: Path, lesson: Lesson) -> dict[str, str]:
+    """Read a lesson's data files, and return them in the form in which `pack` takes them."""
+    return {
+        BINARY + name: base64.b64encode((folder / name).read_bytes()).decode()
+        for name in lesson.files
+    }
 
 
 def pack(files: Mapping[str, str]) -> str:
@@ -72,14 +84,38 @@ def written_out(name: str, packed: str) -> Path:
     folder = Path(tempfile.mkdtemp(prefix="lesson-"), name)
     atexit.register(shutil.rmtree, folder.parent, ignore_errors=True)
     for file, text in files_in(packed).items():
-        (folder / file).parent.mkdir(exist_ok=True, parents=True)
-        (folder / file).write_text(text, "utf-8")
+        path = folder / file.removeprefix(BINARY)
+        path.parent.mkdir(exist_ok=True, parents=True)
+        path.write_bytes(base64.b64decode(text) if file.startswith(BINARY) else text.encode())
     return folder
 
 
 def unpack(name: str, packed: str) -> None:
     """Load the lesson that a handout's set-up cell carries, and make it this notebook's."""
     try:
-        catalogue.unpacked[name] = load_folder(written_out(name, packed))
+        folder = written_out(name, packed)
+        catalogue.unpacked[name] = load_folder(folder)
     except (ValueError, zlib.error):
         display.say(_("This cell is damaged. Copy it again from a fresh handout."), tone="wrong")
+        return
+    for file in catalogue.unpacked[name].files:
+        _put_beside_the_notebook(file, (folder / file).read_bytes())
+
+
+def _put_beside_the_notebook(file: str, content: bytes) -> None:
+    """Write one of a lesson's data files into the current folder, but never over another."""
+    path = Path(file)
+    try:
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        if path.read_bytes() != content:
+            other = _(
+                "Your `{file}` differs from the lesson's, which is the one that checks use. To get "
+                "that one, rename yours and run this cell again."
+            )
+            display.say(other.about(file=file))
+    except OSError as error:
+        display.say(
+            _("I could not write `{file}` here: `{error}`", file=file, error=error.strerror)
+        )

@@ -6,6 +6,7 @@ Nothing is copied and then trimmed, so only what is named here can reach a stude
 import ast
 import inspect
 import linecache
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -13,52 +14,69 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from lessons.checking.compare import answer_key, with_hidden_cases
-from lessons.checking.exercise import Exercise
+from lessons.checking.exercise import Exercise, is_same_value
 from lessons.checking.running.namespace import globals_and_imports
-from lessons.checking.running.runner import Case
-from lessons.checking.running.source import nodes_in, parse, with_body
-from lessons.checking.running.values import is_plain
-from lessons.folders import load_folder
+from lessons.checking.running.runner import Case, Observation
+from lessons.checking.running.snippet import Snippet
+from lessons.checking.running.source import BLANK, names_read, nodes_in, parse, text_of, with_body
+from lessons.checking.running.values import format_call, is_plain
+from lessons.folders import data_in, load_folder
 from lessons.language import UserError
 
 HEADING = "from math import inf, nan\n"
+PLAIN_OPTIONS = ("lines", "may_change_arguments", "start", "points", "banned")
 NEEDED_TO_CHECK = ("compare", "accepts", "trial")
 
 
 def public_files(
-    folder: Path, given: Iterable[str] = (), hidden_inputs: bool = False
+    folder: Path,
+    given: Iterable[str] = (),
+    hidden_inputs: bool = False,
+    with_values: bool = False,
+    is_exam: bool = False,
 ) -> dict[str, str]:
-    """Return the two Python files of a lesson's private edition, as text by name.
+    """Return the two Python files and the data files of a lesson's private edition, by name.
 
     `given` names what the notebook imports from rules.py. Only the grader asks for the hidden
-    inputs too, and it never gets their results.
+    inputs too, and it never gets their results. `with_values` adds the answer of each Value.
     """
     lesson = load_folder(folder)  # Afresh: a model that has run may have left results in a cache.
     everything = [*lesson.exercises, *lesson.drills]
     rules, declaration = _Module(everything), _Module(everything)
+    names, code = {e.name for e in everything}, [e for e in everything if e.kind == "code"]
     for name in given:
-        rules.define(name, everything[0].model.__globals__[name], everything[0].model)
-    for each in everything:
-        rules.define_what_is_used(each.model, _names_in_defaults(each.model))
-    rules.lines += [with_body(each.model, "    ...") for each in everything]
-    declared = [_declaration_of(each, declaration, hidden_inputs) for each in everything]
+        rules.define(name, lesson.rules[name], code[0].model)
+    for each in code:
+        stub = with_body(each.model, text_of(each.model).blank_body.replace(BLANK, "..."))
+        tested = with_hidden_cases(each) if hidden_inputs else each
+        needed = (names_read(parse(stub)) | tested.snippet_names) - names
+        rules.define_what_is_used(each.model, needed)
+        rules.lines.append(stub)
+    declared = [
+        _declaration_of(each, declaration, hidden_inputs)
+        if each.kind == "code"
+        else _declaration_of_variable(each, declaration, with_values)
+        for each in everything
+    ]
     exercises, drills = ([f"_{e.name}" for e in each] for each in (lesson.exercises, lesson.drills))
     declaration.lines += [
         "from lessons.checking.exercise import Exercise as _Exercise, Lesson as _Lesson",
+        "from lessons.checking.exercise import Snippet, Value as _Value",
         "from . import rules as _rules",
         *declared,
         f"LESSON = _Lesson({lesson.name!r}, {str(lesson.title)!r}, [{', '.join(exercises)}], "
-        f"drills=[{', '.join(drills)}], is_open=False)",
+        f"drills=[{', '.join(drills)}], is_open=False, "
+        f"files={[*lesson.files]}, is_exam={is_exam})",
     ]
-    return {"rules.py": rules.text, "__init__.py": declaration.text}
+    return {"rules.py": rules.text, "__init__.py": declaration.text} | data_in(folder, lesson)
 
 
-def hidden_cases(exercise: Exercise) -> list[Case]:
+def hidden_cases(exercise: Exercise) -> list[Case | Snippet]:
     return [case for case in with_hidden_cases(exercise).cases if case not in exercise.cases]
 
 
-def find_hidden_inputs(exercise: Exercise, code: str) -> Iterator[tuple[Case, bool]]:
-    """Yield each hidden case whose arguments are all written out in some code for students.
+def find_hidden_inputs(exercise: Exercise, code: str) -> Iterator[tuple[str, bool]]:
+    """Yield, as code, each hidden case that is written out in some code for students.
 
     With it comes whether it is the key of a dictionary there, which may give its result away too.
     """
@@ -68,10 +86,14 @@ def find_hidden_inputs(exercise: Exercise, code: str) -> Iterator[tuple[Case, bo
     values = _literals(nodes_in(tree, ast.expr))
     keys = _literals(key for table in nodes_in(tree, ast.Dict) for key in table.keys if key)
     for case in hidden_cases(exercise):
+        if isinstance(case, Snippet):
+            if repr(case.code) in values or case.code in ast.unparse(tree):
+                yield case.code, repr(case.code) in keys
+            continue
         as_one = [case, case[0]] if len(case) == 1 else [case]
         forms = {_fingerprint(form) for each in as_one for form in (each, str(each))}
         if forms & values or (case and {*map(_fingerprint, case)} <= values):
-            yield case, bool(forms & keys)
+            yield format_call(exercise.name, case), bool(forms & keys)
 
 
 def _literals(nodes: Iterable[ast.expr]) -> set[str]:
@@ -95,17 +117,31 @@ def _declaration_of(exercise: Exercise, module: "_Module", hidden_inputs: bool) 
     cases = (with_hidden_cases(exercise) if hidden_inputs else exercise).cases
     options = {
         "hints": repr(list(map(str, exercise.hints))),
-        "recorded": repr(
-            [(s.value, s.printed, s.arguments) for s in answer_key(exercise).observations]
-        ),
+        "recorded": repr(list(map(_as_recorded, answer_key(exercise).observations))),
         "helpers": f"[{', '.join(f'_{helper.name}' for helper in exercise.helpers)}]",
-        **{n: repr(getattr(exercise, n)) for n in ("lines", "may_change_arguments", "start")},
+        **{n: repr(getattr(exercise, n)) for n in PLAIN_OPTIONS},
     }
     for name in NEEDED_TO_CHECK:
         if (function := getattr(exercise, name)) is not getattr(Exercise, name):
             options[name] = module.define(f"_{exercise.name}_{name}", function, exercise.model)
     written = ", ".join(f"{name}={text}" for name, text in options.items())
     return f"_{exercise.name} = _Exercise(_rules.{exercise.name}, {cases!r}, {written})"
+
+
+def _as_recorded(seen: Observation) -> tuple[object, ...]:
+    return seen.value, seen.printed, seen.arguments, seen.problem.kind if seen.problem else ""
+
+
+def _declaration_of_variable(exercise: Exercise, module: "_Module", with_value: bool) -> str:
+    """Return the line of Python that declares a Value or a Written, with its answer or without."""
+    name, hints = exercise.name, list(map(str, exercise.hints))
+    answer = exercise.recorded[0][0] if with_value else ...
+    options = f"kind={exercise.kind!r}, points={exercise.points}"
+    if with_value and exercise.compare is not is_same_value:
+        options += (
+            f", compare={module.define(f'_{name}_compare', exercise.compare, exercise.compare)}"
+        )
+    return f"_{name} = _Value({name!r}, {answer!r}, {hints!r}, {options})"
 
 
 class _Module:
@@ -130,7 +166,7 @@ class _Module:
             return name
         clashes, self._defined[name] = name in self._defined, value
         home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
-        is_authors = (home or "").startswith(user.__globals__["__package__"] or "lessons")
+        is_authors = (home or "").startswith(_globals_of(user)["__package__"] or "lessons")
         items = value if type(value) in (list, tuple) else ()
         if clashes or value in self._models or any(case in items for case in self._hidden):
             raise _cannot_send(name, user)
@@ -141,6 +177,10 @@ class _Module:
                 value, {*globals_and_imports(value.__code__)[0]} | _names_in_defaults(value)
             )
             self.lines.append(_definition_of(name, value))
+        elif isinstance(value, type) and is_authors:
+            tree = parse(inspect.getsource(value))
+            self.define_what_is_used(value, names_read(tree))
+            self.lines.append(f"{ast.unparse(tree)}\n{name} = {value.__name__}")
         elif hasattr(value, "__name__") and home and not is_authors:
             self.lines.append(f"from {home} import {value.__name__} as {name}")
         elif is_plain(value):
@@ -150,9 +190,13 @@ class _Module:
         return name
 
     def define_what_is_used(self, function: Any, names: set[str]) -> None:
-        """Add those of these names that are among a function's globals."""
-        for name in sorted(names & function.__globals__.keys()):
-            self.define(name, function.__globals__[name], function)
+        """Add those of these names that are among the globals of a function or class."""
+        for name in sorted(names & _globals_of(function).keys()):
+            self.define(name, _globals_of(function)[name], function)
+
+
+def _globals_of(definition: Any) -> dict[str, Any]:
+    return getattr(definition, "__globals__", None) or vars(sys.modules[definition.__module__])
 
 
 def _names_in_defaults(function: Any) -> set[str]:
@@ -193,10 +237,11 @@ def _definition_of(name: str, function: FunctionType) -> str:
     return f"{ast.unparse(node)}\n{name} = {node.name}"
 
 
-def _cannot_send(name: str, user: FunctionType) -> UserError:
+def _cannot_send(name: str, user: Any) -> UserError:
     """Return the error for a name that a function needs, and that students cannot be given."""
     return UserError(
-        f"{inspect.getfile(user)}, line {user.__code__.co_firstlineno}: students would need "
-        f"`{name.lstrip('_')}`, which a private lesson cannot give them. `compare`, `trial` and "
-        "what `@setup` names may use only libraries, plain values and functions that are no answer."
+        f"{inspect.getfile(user)}, line {inspect.getsourcelines(user)[1]}: students would need "
+        f"`{name.lstrip('_')}`, which a private lesson cannot give them. Snippets, `compare`, "
+        "`trial` and what `@setup` names may use only libraries, plain values, and functions and "
+        "classes that are no answer."
     )

@@ -13,14 +13,16 @@ from itertools import chain
 from pathlib import Path
 
 from lessons import catalogue, folders
-from lessons.checking.compare import outcomes_of, with_hidden_cases
+from lessons.checking.compare import answer_key, outcomes_of, run_authors_code, with_hidden_cases
 from lessons.checking.exercise import Exercise, Lesson, Mistake
 from lessons.checking.feedback import exceptions
 from lessons.checking.feedback.mistakes import code_with
 from lessons.checking.result import COMMANDS
-from lessons.checking.running.limits import Limits
-from lessons.checking.running.runner import Observation, call_once, run
-from lessons.checking.running.source import accepts_arguments, nodes_in, parse, source_of
+from lessons.checking.running import snippet
+from lessons.checking.running.limits import TIMEOUT, Function
+from lessons.checking.running.runner import Case, Observation, call_once
+from lessons.checking.running.snippet import Snippet
+from lessons.checking.running.source import accepts_arguments, nodes_in, parse, source_of, text_of
 from lessons.checking.running.values import format_call, is_plain, short_repr
 from lessons.language import Message, UserError
 
@@ -31,8 +33,10 @@ LIST_OPTIONS: dict[str, tuple[type, ...]] = {  # Each with the types of its item
     "hints": (str, Message),
     "mistakes": (Mistake,),
     "helpers": (Exercise,),
+    "banned": (str,),
 }
 MAX_PRINTED, TINY = 4_000, 1e-9  # Beyond these, a wrong answer could not be told from a right one.
+MAX_DATA = 1_000_000  # Bytes. Packed, they count towards the limit on a notebook's code.
 PRINT_ANSWER_KEYS = """
 import io, pathlib, pickle, sys
 from lessons.checking.compare import answer_key, with_hidden_cases
@@ -51,6 +55,10 @@ def load_and_validate(folder: Path) -> Lesson:
     declaration = folder / "__init__.py"
     if not declaration.is_file():
         raise UserError(f"{folder} has no __init__.py, so it is no lesson. See: lessons new --help")
+    for path in folder.glob("[!.]*.py"):
+        text = path.read_bytes().decode("utf-8", "replace")
+        if "\0" in text or "\N{REPLACEMENT CHARACTER}" in text:
+            raise UserError(f"{path}: save it as UTF-8.")
     try:
         lesson = folders.load_folder(folder)
         mistake = next(_mistakes_in(lesson, declaration), None)
@@ -59,6 +67,34 @@ def load_and_validate(folder: Path) -> Lesson:
     if mistake:
         raise UserError(mistake)
     return lesson
+
+
+def weak_cases(lesson: Lesson) -> Iterator[str]:
+    """Yield a warning for each function whose cases an answer that does nothing would pass."""
+    for exercise in map(with_hidden_cases, lesson.exercises):
+        if exercise.kind != "code" or inspect.isclass(exercise.model):
+            continue
+        constant = answer_key(exercise).observations[0].value if exercise.parameters else None
+        idle = {
+            f"`{name}` as it is": _returning_argument(n)
+            for n, name in enumerate(exercise.parameters)
+        }
+        idle[f"`{short_repr(constant)}` every time"] = lambda *_args, value=constant, **_keywords: (
+            value
+        )
+        for what, answer in idle.items():
+            seen = run_authors_code(exercise, answer, exercise.cases)
+            if not any(outcome.fault for outcome in outcomes_of(exercise, seen)):
+                yield (
+                    f"Warning: An answer to `{exercise.name}` that only returns {what} passes "
+                    "every case. Add one that it would fail. Dictionaries and sets are equal in "
+                    f'any order, so test their order with `Snippet("list({exercise.name}(...))")`.'
+                )
+                break
+
+
+def _returning_argument(position: int) -> Function:
+    return lambda *args, **keywords: [*args, *keywords.values()][position]
 
 
 def why_not_a_name(name: str) -> str:
@@ -70,7 +106,7 @@ def why_not_a_name(name: str) -> str:
 
 def _describe_error(error: BaseException, declaration: Path) -> str:
     """Describe an exception from loading a lesson, at the last of the author's lines that ran."""
-    if isinstance(error, SyntaxError):
+    if isinstance(error, SyntaxError) and error.filename != snippet.FILENAME:
         return f"{error.filename}, line {error.lineno}: {type(error).__name__}: {error.msg}"
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
         if Path(frame.filename).is_relative_to(declaration.parent):
@@ -88,26 +124,54 @@ def _mistakes_in(lesson: Lesson, declaration: Path) -> Iterator[str]:
         yield f"{declared}: {why}"
     if not lesson.exercises:
         yield f"{declared}: the lesson has no exercises."
+    for mistake in _mistakes_in_files(lesson, declaration.parent):
+        yield f"{_line_with('files', declaration)}: {mistake}"
     taken = [*COMMANDS, "student_name", "unpack"]
     for exercise in [*lesson.exercises, *lesson.drills]:
-        source, name = source_of(exercise.model), exercise.name
-        if not source or source.code[0].isspace():
-            yield f"{declared}: `{name}` is not a plain `def`, as a model answer must be."
+        name, is_code = exercise.name, exercise.kind == "code"
+        if is_code and not _is_plain_definition(exercise.model):
+            yield f"{declared}: `{name}` is not a plain `def` or `class`, as a model must be."
         if name in taken:
-            yield f"{_in_model(exercise)}: a notebook already has a `{name}`."
-        if not exercise.model.__doc__:
+            place = _in_model(exercise) if is_code else _line_with(name, declaration)
+            yield f"{place}: a notebook already has a `{name}`."
+        if is_code and not text_of(exercise.model).task.text:
             yield f"{_in_model(exercise)}: `{name}` needs a docstring, which is its task."
         taken.append(name)
         for mistake in _mistakes_in_declaration(exercise):
             yield f"{_line_with(name, declaration)}: {mistake}"
-        yield from _mistakes_in_model(with_hidden_cases(exercise))
+        if is_code:
+            yield from _mistakes_in_model(with_hidden_cases(exercise))
     for answer_keys in _answer_keys_of_other_processes(declaration.parent):
         for exercise, seen in zip(lesson.exercises, answer_keys, strict=True):
-            if any(outcome.fault for outcome in outcomes_of(with_hidden_cases(exercise), seen)):
+            outcomes = (
+                outcomes_of(with_hidden_cases(exercise), seen) if exercise.kind == "code" else []
+            )
+            if any(outcome.fault for outcome in outcomes):
                 yield (
                     f"{_in_model(exercise)}: `{exercise.name}` gives varying results, because a "
                     "set has no fixed order. Sort them, or give `compare`."
                 )
+
+
+def _is_plain_definition(model: Function) -> bool:
+    """Whether a model is a `class`, or a `def` with no decorator, at the top level of its file."""
+    if inspect.isclass(model):
+        return model.__qualname__ == model.__name__
+    source = source_of(model)
+    return bool(source and not source.code[0].isspace())
+
+
+def _mistakes_in_files(lesson: Lesson, folder: Path) -> Iterator[str]:
+    """Yield what is wrong with the data files that a lesson lists."""
+    if not isinstance(lesson.files, list | tuple):
+        yield '`files` must be a list of names, like `["marks.txt"]`.'
+    for name in lesson.files:
+        if Path(name).is_absolute() or ".." in Path(name).parts or not (folder / name).is_file():
+            yield f"there is no file {name} in the lesson's folder."
+        if name.lower().endswith((".py", ".ipynb", "lesson.md")):
+            yield f"{name} is no data file, and every student would get it."
+    if sum((folder / name).stat().st_size for name in lesson.files) > MAX_DATA:
+        yield f"the files have over {MAX_DATA:,} bytes, which is more than a handout can carry."
 
 
 def _mistakes_in_declaration(exercise: Exercise) -> Iterator[str]:
@@ -117,18 +181,32 @@ def _mistakes_in_declaration(exercise: Exercise) -> Iterator[str]:
         given = getattr(exercise, option)
         if not isinstance(given, list | tuple) or not all(isinstance(e, kinds) for e in given):
             yield f"the {option} of `{name}` must be a list of {kinds[0].__name__}."
+    if type(exercise.points) not in (int, float) or not 0 <= exercise.points < 1e6:
+        yield f"the points of `{name}` must be a number, from 0 up."
+    for word in (name, *exercise.banned):
+        if not word.isidentifier() or keyword.iskeyword(word):
+            yield f"`{word}` is not the name of a variable, function, method or module."
+    answer = exercise.recorded[0][0] if exercise.kind == "value" else None
+    if not is_plain(answer):
+        yield f"the answer of `{name}` may hold only {PLAIN_VALUES}."
     all_cases = with_hidden_cases(exercise).cases
     as_given = [
         each() if callable(each) else each for each in (exercise.make_cases, exercise.hidden)
     ]
     for case in chain(*as_given, all_cases):
-        fits = type(case) is tuple and accepts_arguments(exercise.model, len(case))
-        if not fits and exercise.trial is call_once:
+        if isinstance(case, Snippet):
+            if name not in case.names:
+                yield f"a snippet of `{name}` does not use it: {case.code!r}."
+            if type(case.typed) not in (list, tuple) or {*map(type, case.typed)} - {str}:
+                yield '`typed` must be a list of strings, like `["Ann", "12"]`.'
+        elif exercise.trial is call_once and not (
+            type(case) is tuple and accepts_arguments(exercise.model, len(case))
+        ):
             example = repr(tuple(exercise.parameters)).replace("'", "")
-            yield f"each case of `{name}` must be a tuple of its arguments: {example}."
+            yield f"each case of `{name}` must be a Snippet, or a tuple of its arguments: {example}."
     if not exercise.cases:
         yield f"`{name}` has no cases."
-    if not is_plain(all_cases):
+    if not is_plain([case for case in all_cases if not isinstance(case, Snippet)]):
         yield f"the cases of `{name}` may hold only {PLAIN_VALUES}."
     for mistake in exercise.mistakes:
         if mistake.model not in exercise.models or not code_with(exercise, [mistake]):
@@ -139,17 +217,22 @@ def _mistakes_in_model(exercise: Exercise) -> Iterator[str]:
     """Run the model answer several times, and yield whatever would keep it from being the key."""
 
     def observations(seed: int) -> list[Observation]:
-        model, cases, limits = exercise.model, exercise.cases, Limits(exercise.lines)
-        return run(model, cases, limits, trial=exercise.trial, keep_arguments=True, seed=seed)
+        return run_authors_code(exercise, exercise.model, exercise.cases, TIMEOUT, seed)
 
-    def about(case: tuple[object, ...], line: int = 0) -> str:
-        return f"{_in_model(exercise, line)}: `{format_call(exercise.name, case)}`"
+    def about(case: Case | Snippet, line: int = 0) -> str:
+        code = case.code if isinstance(case, Snippet) else format_call(exercise.name, case)
+        return f"{_in_model(exercise, line)}: `{code}`"
 
     first = observations(1)
     for case, seen in zip(exercise.cases, first, strict=False):
-        if problem := seen.problem:
-            line = problem.stack[0].number if problem.stack else 0
-            yield f"{about(case, line)} gave no result. {exceptions.what_happened(problem)[0]}"
+        if (problem := seen.problem) and not problem.is_raised:
+            advice = (
+                ""
+                if problem.kind in exceptions.STOPS
+                else " Only a `raise` of its own is expected of answers."
+            )
+            what = exceptions.what_happened(problem)[0]
+            yield f"{about(case, problem.authors_line)} gave no result. {what}{advice}"
         if len(seen.printed) > MAX_PRINTED:
             yield f"{about(case)} prints over {MAX_PRINTED} characters. Choose a smaller case."
         if not is_plain(seen.value):
@@ -181,7 +264,11 @@ def _answer_keys_of_other_processes(folder: Path) -> Iterator[list[list[Observat
         [*chain(*(parse(code).body for code in folders.code_in(folder).values()))], []
     )
     names = {name.id for name in nodes_in(tree, ast.Name)}
-    if nodes_in(tree, ast.Set, ast.SetComp) or names & {"set", "frozenset"}:
+    views = {each.attr for each in nodes_in(tree, ast.Attribute)} & {"keys", "items"}
+    joins_views = views and nodes_in(
+        tree, ast.BitAnd, ast.BitOr, ast.BitXor, ast.Sub
+    )  # Gives a set.
+    if nodes_in(tree, ast.Set, ast.SetComp) or names & {"set", "frozenset"} or joins_views:
         for seed in range(6):
             command = [sys.executable, "-P", "-c", PRINT_ANSWER_KEYS, str(folder)]
             environment = os.environ | {"PYTHONHASHSEED": str(seed)}
@@ -190,9 +277,8 @@ def _answer_keys_of_other_processes(folder: Path) -> Iterator[list[list[Observat
 
 def _in_model(exercise: Exercise, line: int = 0) -> str:
     """Return "FILE, line N" for a line of a model answer, by default its first."""
-    return (
-        f"{inspect.getfile(exercise.model)}, line {line or exercise.model.__code__.co_firstlineno}"
-    )
+    first = inspect.getsourcelines(exercise.model)[1]
+    return f"{inspect.getfile(exercise.model)}, line {line or first}"
 
 
 def _line_with(word: str, path: Path) -> str:

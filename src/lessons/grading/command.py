@@ -51,7 +51,7 @@ def _print_summary(rows: Sequence[Row], assignment: Assignment, console: Console
         students.add_row(row.handin.student.name, row.grade.lesson, score, " ".join(row.notes))
     exercises = Table("Exercise", "Passed")
     for each in chain(*summarise_exercises(by_student(rows), assignment.lessons).values()):
-        exercises.add_row(each.exercise, f"{each.percent}%")
+        exercises.add_row(each.exercise, "written" if each.is_written else f"{each.percent}%")
     console.print(students, exercises if exercises.rows else "")
     ungraded = sum(bool(row.grade.cause) for row in rows)
     console.print(f"{len(rows) - ungraded} graded, {ungraded} without a score.")

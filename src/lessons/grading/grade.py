@@ -1,6 +1,7 @@
 """Grades hand-ins. A lesson's grade is the best score that its notebook shows at one moment."""
 
 import queue
+import re
 import threading
 import traceback
 from collections.abc import Generator, Mapping, Sequence
@@ -11,7 +12,7 @@ from pathlib import Path
 
 from lessons import language
 from lessons.checking.compare import with_hidden_cases
-from lessons.checking.exercise import Lesson
+from lessons.checking.exercise import Exercise, Lesson, total_of
 from lessons.checking.judge import judge
 from lessons.checking.result import Attempt, Result, Status
 from lessons.checking.running.values import escape_controls, shorten
@@ -26,9 +27,9 @@ from lessons.language import UserError, _
 
 HOOK_ERROR = "For the lesson's author:"
 PROGRESS_CELLS = 3  # The last ones that call `progress()` count.
-PASSED_HIDDEN = _("Your function passed every test, the hidden ones too.")
+PASSED_HIDDEN = _("Your code passed every test, the hidden ones too.")
 FAILED_HIDDEN = _(
-    "Your function passed the tests that you can see, but not all of the hidden ones. Read the "
+    "Your code passed the tests that you can see, but not all of the hidden ones. Read the "
     "task again: which cases have you not thought of?"
 )
 _random_lock = threading.Lock()  # Cases and model answers may use `random`, which threads share.
@@ -40,10 +41,7 @@ class Moment:
 
     snapshot: Snapshot
     answers: dict[str, tuple[Attempt, Result]]
-
-    @property
-    def score(self) -> int:
-        return sum(result.status is Status.PASS for _attempt, result in self.answers.values())
+    score: float
 
 
 def grade_class(
@@ -107,28 +105,33 @@ def _grade_lesson(handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
     if not isinstance(lesson, OwnLesson):
         return _grade(job, handin, lesson, runner)
     public = _grade(replace(job, packed=lesson.packed), handin, lesson, runner)
-    if not lesson.packed_with_hidden_inputs or not public.score:
+    if not lesson.packed_with_hidden_inputs or Status.PASS not in [
+        m.status for m in public.marks.values()
+    ]:
         return public
     job = replace(job, packed=lesson.packed_with_hidden_inputs, is_hidden=True)
     with _random_lock:
         exercises = [with_hidden_cases(each) for each in lesson.exercises]
     whole = _grade(job, handin, replace(lesson, exercises=exercises), runner)
     marks = {
-        name: _combine_marks(name, public.marks[name], mark, public.language)
-        for name, mark in whole.marks.items()
+        each.name: _combine_marks(
+            each, public.marks[each.name], whole.marks[each.name], public.language
+        )
+        for each in lesson.exercises
+        if not whole.cause
     }
     hook_errors = [note for note in whole.notes if note.startswith(HOOK_ERROR)]
     all_notes = list(dict.fromkeys([*public.notes, *hook_errors]))
     return whole if whole.cause else replace(public, marks=marks, notes=all_notes)
 
 
-def _combine_marks(name: str, public: Mark, whole: Mark, student_language: str) -> Mark:
+def _combine_marks(exercise: Exercise, public: Mark, whole: Mark, student_language: str) -> Mark:
     """Join an exercise's two marks: the status with hidden cases, on a card that names none."""
-    if Status.PASS not in (public.status, whole.status):
+    if exercise.kind != "code" or Status.PASS not in (public.status, whole.status):
         return public
     story = PASSED_HIDDEN if whole.status == Status.PASS else FAILED_HIDDEN
     with language.speaking(student_language):
-        card = render_result(Result(name, Status(whole.status), [story]))
+        card = render_result(Result(exercise.name, Status(whole.status), [story]))
     messages = " ".join(whole.message.splitlines()[1:])
     topic = "" if whole.status == Status.PASS else f"On a hidden test: {messages}"
     return replace(whole, card=card, code=public.code, topic=topic)
@@ -136,7 +139,8 @@ def _combine_marks(name: str, public: Mark, whole: Mark, student_language: str) 
 
 def _grade(job: Job, handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
     """Run a notebook, once more past its errors if that could help, and grade its best moment."""
-    skips, full_marks = SkipList(), len(lesson.exercises)
+    skips, written = SkipList(), [each for each in lesson.exercises if each.kind == "written"]
+    full_marks = total_of(each.points for each in lesson.exercises if each not in written)
     records = runner.run(job, skips)
     moments = _moments(records, lesson)
     if not moments:
@@ -156,6 +160,9 @@ def _grade(job: Job, handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
         if forgiven is not best:
             messages, best, records = [notes.forgiven(best.score)], forgiven, again
 
+    # Prose earns nothing at any moment, so its last version counts.
+    best = replace(best, answers=best.answers | {e.name: last.answers[e.name] for e in written})
+
     student_language = (
         best.snapshot.language if best.snapshot.language in language.available() else "en"
     )
@@ -166,7 +173,8 @@ def _grade(job: Job, handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
         )
     html = [as_html(note, student_language) for note in messages]
     marks = {
-        name: _mark(*answer, handin, student_language) for name, answer in best.answers.items()
+        each.name: _mark(each, *best.answers[each.name], handin, student_language)
+        for each in lesson.exercises
     }
     hook_errors = [
         f"{HOOK_ERROR} in {name}, {error}. The card does without it."
@@ -188,13 +196,20 @@ def _moments(records: Sequence[Record], lesson: Lesson) -> list[Moment]:
                 result = judge(exercises[record.exercise], record.attempt, lesson)
             answers[record.exercise] = (record.attempt, result)
         elif isinstance(record, Snapshot):
-            moments.append(Moment(record, dict(answers)))
+            passed = [name for name in answers if answers[name][1].status is Status.PASS]
+            score = total_of(exercises[name].points for name in passed)
+            moments.append(Moment(record, dict(answers), score))
     cells = [*sorted({moment.snapshot.cell for moment in moments} - {END})[-PROGRESS_CELLS:], END]
     return [moment for moment in moments if moment.snapshot.cell in cells]
 
 
-def _mark(attempt: Attempt, result: Result, handin: HandIn, student_language: str) -> Mark:
+def _mark(
+    exercise: Exercise, attempt: Attempt, result: Result, handin: HandIn, student_language: str
+) -> Mark:
     """Turn one exercise's result into text for the teacher, and a card for the student."""
+    code = _answer_as_text(exercise, attempt, handin)
+    if exercise.kind == "written" and code and result.status is not Status.TO_MARK:
+        result = Result(exercise.name, Status.TO_MARK)  # Its cell is red, but a person can read it.
     with language.speaking(student_language):
         card = render_result(result)
     with language.speaking(language.ENGLISH):
@@ -202,8 +217,24 @@ def _mark(attempt: Attempt, result: Result, handin: HandIn, student_language: st
     diagnosis = next((said.id for said in result.diagnoses if said.id), None)
     line = escape_controls(result.locations[0].line.strip()) if result.locations else ""
     status = result.status.value
-    # An answer that Python could not read has no code of its own, but its cell has.
-    cells = [code for _number, code in handin.cells if f"def {result.exercise}" in code]
-    code = shorten(attempt.code or "".join(cells[-1:]), 5_000)
+    points = exercise.points if result.status is Status.PASS else 0
     message, topic, card, code = map(escape_controls, (message, topic, card, code))
-    return Mark(status, message, diagnosis, line or None, topic, card, code)
+    return Mark(
+        status, message, diagnosis, line or None, topic, card, code, points, exercise.points
+    )
+
+
+def _answer_as_text(exercise: Exercise, attempt: Attempt, handin: HandIn) -> str:
+    """Return an answer's code or prose. If Python could not read it, return its whole cell."""
+    definition = (
+        rf"\b(def|class) {exercise.name}"
+        if exercise.kind == "code"
+        else rf"(?m)^{exercise.name} *="
+    )
+    cell = "".join([code for _number, code in handin.cells if re.search(definition, code)][-1:])
+    if exercise.kind != "written":
+        return shorten(attempt.code or cell, 5_000)
+    if attempt.observations:
+        return str(attempt.observations[0].value).strip()
+    words = set(re.findall(r"[^\W_]+", cell)) - {"r", "check", *exercise.name.split("_")}
+    return cell if words else ""

@@ -8,7 +8,6 @@ from lessons.checking.exercise import Lesson
 from lessons.checking.feedback import exceptions
 from lessons.checking.judge import BORROWED
 from lessons.checking.result import Attempt, Result, Status
-from lessons.checking.running.source import model_code
 from lessons.grading.intake.handins import HandIn
 from lessons.grading.intake.notebooks import CONFLICT_MARKER
 from lessons.grading.runner.protocol import Remark
@@ -17,7 +16,7 @@ from lessons.language import Message, _, ngettext
 MAX_CELL_NOTES = 12
 
 
-def lower_at_the_end(cell: int, score: int) -> Message:
+def lower_at_the_end(cell: int, score: float) -> Message:
     return _(
         "This is the score at the `progress()` in cell {cell}. At the end of the notebook it is "
         "lower: {score}.",
@@ -30,7 +29,7 @@ def never_ended(cell: int) -> Message:
     return _("The notebook never reached its end. This is its score in cell {cell}.", cell=cell)
 
 
-def forgiven(score: int) -> Message:
+def forgiven(score: float) -> Message:
     """Say that the run past the notebook's errors counts, and what the ordinary run scored."""
     return _(
         "Run cell by cell, the notebook scores {score} here. It does better when it is run "
@@ -57,15 +56,15 @@ def about_answers(
         messages.insert(0, edition.about(names=changed))
     if not messages and not begun:
         return [_("The handout looks untouched. Perhaps it was handed in before it was saved.")]
-    is_copied = all(answers[e.name][0].code == model_code(e.model) for e in lesson.exercises)
+    is_copied = all(answers[e.name][0].code == e.solution for e in lesson.exercises)
     if is_copied and lesson.name in catalogue.NAMES:  # Ours are public, and a teacher's may not be.
         messages.append(_("Every answer is the published solution, unchanged."))
     return messages
 
 
 def _about_answer(attempt: Attempt, result: Result, handin: HandIn) -> Iterator[Message]:
-    if BORROWED in result.diagnoses:
-        yield BORROWED
+    if BORROWED in result.diagnoses or attempt.banned:
+        yield from result.diagnoses
     elif result.problem:
         yield exceptions.what_happened(result.problem)[0]
     elif result.status is not Status.WRONG:
@@ -73,7 +72,7 @@ def _about_answer(attempt: Attempt, result: Result, handin: HandIn) -> Iterator[
     if attempt.overwritten:
         yield _("It was written, but a later cell overwrote it with a stub or a value.")
     for cell, text in handin.text_cells:
-        if re.search(rf"\bdef +{result.exercise}\b", text):
+        if re.search(rf"\b(def|class) +{result.exercise}\b", text):
             yield _("It is in cell {cell}, a Markdown or raw cell, which never runs.", cell=cell)
 
 

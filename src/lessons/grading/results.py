@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from lessons.checking.exercise import total_of
 from lessons.checking.result import Status
 from lessons.checking.running.values import escape_controls
 from lessons.grading.intake.handins import HandIn
@@ -23,6 +24,8 @@ class Mark:
     topic: str  # What the teacher may want to teach again.
     card: str  # As HTML, in the student's language.
     code: str  # The student's answer.
+    points: float = 0  # What it earned.
+    out_of: float = 1
 
     @property
     def tone(self) -> str:
@@ -52,13 +55,18 @@ class Grade:
         return replace(cls(**data), marks=marks)
 
     @property
-    def score(self) -> int | None:
-        """How many exercises passed, or None if the notebook could not be graded."""
-        return None if self.cause else sum(m.status == Status.PASS for m in self.marks.values())
+    def score(self) -> float | None:
+        """The points that it earned, or None if the notebook could not be graded."""
+        return None if self.cause else total_of(mark.points for mark in self.marks.values())
 
     @property
-    def out_of(self) -> int | None:
-        return None if self.cause else len(self.marks)
+    def out_of(self) -> float | None:
+        return None if self.cause else total_of(mark.out_of for mark in self.marks.values())
+
+    @property
+    def unmarked(self) -> list[str]:
+        """The written answers that the teacher has yet to mark."""
+        return [name for name, mark in self.marks.items() if mark.status == Status.TO_MARK]
 
 
 def ungraded(handin: HandIn, cause: Message) -> list[Grade]:
@@ -76,7 +84,13 @@ class Row:
     @property
     def notes(self) -> list[str]:
         """All that the teacher is told about this row, starting with why it has no score."""
-        return [note for note in (self.grade.cause, *self.handin.notes, *self.grade.notes) if note]
+        names = ", ".join(self.grade.unmarked)
+        unmarked = names and f"The score is not complete. Still to mark: {names}."
+        return [
+            note
+            for note in (self.grade.cause, unmarked, *self.handin.notes, *self.grade.notes)
+            if note
+        ]
 
 
 @dataclass(frozen=True)

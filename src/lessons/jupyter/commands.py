@@ -8,7 +8,7 @@ from types import ModuleType
 from lessons import catalogue, language
 from lessons.checking.check import check_answer
 from lessons.checking.exercise import Exercise, Lesson
-from lessons.checking.running.source import model_code, parse, source_of
+from lessons.checking.running.source import parse, source_of
 from lessons.checking.running.values import closest_name, plain_copy, short_repr, values_match
 from lessons.jupyter.session import session
 from lessons.jupyter.widgets import cards, display, golf
@@ -44,13 +44,14 @@ def hint(exercise: object = None) -> None:
         _("Hint {number} of {total}: {hint}", number=number, total=total, hint=as_message(text))
         for number, text in enumerate(hints, 1)
     ]
-    mended = check_answer(found, session.namespace(), lesson).mended
+    mended = ""
     if len(hints) < total:
         messages.append(_("Run this cell again for another hint."))
     else:
+        mended = check_answer(found, session.namespace(), lesson).mended
         if not mended:
             messages.append(_("There are no more hints.") if total else _("This one has no hints."))
-        if lesson.is_open:
+        if lesson.is_open and found.kind != "written":
             call = f'solution("{found.name}")'
             messages.append(_("`{call}` shows a model answer.", call=call))
     if mended:
@@ -82,6 +83,8 @@ def predict(value: object, guess: object = ...) -> None:
 @command
 def watch(function: object = None, *values: object) -> None:
     """Step through one call of a function of yours: `watch(feed, pet)`."""
+    if catalogue.is_exam():
+        raise UserError(_("In an exam, there is no replay."))
     if isinstance(function, str):
         function = session.variables.get(function)
     cards.show_replay(function, values, catalogue.lessons_by_function())
@@ -91,10 +94,10 @@ def watch(function: object = None, *values: object) -> None:
 def solution(exercise: object = None) -> None:
     """Show a model answer."""
     lesson, found = _find_exercise(exercise, "solution")
-    if not lesson.is_open:
+    if not lesson.is_open or found.kind == "written":
         raise UserError(_("In this lesson, only your teacher has the model answers."))
     introduction = _("Here is one way to write it. Read it, then try it again from memory.")
-    display.say(introduction, code=model_code(found.model))
+    display.say(introduction, code=found.solution)
 
 
 @command

@@ -12,7 +12,7 @@ from lessons.checking.running.namespace import Namespace
 from lessons.checking.running.problem import Problem
 
 # At the margin, or anywhere if the cell cannot be read. A method has a `self`.
-DEFINITION = r"(?im)^{indent}def[ \t]+(\w+)\b(?! *\( *self\b)"
+DEFINITION = r"(?im)^{indent}(?:def|class)[ \t]+(\w+)\b(?! *\( *self\b)"
 
 
 class View(Protocol):
@@ -133,11 +133,11 @@ class Session:
         run = CellRun(source, result.execution_count)
         mentioned = set(re.findall(r"\w+", source))
         for name in mentioned:
-            is_new_function = type(now.get(name)) is FunctionType and now[name] is not before.get(
-                name
-            )
-            if is_new_function and now[name].__globals__ is now:
-                run.defined[name] = now[name]
+            value = now.get(name)
+            is_their_function = type(value) is FunctionType and value.__globals__ is now
+            is_their_class = isinstance(value, type) and value.__module__ == "__main__"
+            if (is_their_function or is_their_class) and value is not before.get(name):
+                run.defined[name] = value
         if error is not None:
             run.problem = Problem.from_exception(error, source)
         if error is not None and "%%golf" not in source:

@@ -9,9 +9,8 @@ import nbformat
 from lessons import folders
 from lessons.checking.exercise import Lesson
 from lessons.checking.result import Status
-from lessons.checking.running.values import format_call
 from lessons.folders.private import find_hidden_inputs, public_files
-from lessons.folders.validate import load_and_validate, why_not_a_name
+from lessons.folders.validate import load_and_validate, weak_cases, why_not_a_name
 from lessons.grading.grade import grade_one
 from lessons.grading.intake.handins import HandIn
 from lessons.grading.own_lessons import for_grading
@@ -38,12 +37,12 @@ def new(folder: Path) -> str:
     return f"A small lesson is in {folder}. Make it your own, and then: lessons build {folder}"
 
 
-def build(folder: Path, private: bool, code: str) -> Iterator[str]:
+def build(folder: Path, private: bool, code: str, is_exam: bool = False) -> Iterator[str]:
     """Write a lesson's handout and solution, and yield what to tell the teacher.
 
     Nothing is written unless the grader gives the solution full marks, and the handout none.
     """
-    lesson = load_and_validate(folder)
+    lesson, private = load_and_validate(folder), private or is_exam
     if not (folder / "lesson.md").is_file():
         raise UserError(f"{folder} has no lesson.md, the notebook's source.")
     if not private and any(exercise.hidden for exercise in lesson.exercises):
@@ -56,7 +55,12 @@ def build(folder: Path, private: bool, code: str) -> Iterator[str]:
     files: dict[str, str] = {}  # What the handout carries, once its `@setup` line has been read.
 
     def packed(given: list[str]) -> str:
-        files.update(public_files(folder.resolve(), given) if private else folders.code_in(folder))
+        if private:
+            files.update(
+                public_files(folder.resolve(), given, with_values=not is_exam, is_exam=is_exam)
+            )
+        else:
+            files.update(folders.code_in(folder) | folders.data_in(folder, lesson))
         return folders.pack(files)
 
     source = LessonSource(folder, lesson, packed)
@@ -76,6 +80,7 @@ def build(folder: Path, private: bool, code: str) -> Iterator[str]:
         path.parent.mkdir(exist_ok=True)
         path.write_text(nbformat.writes(notebook) + "\n", "utf-8", newline="\n")
     yield from warnings
+    yield from weak_cases(lesson)
     yield f"Give students this one file: {places[0]}"
     if not private:
         yield "It holds the model answers, for solution()."
@@ -83,6 +88,8 @@ def build(folder: Path, private: bool, code: str) -> Iterator[str]:
         yield "It holds no model answer."
     else:
         yield "It holds no model answer, and no hidden input is written out in its code."
+    if private and not is_exam and any(each.kind == "value" for each in lesson.exercises):
+        yield "It does hold the answer of each Value, and a check says which is right. See --exam."
     yield f"Keep {places[1]}"
 
 
@@ -100,7 +107,7 @@ def _hidden_input_warnings(
     }
     for exercise, (part, codes) in product(lesson.exercises, parts.items()):
         found = dict.fromkeys(
-            (format_call(exercise.name, case), is_key and code is files["__init__.py"])
+            (case, is_key and code is files["__init__.py"])
             for code in codes
             for case, is_key in find_hidden_inputs(exercise, code)
         )
@@ -124,7 +131,7 @@ def _mistakes(blank: Grade, solved: Grade, folder: Path) -> Iterator[str]:
         yield f"{source}: {cause}"
     for name, mark in solved.marks.items():
         place = f"{source}, line {lines.index(f'@exercise {name}') + 1}"
-        if mark.status != Status.PASS:
+        if mark.status not in (Status.PASS, Status.TO_MARK):
             yield "\n".join(
                 [
                     f"{place}: in the notebook, the model answer fails. If it uses something else "

@@ -1,10 +1,13 @@
 """Turns a lesson's `lesson.md` into a notebook. docs/writing.md has the format."""
 
+import mimetypes
 import re
+from base64 import b64encode
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from urllib.parse import unquote
 
 from babel.messages import pofile
 from nbformat import NotebookNode, v4
@@ -13,7 +16,7 @@ from lessons import catalogue, language
 from lessons.checking.drills import kind_of_drill
 from lessons.checking.exercise import Lesson
 from lessons.checking.result import COMMANDS
-from lessons.checking.running.source import BLANK, model_code
+from lessons.checking.running.source import BLANK
 from lessons.checking.running.values import closest_name
 from lessons.jupyter.rendering import render
 from lessons.language import UserError
@@ -32,6 +35,11 @@ TRANSLATED_IN_CODE = re.compile(
     r'\b_\((?P<f>f?)"(?P<string>.*?)"\)|(?:^|(?<=  ))# (?P<comment>.+)', re.MULTILINE
 )
 GUESS = re.compile(r"(?m)^(predict\(.*, *guess *=).*\)(?= *(#.*)?$)")  # The handout leaves it out.
+# A picture's file, in Markdown or in HTML. The first part passes over what is marked as code.
+PICTURE = re.compile(
+    r"(`+)(?s:.*?)\1"
+    r"""|(?P<start>!\[[^\]]*\]\(|<img\b[^>]*?\bsrc=["'])(?P<name>[^"')]+?)(?= *["')])"""
+)
 # A comment that keeps its line out of the other notebook.
 ONLY_IN = re.compile(r" *# *(?P<notebook>handout|solution) *(:.*)?$", re.IGNORECASE)
 # Paragraphs that start with these words are folded away, behind these summaries.
@@ -132,7 +140,20 @@ class _CellWriter:
             metadata = {"tags": ["nbval-ignore-output"]} if block["tag"] else {}
             yield v4.new_code_cell(code, metadata=metadata)
         else:
-            yield self._prose(block["prose"])
+            cell = self._prose(block["prose"])
+            cell.source = PICTURE.sub(self._embedded, cell.source)
+            yield cell
+
+    def _embedded(self, picture: re.Match[str]) -> str:
+        """Return a match of `PICTURE` with its file's content in place of the file's name."""
+        name = picture["name"]
+        if not name or re.match(r"\w+:|//", name.strip("<")):  # It is code, or already an address.
+            return picture[0]
+        path = self._source.folder / unquote(name.strip("<> "))
+        kind = mimetypes.guess_type(path)[0] or ""
+        if not path.is_file() or not kind.startswith("image/"):
+            raise ValueError(f"there is no picture {path}.")
+        return f"{picture['start']}data:{kind};base64,{b64encode(path.read_bytes()).decode()}"
 
     def _directive(self, directive: str, words: list[str]) -> Iterator[NotebookNode]:
         """Yield the cells that a line such as `@setup` or `@exercise feed` stands for."""
@@ -157,16 +178,19 @@ class _CellWriter:
             exercise = by_name[_one_of(list(by_name), name, directive)]
             if directive == "drill":
                 yield self._prose(INSTRUCTIONS[kind_of_drill(exercise)])
-            code = model_code(exercise.model) if self._solved else exercise.starter
+            code = exercise.solution if self._solved else exercise.starter
             yield v4.new_code_cell(f'{code}\n\ncheck("{exercise.name}")')
 
     def _imports(self, words: list[str]) -> str:
         """Return the set-up cell's imports. `words` names the lesson, or things in its rules.py."""
         lesson, pack = self._source.lesson, self._source.pack
         from_rules = [word for word in words if word != lesson.name]
-        rules = lesson.exercises[0].model.__globals__
         for name in from_rules:
-            _one_of([each for each in rules if not each.startswith("__")], name, "name in rules.py")
+            _one_of(
+                [each for each in lesson.rules if not each.startswith("__")],
+                name,
+                "name in rules.py",
+            )
         from_package = {BLANK, *COMMANDS} | ({lesson.name} & {*words})
         lines = [f"from lessons import {', '.join(sorted(from_package))}"]
         if from_rules:

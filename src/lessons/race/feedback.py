@@ -180,7 +180,9 @@ def diagnose_deck(outcomes: Sequence[Outcome]) -> Message | None:
 
 
 def explain_test(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
-    return Explanation(_("I gave your test {rule}.", rule=LANDINGS[failure.args[0]][0]))
+    results = _("Your function returned `{got}`. It should return `{expected}`.")
+    results = results.about(got=short_repr(failure.seen.value), expected=failure.expected)
+    return Explanation(_("I gave your test {rule}.", rule=LANDINGS[failure.args[0]][0]), results)
 
 
 def diagnose_test(outcomes: Sequence[Outcome]) -> Message | None:

@@ -9,6 +9,7 @@ from typing import Any
 from lessons.checking.exercise import Exercise, Mistake
 from lessons.checking.running.limits import Function
 from lessons.checking.running.runner import Case
+from lessons.checking.running.snippet import Snippet
 from lessons.language import Message, _, diagnosis
 from lessons.virtual_pet import feedback, rules
 from lessons.virtual_pet.game import ACTIONS, LONG_LIFE, keys_chosen
@@ -122,13 +123,12 @@ def _action(key: str, *hints: Message) -> Exercise:
 
 NEW_PET = _exercise(
     rules.new_pet,
-    make_cases=lambda: [(), ()],
+    make_cases=[(), (), Snippet("new_pet() is new_pet()")],
     hints=[
         _("Return a dictionary with six pairs. The keys are in quotes, in small letters."),
         _('It starts like this: `return {{"health": 100, "hunger": 0, ...}}`'),
     ],
     explain=feedback.explain_new_pet,
-    accepts=feedback.is_fresh_pet,
 )
 
 DESCRIBE = _exercise(

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import pairwise
 
 from lessons import language
-from lessons.checking.exercise import Explanation, Figure, Outcome, is_expected
+from lessons.checking.exercise import Explanation, Figure, Outcome
 from lessons.checking.running.values import short_repr
 from lessons.language import Message, _, diagnosis, ngettext
 from lessons.virtual_pet import rules
@@ -63,13 +63,8 @@ def _take_this_pet(pet: Pet) -> Message:
     return _("Take this pet. {stats}.", stats=_stats(pet))
 
 
-def is_fresh_pet(outcome: Outcome) -> bool:
-    """Whether `new_pet` gave the right stats, in a dictionary that it had not given before."""
-    return is_expected(outcome) and not outcome.seen.is_reused
-
-
 def explain_new_pet(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
-    if is_expected(failure):
+    if failure.expected is False:  # The case that asks whether two new pets are one.
         return Explanation(
             _("I asked for two new pets."),
             _("Your function returned the very same dictionary both times."),

@@ -4,6 +4,7 @@ ranking.py puts them in order. None marks a line unless that line is certainly a
 """
 
 import ast
+import inspect
 from collections.abc import Iterator
 
 from lessons.checking.compare import is_open_ended
@@ -11,7 +12,9 @@ from lessons.checking.feedback import exceptions
 from lessons.checking.feedback.failure import Failure
 from lessons.checking.feedback.style import indented_commands
 from lessons.checking.result import Finding
+from lessons.checking.running.snippet import Snippet
 from lessons.checking.running.source import (
+    Definition,
     function_called,
     keys_assigned,
     model_tree,
@@ -56,7 +59,7 @@ def misplaced_definition(failure: Failure) -> Iterator[Finding]:
 def swapped_parameters(failure: Failure) -> Iterator[Finding]:
     """Find that the answer has the right parameters in another order."""
     theirs, ours = _parameters(failure), failure.exercise.parameters
-    if theirs != ours and sorted(theirs) == sorted(ours):
+    if failure.exercise.argument_count and theirs != ours and sorted(theirs) == sorted(ours):
         message = diagnosis(
             "swapped-parameters",
             "Your parameters are in a different order. They are filled in this order: `{line}`",
@@ -83,7 +86,10 @@ def unfinished_helper(failure: Failure) -> Iterator[Finding]:
         "This calls your `{name}`, which does not pass its own check. That may be the cause, so "
         "mend `{name}` first.",
     )
-    for name, _arguments in failure.outcome.seen.helper_calls:
+    called = [name for name, _arguments in failure.outcome.seen.helper_calls]
+    if isinstance(failure.outcome.args, Snippet):  # Its calls are not recorded.
+        called = [*failure.attempt.unwritten_helpers, *failure.attempt.wrong_helpers]
+    for name in called:
         if name in failure.attempt.unwritten_helpers:
             yield Finding(HELPER_NOT_WRITTEN.about(name=name))
         if name in failure.attempt.wrong_helpers:
@@ -147,6 +153,11 @@ def missing_return(failure: Failure) -> Iterator[Finding]:
     seen, replay = failure.outcome.seen, failure.attempt.replay
     if failure.outcome.fault != "result" or seen.value is not None:
         return
+    # Any other case's value may be None though the function's was not. The replay can tell.
+    if not failure.is_one_call and not (replay and replay[-1].event == "end"):
+        return
+    if inspect.isclass(failure.exercise.model):  # Most of its methods rightly return nothing.
+        return
     returns = [node for tree in _trees(failure)[:1] for node in nodes_in(tree, ast.Return)]
     with_result = [line.lineno for line in returns if line.value]
     if replay and replay[-1].event == "return" and replay[-1].number in with_result:
@@ -172,6 +183,23 @@ def missing_return(failure: Failure) -> Iterator[Finding]:
         )
     if failure.attempt.sources:
         yield Finding(message)
+
+
+def missing_raise(failure: Failure) -> Iterator[Finding]:
+    """Find that an error was due, and that the answer has no `raise` at all."""
+    error, trees = failure.outcome.model.problem, _trees(failure)
+    message = diagnosis(
+        "no-raise",
+        "Your code has no `raise`. To stop with an error, write `raise {kind}()`. Neither `return` "
+        "nor `print` does that.",
+    )
+    if (
+        error
+        and failure.outcome.fault == "error"
+        and trees
+        and not any(nodes_in(t, ast.Raise) for t in trees)
+    ):
+        yield Finding(message.about(kind=error.kind))
 
 
 def authors_pattern(failure: Failure) -> Iterator[Finding]:
@@ -208,7 +236,7 @@ def unchanged_key(failure: Failure) -> Iterator[Finding]:
     message = diagnosis(
         "never-changed", "No line of your function changes `{key}`, and the rule does."
     )
-    for tree in _trees(failure)[:1]:
+    for tree in _trees(failure)[:1] if failure.is_one_call else ():
         # With any of these, it could change a key without naming it.
         has_variable_key = any(
             not isinstance(each.slice, ast.Constant) for each in nodes_in(tree, ast.Subscript)
@@ -242,9 +270,10 @@ def _names_needed(failure: Failure) -> set[str]:
     return set() if is_open_ended(exercise) else names_read(model_tree(exercise.model))
 
 
-def _trees(failure: Failure) -> list[ast.FunctionDef]:
+def _trees(failure: Failure) -> list[Definition]:
     return [source.tree() for source in failure.attempt.sources]
 
 
 def _parameters(failure: Failure) -> list[str]:
-    return [each.arg for tree in _trees(failure)[:1] for each in tree.args.args]
+    functions = [tree for tree in _trees(failure)[:1] if isinstance(tree, ast.FunctionDef)]
+    return [each.arg for tree in functions for each in tree.args.args]

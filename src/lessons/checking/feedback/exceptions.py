@@ -53,6 +53,9 @@ CAUSES = {
         "input-in-answer",
         "Everything that the function needs arrives in its parameters. Use those.",
     ),
+    r"EOFError": diagnosis(
+        "too-much-input", "Your code asks for `input()` more often than there are lines to type."
+    ),
     r"exit": diagnosis("exit-in-answer", "To leave a function, use `return`."),
     r"RecursionError": diagnosis(
         "endless-recursion", "A function calls itself again and again, and never stops."
@@ -217,6 +220,8 @@ def cause_of(problem: Problem) -> Finding | None:
     """Return the likely cause of an error, with its line, or None if it is not one that we know."""
     if problem.cell:
         return explain_syntax_error(problem)
+    if problem.is_raised:  # Its kind and its text are the learner's own choice.
+        return None
     quoted = "".join(re.findall(r"'(.*?)'", problem.text)[:1])
     if problem.location and problem.kind in ("NameError", "UnboundLocalError"):
         return Finding(_explain_name(quoted, problem, problem.location), [problem.location])

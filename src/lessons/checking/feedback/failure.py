@@ -9,7 +9,8 @@ from lessons.checking.exercise import Exercise, Explanation, Lesson, Outcome
 from lessons.checking.feedback.exceptions import trim_traceback
 from lessons.checking.result import Attempt
 from lessons.checking.running.problem import Location, Problem
-from lessons.checking.running.runner import Guard
+from lessons.checking.running.runner import Guard, call_once
+from lessons.checking.running.snippet import Snippet
 from lessons.language import Message, as_message
 
 
@@ -27,14 +28,19 @@ class Failure:
     @cached_property
     def problem(self) -> Problem | None:
         """The failing case's error, if it has one, as seen from the learner's own function."""
-        problem = self.outcome.seen.problem
+        problem = self.outcome.seen.problem if self.outcome.fault == "problem" else None
         helpers = [name for name in self.lesson.names if name != self.exercise.name]
         return problem and trim_traceback(problem, helpers, self.attempt.sources)
 
     @property
+    def is_one_call(self) -> bool:
+        """Whether the failing case is one plain call, so that its value is what that returned."""
+        return self.exercise.trial is call_once and not isinstance(self.outcome.args, Snippet)
+
+    @property
     def is_complete(self) -> bool:
         """Whether every case gave a result. Only then can a pattern in the results be trusted."""
-        has_problem = any(outcome.seen.problem for outcome in self.outcomes)
+        has_problem = any(outcome.fault == "problem" for outcome in self.outcomes)
         return len(self.outcomes) == len(self.exercise.cases) and not has_problem
 
     @property

@@ -67,7 +67,7 @@ def _fits_the_code(mistake: Mistake, failure: Failure) -> bool:
 
 
 def _behaves_like(code: str, exercise: Exercise, failure: Failure) -> bool:
-    variables = dict(exercise.model.__globals__)
+    variables = dict(exercise.rules)
     exec(_compile(code), variables)
 
     def agrees_on(outcomes: Sequence[Outcome]) -> bool:

@@ -28,6 +28,7 @@ PRIORITIES: list[Analyser] = [
     analysers.shared_variable,
     analysers.full_repair,
     analysers.missing_return,
+    analysers.missing_raise,
     analysers.partial_repair,
     # True of the code or of its results, but they blame no line.
     analysers.general_exception,

@@ -6,15 +6,17 @@ import traceback
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from types import CodeType
 from typing import Any
 
 from lessons.checking.answer import Answer, models_by_name
 from lessons.checking.result import Attempt, Step
 from lessons.checking.running.limits import Function, Limits
-from lessons.checking.running.namespace import Dependencies
+from lessons.checking.running.namespace import functions_of
 from lessons.checking.running.runner import Case, Observation, run
-from lessons.checking.running.source import Source, compile_function, is_not
+from lessons.checking.running.snippet import Snippet
+from lessons.checking.running.source import Source, compile_functions, functions_in, install, is_not
 from lessons.checking.running.values import plain_copy, short_repr, shorten
 
 RECORDER, FILENAME = "__replay__", "<replay>"
@@ -32,25 +34,33 @@ def record_failure(answer: Answer, attempt: Attempt, failing: int) -> Attempt:
 
     There is no replay unless the case comes out just as it did in the check.
     """
-    exercise, dependencies, seen = (
-        answer.exercise,
-        answer.dependencies,
-        attempt.observations[failing],
-    )
-    # An answer that remembers its earlier calls must be given those too.
-    has_memory = bool(dependencies.containers) or not dependencies.is_deterministic
-    cases = exercise.cases[0 if has_memory else failing : failing + 1]
+    exercise, dependencies = answer.exercise, answer.dependencies
+    case, seen = exercise.cases[failing], attempt.observations[failing]
     limits = LIMITS_IF_ENDLESS if seen.problem and seen.problem.kind == "endless" else LIMITS
-    stand_ins = models_by_name(answer.lesson, attempt.replaced_helpers)
-
-    # A first run notes the calls of helpers, and counts the answer's own: a case may take many.
-    log = _CallLog(answer, stand_ins)
-    run(log.call_answer, cases, limits, trial=exercise.trial)
-    observations = list(attempt.observations)
-    observations[failing] = replace(seen, helper_calls=log.helper_calls)
-
-    recorder = Recorder(dependencies, answer.function, attempt.sources, stand_ins, log.answer_calls)
-    again = run(recorder.call, cases, limits, trial=exercise.trial)[-1]
+    replacements = {RECORDER: None, **models_by_name(answer.lesson, attempt.replaced_helpers)}
+    observations, copies = list(attempt.observations), answer.copies(replacements)
+    if isinstance(case, Snippet):
+        recorder, variables = (
+            Recorder(copies, attempt.sources),
+            answer.variables_for_snippets(copies),
+        )
+        [again] = run(partial(recorder.record, case.run, variables), [()], limits)
+    else:
+        # An answer that remembers its earlier calls must be given those too.
+        has_memory = bool(dependencies.containers) or not dependencies.is_deterministic
+        calls = [
+            c
+            for c in exercise.cases[0 if has_memory else failing : failing + 1]
+            if type(c) is tuple
+        ]
+        # A first run notes the calls of helpers, and counts the answer's own: a case may take many.
+        log = _CallLog(answer, replacements)
+        run(log.call_answer, calls, limits, trial=exercise.trial)
+        observations[failing] = replace(seen, helper_calls=log.helper_calls)
+        recorder = Recorder(copies, attempt.sources, log.answer_calls)
+        again = run(
+            partial(recorder.record, copies[exercise.name]), calls, limits, trial=exercise.trial
+        )[-1]
     steps = recorder.steps if _summary(again) == _summary(seen) else []
     return replace(attempt, observations=observations, replay=steps)
 
@@ -62,21 +72,21 @@ def _summary(seen: Observation) -> tuple[str, str]:
 class _CallLog:
     """A copy of an answer that notes each call that it makes of an earlier exercise."""
 
-    def __init__(self, answer: Answer, stand_ins: Mapping[str, Function]) -> None:
+    def __init__(self, answer: Answer, replacements: Mapping[str, object]) -> None:
         self.answer_calls = 0
         self.helper_calls: list[tuple[str, Case]] = []
-        self._function = answer.dependencies.copy(answer.function, {RECORDER: None, **stand_ins})
-        if self._function is answer.function:  # It cannot be copied, so it is left as it is.
+        self._function = answer.copies(replacements)[answer.exercise.name]
+        variables = getattr(self._function, "__globals__", {})
+        if RECORDER not in variables:  # It could not be copied, so it is left as it is.
             return
-        variables = self._function.__globals__
         for name in (each.name for each in answer.earlier_exercises):
             if answer.dependencies.uses(name) and callable(variables.get(name)):
                 variables[name] = self._logged(name, variables[name])
 
-    def call_answer(self, *args: Any) -> Any:
+    def call_answer(self, /, *args: Any, **keywords: Any) -> Any:
         self.answer_calls += 1
         self.helper_calls = []
-        return self._function(*args)
+        return self._function(*args, **keywords)
 
     def _logged(self, name: str, helper: Function) -> Function:
         def call(*args: Any, **keywords: Any) -> Any:
@@ -88,37 +98,35 @@ class _CallLog:
 
 
 class Recorder:
-    """Runs a copy of a function that reports each line as it goes, and collects those steps.
+    """Makes copies of the learner's code report each line as they run it, and collects the steps.
 
-    `sources` are the function and the helpers to step into. Only call number `calls` is kept.
+    `sources` are the functions and classes to step into, and `copies` has each by name. They must
+    have been copied with RECORDER among their globals. Only call number `calls` is kept.
     """
 
     def __init__(
-        self,
-        dependencies: Dependencies,
-        function: Any,
-        sources: Sequence[Source],
-        stand_ins: Mapping[str, Function],
-        calls: int = 1,
+        self, copies: Mapping[str, Any], sources: Sequence[Source], calls: int = 1
     ) -> None:
-        self._function = dependencies.copy(function, {RECORDER: self, **stand_ins})
         self._texts: list[str] = []  # Of the parts of conditions.
         self._calls_left = calls
         self._steps: list[Step] = []
         self._folded = 0
+        self._answer = sources[0].name
         self._codes: list[CodeType] = []  # Not those of a lambda or comprehension within them.
-        if self._function is function:  # It cannot be copied, and the original must not change.
-            return
         for source in sources:
-            tree = _Instrumenter(source, self._texts).visit(source.tree())
-            own = (
-                self._function if source is sources[0] else self._function.__globals__[source.name]
-            )
-            own.__code__ = compile_function(ast.fix_missing_locations(tree), FILENAME)
-            self._codes.append(own.__code__)
+            functions = functions_of(copies.get(source.name))
+            if not all(RECORDER in getattr(each, "__globals__", ()) for each in functions):
+                continue  # It could not be copied, and the original must not change.
+            tree = source.tree()
+            for function in functions_in(tree):
+                _Instrumenter(source, self._texts).visit(function)
+            codes = compile_functions(ast.fix_missing_locations(tree), FILENAME)
+            install(codes, copies[source.name])
+            self._codes += codes
+            functions[0].__globals__[RECORDER] = self
 
-    def call(self, *args: Any) -> Any:
-        """Call the function, and record its steps in place of any earlier call's."""
+    def record(self, function: Function, /, *args: Any, **keywords: Any) -> Any:
+        """Call something that runs the copies. Its steps take the place of any earlier ones."""
         self._calls_left -= 1
         self._steps, self._folded = [], 0
         self._visits: Counter[tuple[str, int]] = Counter()
@@ -126,7 +134,7 @@ class Recorder:
         self._parts: list[tuple[str, Any]] = []
         self._printed = len(getattr(sys.stdout, "text", ""))
         try:
-            return self._function(*args)
+            return function(*args, **keywords)
         except Exception as error:
             stack = traceback.walk_tb(error.__traceback__)
             recorded = [(frame, n) for frame, n in stack if frame.f_code in self._codes]
@@ -152,19 +160,21 @@ class Recorder:
             value = bool(value)
             event = "true" if value else "false"
         frame = sys._getframe(1)
-        line = frame.f_code.co_name, number
+        line = _definition_of(frame), number
         self._visits[line] += 1
-        is_last = event in ("return", "end") and frame.f_code is self._function.__code__
+        is_last = event in ("return", "end") and line[0] == self._answer
         if is_last or (len(self._steps) < MAX_STEPS and self._visits[line] <= MAX_VISITS):
             result = short_repr(plain_copy(value), 600) if event == "return" else ""
-            self._add_step(frame, number, event, result)
+            self._add_step(
+                frame, number, event, frame.f_code.co_name if event == "call" else result
+            )
         else:
             self._folded, self._parts = self._folded + 1, []
         return value
 
     def _add_step(self, frame: Any, number: int, event: str, value: str) -> None:
         self._end_fold()
-        function, now = frame.f_code.co_name, _rows_for(frame.f_locals)
+        function, now = frame.f_code.co_qualname, _rows_for(frame.f_locals)
         before = self._before.get(function, {}) if event != "call" else {}
         self._before[function] = now
         changed = [name for name in now if now[name] != before.get(name)]
@@ -175,7 +185,9 @@ class Recorder:
         variables = {name: shorten(text, 100) for name, text in now.items()}
         if len(self._steps) <= MAX_STEPS + 1:  # A recursive function has many last lines.
             self._steps.append(
-                Step(function, number, event, value, variables, changed, parts, printed)
+                Step(
+                    _definition_of(frame), number, event, value, variables, changed, parts, printed
+                )
             )
 
     def _end_fold(self) -> None:
@@ -186,12 +198,22 @@ class Recorder:
         self._folded = 0
 
 
+def _definition_of(frame: Any) -> str:
+    """Return the name of the function that a frame runs, or of its class if it is a method."""
+    return str(frame.f_code.co_qualname.partition(".")[0])
+
+
 def _rows_for(variables: dict[str, Any]) -> dict[str, str]:
-    """Return the variables as text. A small dict gets a row for each key, to show which changed."""
+    """Return the variables as text. An object or a small dict gets a row for each of its parts."""
     rows: dict[str, str] = {}
     for name, value in list(variables.items()):
+        attributes = (
+            getattr(value, "__dict__", None) if type(value).__module__ == "__main__" else None
+        )
         value = plain_copy(value)
-        if type(value) is dict and 0 < len(value) <= 8:
+        if attributes is not None:
+            rows |= {f"{name}.{key}": repr(plain_copy(item)) for key, item in attributes.items()}
+        elif type(value) is dict and 0 < len(value) <= 8:
             for key, item in value.items():
                 rows[f"{name}[{short_repr(key, 20)}]".replace("'", '"')] = repr(item)
         elif name.isidentifier():

@@ -4,10 +4,12 @@ import builtins
 import io
 import random
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import chdir, contextmanager
 from functools import lru_cache
 from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Lock, current_thread, local, main_thread
 from typing import Any
 
@@ -72,6 +74,22 @@ def bindings_restored(variables: dict[str, Any]) -> Iterator[None]:
         variables.update(saved)
         for name in variables.keys() - saved.keys():
             del variables[name]
+
+
+@contextmanager
+def among_copies_of(files: Mapping[str, Path]) -> Iterator[None]:
+    """If there are any files, run a block in a new folder that has a copy of each, by that name.
+
+    So no answer depends on what the learner, or another answer, has done to their own copies.
+    """
+    if not files:
+        yield
+        return
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder, chdir(folder):
+        for name, original in files.items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_bytes(original.read_bytes())
+        yield
 
 
 class _PerThreadStream:

@@ -60,14 +60,18 @@ class Tracer:
         self.stopped_because = ""  # The kind of Problem.
         self.ran_forbidden = False
 
-    def call(self, *args: Any) -> Any:
-        """Call the function with a fresh count of lines. Raises Stopped past a limit."""
+    def call(self, /, *args: Any, **keywords: Any) -> Any:
+        """Call the tracer's own function, as `trace` does."""
+        return self.trace(self.function, *args, **keywords)
+
+    def trace(self, function: Function, /, *args: Any, **keywords: Any) -> Any:
+        """Call a function with a fresh count of lines. Raises Stopped past a limit."""
         self.calls += 1
         self.lines_left = self._limit
         outer_tracer = sys.gettrace()
         sys.settrace(self._on_call)
         try:
-            result = self.function(*args)
+            result = function(*args, **keywords)
         finally:
             sys.settrace(outer_tracer)
         if self.stopped_because:
@@ -90,7 +94,8 @@ class Tracer:
         code = frame.f_code
         if known := self._known_code.get(id(code)):
             return known[1]
-        self.ran_forbidden |= (frame.f_globals.get("__name__"), code.co_name) in self._forbidden
+        definition = frame.f_globals.get("__name__"), code.co_qualname.partition(".")[0]
+        self.ran_forbidden |= definition in self._forbidden
         on_line = self._on_line if is_learners_code(frame) else None
         trap = KERNEL_TRAPS.get(code.co_name) or KERNEL_TRAPS.get(code.co_qualname)
         if trap and not on_line:

@@ -2,17 +2,18 @@
 
 import builtins
 import dis
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import lru_cache
-from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
+from types import BuiltinFunctionType, CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 from lessons.checking.running.problem import Problem
 
 # With these built-ins, code can reach things that it does not name.
 UNTRACEABLE = {"eval", "exec", "globals", "locals", "vars", "open", "__import__"}
+METHOD_TYPES = (FunctionType, staticmethod, classmethod)
 MAX_ITEMS = 20_000
 MISSING = "<missing>"
 
@@ -39,10 +40,12 @@ class Dependencies:
         named = [root for root in roots if isinstance(root, str)]
         values = [namespace.variables.get(r) if isinstance(r, str) else r for r in roots]
         self.names = set(named)  # The roots, and every name that they look up, however indirectly.
-        self.functions: list[FunctionType] = []  # The learner's own.
+        self.definitions: list[Any] = []  # The learner's own functions and classes.
+        self.functions: list[FunctionType] = []  # Those functions, and the classes' methods.
         self.modules: set[str] = set()
         self.containers: list[Any] = []  # The lists, dicts and sets.
         self.is_copyable = True  # There is nothing but functions, modules and plain values.
+        self._variables = namespace.variables
         self._visited: dict[int, int] = {}
         self._items_left = MAX_ITEMS
         try:
@@ -65,12 +68,12 @@ class Dependencies:
 
     def uses(self, name: str) -> bool:
         """Whether the code looks this name up, or holds a function of that name in a table."""
-        return name in self.names or any(each.__name__ == name for each in self.functions)
+        return name in self.names or any(each.__name__ == name for each in self.definitions)
 
     def copy(
         self, root: Any, replacements: Mapping[str, object] | None = None, share_data: bool = False
     ) -> Any:
-        """Return a copy of a function, or of a tuple of them, that has globals of its own.
+        """Return a copy of a function or class, or of a tuple of them, that has globals of its own.
 
         It cannot change the learner's variables, unless `share_data` is set or they cannot be
         copied faithfully. `replacements` gives other values for some of the global names.
@@ -88,13 +91,17 @@ class Dependencies:
             return copies.get(id(value), value)
 
         for each in self.functions:
-            copies[id(each)] = FunctionType(
-                each.__code__, scopes[id(each.__globals__)], each.__name__
-            )
+            closure = each.__closure__ and (CellType(),)  # A method's class, for `super()`.
+            scope = scopes[id(each.__globals__)]
+            copies[id(each)] = FunctionType(each.__code__, scope, each.__name__, closure=closure)
         own = [(each, copies[id(each)]) for each in self.functions]
-        for each in self.functions:  # A table of functions gets the replacements too.
-            if each.__name__ in replacements and each.__globals__.get(each.__name__) is each:
+        for each in self.definitions:  # A table of functions gets the replacements too.
+            if each.__name__ in replacements and self._variables.get(each.__name__) is each:
                 copies[id(each)] = replacements[each.__name__]
+        classes = [each for each in self.definitions if _is_plain_class(each)]
+        for each in sorted(classes, key=lambda each: len(each.__mro__)):  # Bases come first.
+            if id(each) not in copies:
+                copies[id(each)] = _copy_class(each, copy_of)
         for original, copied in own:
             copied.__defaults__ = copy_of(original.__defaults__)
             copied.__kwdefaults__ = copy_of(original.__kwdefaults__)
@@ -119,16 +126,41 @@ class Dependencies:
             return kind, [self._visit(item) for item in items]
         is_learners = kind is FunctionType and value.__globals__.get("__name__") == "__main__"
         if is_learners and not value.__closure__ and not vars(value):
+            self.definitions.append(value)
             return self._visit_function(value)
+        if isinstance(value, type) and value.__module__ == "__main__":
+            self.definitions.append(value)
+            return self._visit_class(value)
         if name and vars(builtins).get(name) is value:
             self.is_copyable &= name not in UNTRACEABLE
-        elif kind is ModuleType and name:
+            return name  # A kernel makes a new `input` for each cell.
+        if kind is ModuleType and name:
             self.modules.add(value.__name__)
-        elif kind in (FunctionType, BuiltinFunctionType) and not is_learners:
+        elif kind in (FunctionType, BuiltinFunctionType, type) and not is_learners:
             self.modules.add(value.__module__ or "?")
         else:
             self.is_copyable = False
         return _Identity(value)
+
+    def _visit_class(self, cls: type) -> object:
+        methods = functions_of(cls)
+        fingerprints = [self._visit_function(each) for each in methods if self._is_method(each)]
+        if not _is_plain_class(cls):  # Such as an enum, which its metaclass has put together.
+            self.is_copyable = False
+            return _Identity(cls), fingerprints
+        data = {n: v for n, v in vars(cls).items() if n[:2] != "__" and not _functions_in(v, cls)}
+        bases = [base for base in cls.__bases__ if base is not object]
+        return (
+            _Identity(cls),
+            fingerprints,
+            [self._visit(each) for each in (*bases, *data.values())],
+        )
+
+    def _is_method(self, function: FunctionType) -> bool:
+        """Whether a function can be copied with its class. If not, nothing can be."""
+        is_method = function.__code__.co_freevars in ((), ("__class__",))
+        self.is_copyable &= is_method
+        return is_method
 
     def _visit_function(self, function: FunctionType) -> object:
         self.functions.append(function)
@@ -139,6 +171,45 @@ class Dependencies:
         used = [self._visit(scope.get(n, vars(builtins).get(n, MISSING)), n) for n in names]
         defaults = self._visit(function.__defaults__), self._visit(function.__kwdefaults__)
         return function.__code__, defaults, used
+
+
+def functions_of(definition: Any) -> list[FunctionType]:
+    """Return the methods that a `class` statement defined. Anything else is returned alone."""
+    if not isinstance(definition, type):
+        return [definition]
+    return [
+        each for member in vars(definition).values() for each in _functions_in(member, definition)
+    ]
+
+
+def _functions_in(member: object, cls: type) -> list[FunctionType]:
+    """Return the functions behind a member of a class, such as a property's getter and setter."""
+    parts = [getattr(member, "__func__", member)] if type(member) in METHOD_TYPES else []
+    if type(member) is property:
+        parts = [member.fget, member.fset, member.fdel]
+    functions = [each for each in parts if type(each) is FunctionType]
+    return [each for each in functions if each.__code__.co_qualname.startswith(f"{cls.__name__}.")]
+
+
+def _is_plain_class(value: object) -> bool:
+    return type(value) is type and "__slots__" not in vars(value)
+
+
+def _copy_class(cls: type, copy_of: Callable[[object], Any]) -> type:
+    """Make a class anew, from copies of its bases, its methods and its other members."""
+    members = {}
+    for name, member in vars(cls).items():
+        if type(member) is property:
+            members[name] = property(*map(copy_of, (member.fget, member.fset, member.fdel)))
+        elif type(member) in (staticmethod, classmethod):
+            members[name] = type(member)(copy_of(member.__func__))
+        elif name not in ("__dict__", "__weakref__"):
+            members[name] = member if name.startswith("__dataclass") else copy_of(member)
+    copied = type(cls.__name__, tuple(map(copy_of, cls.__bases__)), members)
+    for method in functions_of(cls):
+        for cell in copy_of(method).__closure__ or () if copy_of(method) is not method else ():
+            cell.cell_contents = copied
+    return copied
 
 
 class _Identity:
@@ -154,15 +225,16 @@ class _Identity:
 @lru_cache(maxsize=256)
 def globals_and_imports(code: CodeType) -> tuple[list[str], list[str]]:
     """Return the global names that some code looks up, and the modules that it imports."""
-    instructions = list(_instructions_in(code))
+    instructions = list(instructions_in(code))
     names = [each.argval for each in instructions if each.opname in ("LOAD_GLOBAL", "LOAD_NAME")]
     imports = [each.argval for each in instructions if each.opname == "IMPORT_NAME"]
     return list(dict.fromkeys(names)), imports
 
 
-def _instructions_in(code: CodeType) -> Iterator[dis.Instruction]:
+def instructions_in(code: CodeType) -> Iterator[dis.Instruction]:
+    """Yield the instructions of some code, and of the functions that it defines."""
     for instruction in dis.get_instructions(code):
         if isinstance(instruction.argval, CodeType):
-            yield from _instructions_in(instruction.argval)
+            yield from instructions_in(instruction.argval)
         else:
             yield instruction

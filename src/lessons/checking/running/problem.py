@@ -1,15 +1,17 @@
 """Describes why some code gave no result, and where in the learner's code it stopped."""
 
 import ast
+import dis
 import linecache
 import re
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from types import FrameType
 from typing import Any
 
+from lessons.checking.running import snippet
 from lessons.checking.running.values import escape_surrogates, shorten
 
 PACKAGE_FOLDER = __file__.rpartition("checking")[0]
@@ -49,6 +51,9 @@ class Problem:
     known_names: dict[str, list[str]] = field(default_factory=dict)  # A dict's has its keys.
     local_names: list[str] = field(default_factory=list)
     inside: str = ""  # The function that the last line of the stack called, if it happened in one.
+    is_raised: bool = False  # It comes from a `raise` in a learner's or an author's code.
+    snippet_line: int = 0  # The line of the snippet that was running, if one was.
+    authors_line: int = 0  # The outermost line of a teacher's own files that was running.
 
     @property
     def location(self) -> Location | None:
@@ -72,11 +77,19 @@ class Problem:
     ) -> "Problem":
         """Describe a problem from a call stack: each frame, and the instruction that it reached."""
         frames = list(frames)
-        theirs = [(frame, at) for frame, at in frames if is_learners_code(frame)]
+        problem = cls(kind, text, is_raised=kind != "AssertionError" and _ends_in_raise(frames))
+        theirs: list[tuple[FrameType, int]] = []
+        for frame, at in reversed(frames):
+            if frame.f_code.co_filename == snippet.FILENAME:
+                problem = replace(problem, snippet_line=_location_in(frame, at).number)
+            elif is_learners_code(frame) and _is_a_lessons(frame):
+                problem = replace(problem, authors_line=_location_in(frame, at).number)
+            elif is_learners_code(frame):
+                theirs.insert(0, (frame, at))
         # A frame that has only just been entered has done nothing wrong yet.
         theirs = [(frame, at) for frame, at in theirs if at > 0] or theirs
         if not theirs:
-            return cls(kind, text)
+            return problem
         distinct = {(frame.f_code, at): frame for frame, at in theirs}  # Recursion repeats them.
         stack = [_location_in(frame, at) for (_code, at), frame in distinct.items()]
         innermost = theirs[-1][0]
@@ -86,10 +99,24 @@ class Problem:
         }
         local = [name for name in innermost.f_code.co_varnames if name in innermost.f_locals]
         deeper = frames[frames.index(theirs[-1]) + 1 :]
-        inside = (
-            deeper[0][0].f_code.co_name if deeper and not is_learners_code(deeper[0][0]) else ""
+        inside = deeper[0][0].f_code.co_qualname.partition(".")[0] if deeper else ""
+        local = [name for name in local if name in known][:8]
+        return replace(
+            problem, stack=stack[-8:], known_names=known, local_names=local, inside=inside
         )
-        return cls(kind, text, stack[-8:], "", known, [n for n in local if n in known][:8], inside)
+
+
+def _is_a_lessons(frame: FrameType) -> bool:
+    """Whether the frame runs a file of a lesson's folder."""
+    return str(frame.f_globals.get("__name__")).startswith("lessons.")
+
+
+def _ends_in_raise(frames: list[tuple[FrameType, int]]) -> bool:
+    """Whether the innermost frame is at a `raise`, and is no library's."""
+    for frame, at in frames[-1:]:
+        is_written_here = is_learners_code(frame) or frame.f_code.co_filename == snippet.FILENAME
+        return is_written_here and frame.f_code.co_code[at] == dis.opmap["RAISE_VARARGS"]
+    return False
 
 
 def _from_syntax_error(error: SyntaxError, cell: str) -> Problem:
@@ -115,7 +142,7 @@ def as_typed(code: str) -> str:
 
 
 def is_learners_code(frame: FrameType) -> bool:
-    """Whether the frame runs a cell, or a file that the learner wrote, rather than a library."""
+    """Whether the frame runs a cell, or a learner's or teacher's file, and not a library."""
     file = frame.f_code.co_filename
     is_library = file.startswith((sys.base_prefix, "<")) or "site-packages" in file
     is_in_notebook = frame.f_globals.get("__name__") == "__main__"

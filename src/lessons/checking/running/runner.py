@@ -1,7 +1,7 @@
 """The guarded ways to call other people's code: `run` for answers, and `Guard` for hooks."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from traceback import extract_tb
@@ -23,9 +23,10 @@ from lessons.checking.running.limits import (
     tracing_left_on,
 )
 from lessons.checking.running.problem import PACKAGE_FOLDER, Problem
+from lessons.checking.running.snippet import Snippet
 from lessons.checking.running.values import escape_surrogates, plain_copy
 
-Case = tuple[Any, ...]  # The arguments of one call.
+Case = tuple[Any, ...]  # The arguments of one call. A Snippet can stand wherever one does.
 
 LINES_PER_PRINT = 20  # Printing is slow, so it counts for more than one line.
 MAX_PRINTED = 5_000
@@ -40,7 +41,6 @@ class Observation:
     printed: str = ""
     problem: Problem | None = None  # Why there is no value.
     ran_forbidden: bool = False  # A model answer ran.
-    is_reused: bool = False  # It returned the very object that the call before did.
     shared_variable: str = ""  # A variable of the notebook's that it changed or returned.
     arguments: Case | None = None  # As it left them, if `keep_arguments` was asked for.
     # Its calls of other exercises, in order. Only a failing case has them recorded.
@@ -53,21 +53,24 @@ def call_once(function: Function, *args: Any) -> Any:
 
 def run(
     function: Function,
-    cases: Sequence[Case],
+    cases: Sequence[Case | Snippet],
     limits: Limits = Limits(),  # noqa: B008
     *,
     trial: Function = call_once,
     forbidden: Iterable[Function] = (),
     keep_arguments: bool = False,
     seed: int | None = 0,
+    variables: Mapping[str, Any] | None = None,
+    expected_problems: int = 0,
 ) -> list[Observation]:
     """Call a function on a copy of each case, and return what it did. It never raises.
 
     There is an observation for each case, up to the first call that had to be stopped.
     `trial(function, *case)` makes the call, or the many calls of a whole game.
+    A snippet runs with `variables`, in which it finds the function by name.
     """
     tracer = Tracer(function, limits.lines, forbidden)
-    observer = Observer(tracer, trial, keep_arguments)
+    observer = Observer(tracer, trial, keep_arguments, variables or {})
     observations: list[Observation] = []
 
     def observe_all() -> None:
@@ -76,7 +79,7 @@ def run(
             for case in cases:
                 observations.append(observer.observe(case))
                 problems += observations[-1].problem is not None
-                if tracer.stopped_because or problems == MAX_PROBLEMS:
+                if tracer.stopped_because or problems == MAX_PROBLEMS + expected_problems:
                     break
             restore_libraries()  # Now, because even leaving these blocks needs them.
 
@@ -91,12 +94,14 @@ def run(
 class Observer:
     """Makes the calls for `run`, one case at a time, and records what each did."""
 
-    def __init__(self, tracer: Tracer, trial: Function, keep_arguments: bool) -> None:
+    def __init__(
+        self, tracer: Tracer, trial: Function, keep_arguments: bool, variables: Mapping[str, Any]
+    ) -> None:
         self._tracer, self._trial, self._keep_arguments = tracer, trial, keep_arguments
         self._globals = _global_collections(tracer.function)
-        self._last_result: object = None
+        self._variables = variables
 
-    def observe(self, case: Case) -> Observation:
+    def observe(self, case: Case | Snippet) -> Observation:
         """Call the function on a copy of the case. It needs `per_thread_streams`."""
         tracer, console = self._tracer, _Console(self._tracer)
         use_console(console)
@@ -104,20 +109,21 @@ class Observer:
         shared = ""
         try:
             before = {name: plain_copy(each) for name, each in self._globals.items()}
-            arguments = tuple(map(plain_copy, case))
-            result = self._trial(tracer.call, *arguments)
+            if isinstance(case, Snippet):
+                result = tracer.trace(case.run, self._variables)
+            else:
+                arguments = tuple(map(plain_copy, case))
+                result = self._trial(tracer.call, *arguments)
+                left = plain_copy(arguments) if self._keep_arguments else None
             value = plain_copy(result)
-            left = plain_copy(arguments) if self._keep_arguments else None
             for name, each in self._globals.items():
                 if result is each or plain_copy(each) != before[name]:
                     shared = name
         except BaseException as error:
             restore_libraries()  # Describing the error needs them.
             problem = tracer.problem_from(error)
-        is_reused = result is self._last_result and type(value) in (dict, list)
-        self._last_result = result
         printed = escape_surrogates(console.text)
-        return Observation(value, printed, problem, tracer.ran_forbidden, is_reused, shared, left)
+        return Observation(value, printed, problem, tracer.ran_forbidden, shared, left)
 
 
 @dataclass

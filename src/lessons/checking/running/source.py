@@ -4,13 +4,18 @@ import ast
 import dis
 import inspect
 import linecache
+import re
+import textwrap
 import warnings
+from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from types import CodeType
 from typing import Any, NamedTuple
 
 from lessons.checking.running.limits import Function
+from lessons.checking.running.namespace import functions_of
 from lessons.checking.running.problem import Location, as_typed, column_at
 from lessons.language import Message, as_message
 
@@ -18,35 +23,60 @@ BLANK = "____"  # What a learner replaces. A double click selects it whole, as i
 EMPTY_STATEMENTS = (BLANK, "...", "pass")
 
 
-class ModelText(NamedTuple):
-    """A model answer's text, in its three parts."""
+Definition = ast.FunctionDef | ast.ClassDef
 
-    heading: str  # The `def` line, without annotations.
+
+class ModelText(NamedTuple):
+    """A model answer's text, in its parts."""
+
+    heading: str  # The `def` or `class` line, with any decorators and without annotations.
     task: Message  # The docstring.
     body: str
+    blank_body: str  # What a learner begins with: a blank, or one in each public method.
 
 
 @cache
 def text_of(model: Function) -> ModelText:
     source = inspect.getsource(model)
     definition = ast.parse(source).body[0]
-    assert isinstance(definition, ast.FunctionDef)
+    assert isinstance(definition, Definition)
     docstring = ast.get_docstring(definition) or ""
-    for parameter in nodes_in(definition.args, ast.arg):
-        parameter.annotation = None
     first = definition.body[0]
     lines = source.splitlines()[first.end_lineno if docstring else first.lineno - 1 :]
-    heading = f"def {definition.name}({ast.unparse(definition.args)}):"
-    return ModelText(heading, as_message(docstring), "\n".join(lines))
+    methods = [each for each in definition.body if isinstance(each, ast.FunctionDef)]
+    stubs = [
+        _joined(_heading_of(each), ast.get_docstring(each) or "", f"    {BLANK}")
+        for each in methods
+        if isinstance(definition, ast.ClassDef)
+        if not each.name.startswith("_") or each.name.endswith("__")
+    ]
+    blank = textwrap.indent("".join(f"\n{stub}\n" for stub in stubs).rstrip() or BLANK, "    ")
+    return ModelText(_heading_of(definition), as_message(docstring), "\n".join(lines), blank)
+
+
+def _heading_of(definition: Definition) -> str:
+    bare = deepcopy(definition)
+    bare.body = [ast.Pass()]
+    if isinstance(bare, ast.FunctionDef):
+        bare.returns = None
+    for parameter in nodes_in(bare, ast.arg):
+        parameter.annotation = None
+    return ast.unparse(bare).rpartition("\n")[0]
 
 
 def with_body(model: Function, body: str) -> str:
-    """Return the model's `def` line and its task, in the current language, above this body."""
-    heading, task, _body = text_of(model)
-    text = str(task).replace("\\", "\\\\").replace('"""', "'''").replace("\n", "\n    ")
+    """Return the model's heading and its task, in the current language, above this body."""
+    return _joined(text_of(model).heading, str(text_of(model).task), body)
+
+
+def _joined(heading: str, docstring: str, body: str) -> str:
+    """Put a definition together. Its docstring is indented as its body is, with spaces or tabs."""
+    indents = re.findall(r"(?m)^[ \t]+(?=[^\s#])", body)
+    indent = min(indents, key=len, default="    ")
+    text = docstring.replace("\\", "\\\\").replace('"""', "'''").replace("\n", f"\n{indent}")
     if text.endswith('"'):
         text += " "
-    return f'{heading}\n    """{text}"""\n{body}'
+    return f'{heading}\n{indent}"""{text}"""\n{body}' if text else f"{heading}\n{body}"
 
 
 def model_code(model: Function) -> str:
@@ -61,17 +91,19 @@ def model_tree(model: Function) -> ast.Module:
 
 @dataclass(frozen=True)
 class Source:
-    """The text of one of the learner's functions, and where it stands in its cell."""
+    """The text of one of the learner's functions or classes, and where it stands in its cell."""
 
     name: str
     first: int  # The number of its first line.
     code: str
 
-    def tree(self) -> ast.FunctionDef:
+    def tree(self) -> Definition:
         """Return a new syntax tree, whose line numbers are those of the cell."""
         is_indented = self.code[:1].isspace()
         above = "\n" * (self.first - 2) + "if 1:\n" if is_indented else "\n" * (self.first - 1)
-        definition: ast.FunctionDef = nodes_in(parse(above + self.code), ast.FunctionDef)[0]
+        definition: Definition = nodes_in(parse(above + self.code), ast.FunctionDef, ast.ClassDef)[
+            0
+        ]
         return definition
 
     def location(self, node: Any) -> Location:
@@ -88,32 +120,51 @@ class Source:
         return as_typed(self.code).split("\n")
 
 
-def source_of(function: object) -> Source | None:
-    """Return a function's text, or None unless it is a plain `def` whose cell is on record."""
-    code = getattr(function, "__code__", None)
-    return code and definitions_in(cell_of(function)).get((code.co_name, code.co_firstlineno))
+def source_of(definition: object) -> Source | None:
+    """Return the text of a plain `def`, or of a class with methods, if its cell is on record."""
+    code = _first_code(definition)
+    if not code:
+        return None
+    sources = definitions_in(cell_of(definition))
+    if not inspect.isclass(definition):
+        return sources.get((code.co_name, code.co_firstlineno))
+    above = [
+        key for key in sources if key[0] == definition.__name__ and key[1] <= code.co_firstlineno
+    ]
+    return sources[max(above)] if above else None
 
 
-def cell_of(function: object) -> str:
-    """Return the text of the cell or file that defined a function, or "" if it is not known."""
-    code = getattr(function, "__code__", None)
+def cell_of(definition: object) -> str:
+    """Return the text of the cell or file that defined a function or class, or "" if unknown."""
+    code = _first_code(definition)
     return "".join(linecache.getlines(code.co_filename)) if code else ""
+
+
+def _first_code(definition: object) -> CodeType | None:
+    return next((getattr(each, "__code__", None) for each in functions_of(definition)), None)
 
 
 @lru_cache(maxsize=64)
 def definitions_in(cell: str) -> dict[tuple[str, int], Source]:
-    """Return every function that a cell defines, by its name and the number of its first line."""
+    """Return each function and class that a cell defines, by its name and its first line."""
     lines = cell.split("\n")
     return {
         (node.name, node.lineno): Source(
             node.name, node.lineno, "\n".join(lines[node.lineno - 1 : node.end_lineno])
         )
-        for node in nodes_in(parse(cell), ast.FunctionDef)
+        for node in nodes_in(parse(cell), ast.FunctionDef, ast.ClassDef)
     }
 
 
 def is_started(function: object) -> bool:
     """Whether the learner has written anything: more than a docstring, a blank or `pass`."""
+    if inspect.isclass(function):
+        # Public attributes are an enum's members, and annotations a dataclass's fields.
+        attributes = [value for name, value in vars(function).items() if not name.startswith("_")]
+        has_data = any(not hasattr(each, "__get__") for each in attributes)
+        has_code = any(map(is_started, functions_of(function)))
+        is_theirs = function.__module__ == "__main__"
+        return has_data or has_code or bool(inspect.get_annotations(function)) or not is_theirs
     if not inspect.isfunction(function):
         return function is not None
     if _does_something(function.__code__):
@@ -152,12 +203,33 @@ def parse(code: str) -> ast.Module:
         return ast.Module([], [])
 
 
-def compile_function(definition: ast.FunctionDef, filename: str) -> CodeType:
+def functions_in(definition: Definition) -> list[ast.FunctionDef]:
+    """Return the trees of a class's methods. A function is its own one."""
+    if isinstance(definition, ast.FunctionDef):
+        return [definition]
+    return [each for each in definition.body if isinstance(each, ast.FunctionDef)]
+
+
+def compile_functions(definition: Definition, filename: str) -> list[CodeType]:
+    """Return the code of a function, or of each of a class's methods."""
     module = compile(ast.Module([definition], []), filename, "exec", dont_inherit=True)
-    return next(each for each in module.co_consts if isinstance(each, CodeType))
+    own = [each for each in _code_in(module) if each.co_name == definition.name]
+    return _code_in(own[-1]) if isinstance(definition, ast.ClassDef) else own
 
 
-def statements_of(definition: ast.FunctionDef) -> list[ast.stmt]:
+def install(codes: Iterable[CodeType], definition: object) -> None:
+    """Give a function, or each method of a class, the one of these codes that has its place."""
+    by_place = {(code.co_name, code.co_firstlineno): code for code in codes}
+    for function in functions_of(definition):
+        old = function.__code__
+        function.__code__ = by_place.get((old.co_name, old.co_firstlineno), old)
+
+
+def _code_in(code: CodeType) -> list[CodeType]:
+    return [each for each in code.co_consts if isinstance(each, CodeType)]
+
+
+def statements_of(definition: Definition) -> list[ast.stmt]:
     """Return a function's body without its docstring."""
     return definition.body if ast.get_docstring(definition) is None else definition.body[1:]
 

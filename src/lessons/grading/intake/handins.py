@@ -189,8 +189,13 @@ def _is_the_published_solution(handin: HandIn, lessons: Mapping[str, Lesson]) ->
     if "/solutions/" not in handin.file or not handin.lessons:
         return False
     code = "\n".join(text for _number, text in handin.cells)
-    models = [each.model for name in handin.lessons for each in lessons[name].exercises]
-    return all(text_of(model).body in code for model in models)
+    models = [
+        each.model
+        for name in handin.lessons
+        for each in lessons[name].exercises
+        if each.kind == "code"
+    ]
+    return bool(models) and all(text_of(model).body in code for model in models)
 
 
 def _work_in_a_repository(files: list[HandIn], lessons: Mapping[str, Lesson]) -> list[HandIn]:

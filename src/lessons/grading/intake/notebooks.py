@@ -50,7 +50,7 @@ def read_notebook(content: bytes, file_name: str) -> tuple[list[Cell], list[Cell
     for number, cell in numbered:
         if cell.get("cell_type") == "code":
             code_cells.append((number, _cell_text(cell)))
-        elif definitions := re.findall(r"\bdef +\w+[ (\w]*", _cell_text(cell)):
+        elif definitions := re.findall(r"\b(?:def|class) +\w+[ (\w]*", _cell_text(cell)):
             text_cells.append((number, "\n".join(definitions)))
     if sum(len(code) for _number, code in code_cells) > MAX_CODE_LENGTH:
         raise UserError(

@@ -197,7 +197,7 @@ class MoodleWorksheet(Worksheet):
                 )
         return maximum
 
-    def write_comment(self, entry: Entry, score: int, total: int) -> None:
+    def write_comment(self, entry: Entry, score: float, total: float) -> None:
         """Put the score in a row's feedback comment, unless the teacher has written one."""
         before = self._cell(entry.cells, "comment")
         if "comment" in self._columns and (not before or OUR_COMMENT.fullmatch(before)):

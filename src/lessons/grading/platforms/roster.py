@@ -135,7 +135,7 @@ class Worksheet(Roster, ABC):
         The path's extension decides whether the feedback is a web page, a notebook or a zip.
         """
 
-    def write_comment(self, entry: Entry, score: int, total: int) -> None:
+    def write_comment(self, entry: Entry, score: float, total: float) -> None:
         """Put a comment for the student in their row, if the platform has a column for one."""
 
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lessons import language
-from lessons.checking.exercise import Lesson
+from lessons.checking.exercise import Lesson, total_of
 from lessons.grading.intake.handins import LATE, HandIn
 from lessons.grading.intake.students import one_line
 from lessons.grading.platforms import PLATFORMS, roster
@@ -67,7 +67,7 @@ class Attendance:
 class Upload:
     """The table of marks and the zip of feedback that a teacher gives back to the platform.
 
-    A mark is the share of the exercises of `lessons` that passed, scaled to the roster's maximum.
+    A mark is the share of the points of `lessons` that were earned, scaled to the roster's maximum.
     """
 
     def __init__(self, attendance: Attendance, lessons: Mapping[str, Lesson]) -> None:
@@ -80,6 +80,8 @@ class Upload:
         self._lessons = lessons
         self._marked: list[roster.Entry] = []
         self._maximum = self.worksheet.maximum()
+        if not any(lesson.points for lesson in lessons.values()):
+            raise UserError("These exercises are worth no points, so there is no mark to upload.")
         if not self._maximum:
             raise UserError("The roster gives this assignment no maximum in points to scale to.")
 
@@ -94,14 +96,18 @@ class Upload:
             elif missing:
                 causes = " ".join(row.grade.cause for row in each.rows if row.grade.cause)
                 yield f"No mark for {entry}: {causes or f'they did not hand in {missing}.'}"
+            elif unmarked := [
+                n for row in map(each.best_row, self._lessons) if row for n in row.grade.unmarked
+            ]:
+                yield f"No mark for {entry}: you have yet to mark {', '.join(unmarked)}."
             else:
                 yield from self._write_mark(entry, each)
 
     def _write_mark(self, entry: roster.Entry, results: StudentResults) -> Iterator[str]:
         """Write one student's mark into their row, and yield what the teacher should know of it."""
         best = list(filter(None, map(results.best_row, self._lessons)))
-        score = sum(row.grade.score or 0 for row in best)
-        total = sum(len(lesson.exercises) for lesson in self._lessons.values())
+        score = total_of(row.grade.score or 0 for row in best)
+        total = total_of(lesson.points for lesson in self._lessons.values())
         # Rounding must not pass a maximum such as 6.666, or the platform would skip the mark.
         mark = min(self._maximum, round(self._maximum * score / total, 2))
         written = f"{mark:.2f}" if mark == round(mark, 2) else f"{mark}"

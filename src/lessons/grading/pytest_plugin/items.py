@@ -108,7 +108,12 @@ class GradingPlugin:
             node.workerinput["lessons_scratch"] = str(self.cleanup.enter_context(scratch_folder()))
         else:
             own = [self.config.invocation_params.dir / f for f in self.config.option.lesson or ()]
-            packed = [(each.resolve().name, folders.pack(folders.code_in(each))) for each in own]
+            packed = []
+            for folder in map(Path.resolve, own):
+                files = folders.code_in(folder) | folders.data_in(
+                    folder, folders.load_folder(folder)
+                )
+                packed.append((folder.name, folders.pack(files)))
             node.workerinput["own_lessons"] = packed
 
 
@@ -150,6 +155,8 @@ class ExerciseTest(pytest.Item):
         statuses = {mark.status for mark in grade.marks.values()}
         if self.parent.listed_as == "handouts" and statuses == {Status.NOT_STARTED}:
             pytest.skip("an untouched handout")
+        if self.name in grade.unmarked:
+            pytest.skip("for the teacher to mark")
         if text := failure_message(grade, self.name):
             pytest.fail(text, pytrace=False)
 

@@ -60,7 +60,11 @@ def failure_message(grade: Grade, exercise: str) -> str:
     if grade.cause:
         return grade.cause
     mark = grade.marks[exercise]
-    return "" if mark.status == Status.PASS else "\n".join([mark.message, *grade.notes])
+    return (
+        ""
+        if mark.status in (Status.PASS, Status.TO_MARK)
+        else "\n".join([mark.message, *grade.notes])
+    )
 
 
 def _records(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> list[dict[str, object]]:

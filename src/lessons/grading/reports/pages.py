@@ -23,6 +23,7 @@ class ExerciseSummary:
 
     exercise: str
     rows: list[Row]
+    is_written: bool
 
     @property
     def passed(self) -> int:
@@ -50,7 +51,10 @@ def summarise_exercises(
     summaries = {}
     for name, lesson in lessons.items():
         if rows := list(filter(None, (each.best_row(name) for each in results))):
-            summaries[name] = [ExerciseSummary(each.name, rows) for each in lesson.exercises]
+            summaries[name] = [
+                ExerciseSummary(each.name, rows, each.kind == "written")
+                for each in lesson.exercises
+            ]
     return summaries
 
 

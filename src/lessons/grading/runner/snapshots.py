@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from lessons import catalogue, folders, language
-from lessons.checking.answer import Answer, find_answer
+from lessons.checking.answer import Answer, find_answer, is_begun
 from lessons.checking.check import gather_evidence
 from lessons.checking.compare import answer_key, outcomes_of
 from lessons.checking.exercise import Lesson
@@ -33,10 +33,9 @@ class Snapshots:
 
     def follow(self) -> None:
         """Note which answers have been written by now, in case a stub overwrites one later."""
-        for name in self._lesson.names:
-            answer = session.variables.get(name)
-            if name not in self._ever_written and callable(answer) and is_started(answer):
-                self._ever_written.add(name)
+        for exercise in self._lesson.exercises:
+            if exercise.name not in self._ever_written and is_begun(exercise, session.variables):
+                self._ever_written.add(exercise.name)
 
     def take(self, during: Stage, could_differ: bool) -> bool:
         """Send an attempt for each answer that has changed, and return whether it did so.
@@ -96,7 +95,7 @@ def _with_handouts_models(lesson: Lesson, handout: Lesson | None) -> Lesson:
     """
     if lesson.is_open or not handout or not handout.is_open:
         return lesson
-    models = {each.name: each.model for each in handout.exercises}
+    models = {each.name: each.model for each in handout.exercises if each.kind == "code"}
     exercises = [replace(e, model=models.get(e.name, e.model)) for e in lesson.exercises]
     return replace(lesson, exercises=exercises, is_open=True)
 
@@ -104,7 +103,7 @@ def _with_handouts_models(lesson: Lesson, handout: Lesson | None) -> Lesson:
 def _handout_differs(answer: Answer) -> bool:
     """Whether the student's handout tests this exercise otherwise than the lesson now does."""
     handout, now = catalogue.unpacked.get(answer.lesson.name), answer.exercise
-    if not handout:
+    if not handout or now.kind != "code":
         return False
     then = next((each for each in handout.exercises if each.name == now.name), None)
     if not then or then.cases != now.cases:

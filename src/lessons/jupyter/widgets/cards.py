@@ -10,8 +10,9 @@ from itertools import count
 from typing import Any
 from uuid import uuid4
 
+from lessons import catalogue
 from lessons.checking.check import check_answer
-from lessons.checking.exercise import Exercise, Lesson
+from lessons.checking.exercise import Exercise, Lesson, total_of
 from lessons.checking.feedback import exceptions, replay
 from lessons.checking.feedback.style import indented_commands
 from lessons.checking.result import Finding, Result, Status
@@ -19,7 +20,7 @@ from lessons.checking.running.limits import IN_A_BROWSER
 from lessons.checking.running.namespace import Dependencies
 from lessons.checking.running.problem import Problem
 from lessons.checking.running.runner import Guard, run
-from lessons.checking.running.source import definitions_in, model_code, parse, source_of
+from lessons.checking.running.source import definitions_in, parse, source_of
 from lessons.checking.running.values import format_call, plain_copy, short_repr
 from lessons.jupyter.rendering import render
 from lessons.jupyter.session import CellRun, session
@@ -69,7 +70,7 @@ class Card:
         self._first_state = self._state()
         self.warning = self._warning_for(self._first_state)
         # templates/edited.js warns when the cell of one of these is edited.
-        used = [each.__name__ for each in self._first_state[0].functions]
+        used = [each.__name__ for each in self._first_state[0].definitions]
         self.uses = " ".join(dict.fromkeys([*functions, *used]))
 
     def show(self) -> None:
@@ -169,9 +170,11 @@ def show_result(result: Result, exercise: Exercise, lesson: Lesson) -> None:
         own_warning=partial(duplicate_warning, exercise, lesson),
         result=result,
         inside=render_result(result),
-        model=model_code(exercise.model) if has_passed and lesson.is_open else "",
+        model=exercise.solution
+        if has_passed and lesson.is_open and exercise.kind == "code"
+        else "",
         hints=list(map(as_message, exercise.hints)),
-        has_solution=lesson.is_open,
+        has_solution=lesson.is_open and exercise.kind == "code",
     ).show()
 
 
@@ -191,9 +194,16 @@ def show_progress(lesson: Lesson, needs_a_name: bool) -> None:
     """Show the card for `progress`: each exercise's status, and what else needs a look."""
     namespace = session.namespace()
     results = [check_answer(each, namespace, lesson, explain=False) for each in lesson.exercises]
-    score, total = sum(result.status is Status.PASS for result in results), len(results)
+    passed = {result.exercise for result in results if result.status is Status.PASS}
+    score, total = total_of(e.points for e in lesson.exercises if e.name in passed), lesson.points
     headline = _("{lesson}: {score} out of {total}", lesson=lesson.title, score=score, total=total)
     reminders = []
+    if lesson.is_exam:  # The examples alone say nothing about the score.
+        headline = as_message(lesson.title)
+    elif written := [each.name for each in lesson.exercises if each.kind == "written"]:
+        reminders.append(
+            _("This score leaves out what your teacher marks: `{names}`.", names=written)
+        )
     if not lesson.is_open:
         reminders.append(_("The tests that you cannot see follow when you hand it in."))
     if needs_a_name and not _has_a_name():
@@ -230,15 +240,16 @@ def _describe_red_cell(cell: CellRun) -> Message:
 def show_replay(function: Any, values: Sequence[object], exercises: Container[str]) -> None:
     """Show the card for `watch`. It steps into the learner's helpers, but not into exercises."""
     dependencies = Dependencies(session.namespace(), function)
-    if source_of(function) is None or function not in dependencies.functions:
+    if source_of(function) is None or function not in dependencies.definitions:
         advice = _("Give a function that you made with `def`, and then its values: `{call}`")
         raise UserError(advice.about(call="watch(feed, pet)"))
-    followed = [f for f in dependencies.functions if f is function or f.__name__ not in exercises]
+    followed = [f for f in dependencies.definitions if f is function or f.__name__ not in exercises]
     sources = [source for source in map(source_of, followed) if source]
-    recorder = replay.Recorder(dependencies, function, sources, stand_ins={})
+    copied = dependencies.copy(tuple(followed), {replay.RECORDER: None})
+    recorder = replay.Recorder({each.__name__: each for each in reversed(copied)}, sources)
     # `run` would turn an argument that is not plain, such as a function, into a placeholder.
     copies = [Dependencies(session.namespace(), (value,)).copy((value,))[0] for value in values]
-    [seen] = run(lambda: recorder.call(*copies), [()], replay.LIMITS, seed=None)
+    [seen] = run(lambda: recorder.record(copied[0], *copies), [()], replay.LIMITS, seed=None)
     call = format_call(function.__name__, map(plain_copy, values))
     story = [_("`{call}` returned `{got}`.", call=call, got=short_repr(seen.value))]
     if seen.problem:
@@ -249,7 +260,7 @@ def show_replay(function: Any, values: Sequence[object], exercises: Container[st
 
 def explain_cell(result: Any) -> None:
     """After any cell, show a card that explains its error, under Python's own message."""
-    if not result:
+    if not result or catalogue.is_exam():
         return
     error = result.error_before_exec or result.error_in_exec
     if finding := Guard().call(_find_cause, result.info.raw_cell or "", error):

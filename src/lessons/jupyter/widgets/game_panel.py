@@ -87,7 +87,7 @@ class GamePanel(Panel):
         self._header.value = render("widgets/header.html", title=self.lesson.title, rank=rank)
 
     def _row(self, exercise: Exercise, namespace: Namespace) -> ExerciseRow:
-        functions = [each.__name__ for each in Dependencies(namespace, exercise.name).functions]
+        functions = [each.__name__ for each in Dependencies(namespace, exercise.name).definitions]
         helpers = [name for name in functions if name not in self.lesson.names]
         status = status_of(exercise, namespace, self.lesson)
         return ExerciseRow(exercise.name, status, " ".join([exercise.name, *helpers]))

@@ -109,7 +109,7 @@ def _own_error(
 ) -> BrokenRule:
     """Explain an error that is the fault of the function itself, and of none of its helpers."""
     assert seen.problem
-    sources = [source for source in map(source_of, dependencies.functions) if source]
+    sources = [source for source in map(source_of, dependencies.definitions) if source]
     problem = exceptions.trim_traceback(seen.problem, helpers, sources)
     if problem.stack:  # A built-in rule may have called theirs.
         name = problem.stack[0].function or name
@@ -222,7 +222,7 @@ class LiveRules:
 
         Ours is used where theirs is not written, and for the rules in `built_in`.
         """
-        table = dict(self._lesson.exercises[0].model.__globals__)
+        table = dict(self._lesson.rules)
         for name, exercise in self._exercises.items():
             table[name] = FunctionType(exercise.model.__code__, table)
         theirs = {name: each for name, each in self.yours.items() if name not in built_in}
@@ -261,7 +261,7 @@ def show_chart(
     try:
         if outdated := outdated_rule(dependencies):
             raise outdated
-        if not accepts_arguments(function, exercise.argument_count):
+        if not accepts_arguments(function, len(exercise.parameters)):
             advice = _(
                 "`{name}` cannot play here. That takes a function with the parameters "
                 "`{parameters}`."

@@ -114,7 +114,7 @@ def always_true(context: EditContext) -> Iterator[Edit]:
         "always-true",
         "On its own, `{part}` always counts as true. Each condition needs a whole comparison.",
     )
-    constants = context.exercise.model.__globals__
+    constants = context.exercise.rules
     for node in context.nodes(ast.Constant, ast.Name):
         parent = context.parents[node]
         is_named = isinstance(node, ast.Name)
@@ -134,7 +134,7 @@ def quoted_value(context: EditContext) -> Iterator[Edit]:
         "quoted-value",
         "Quotes make `{part}` a piece of text. Write the value itself, with no quotes round it.",
     )
-    names = [*context.variables, *filter(str.isupper, context.exercise.model.__globals__)]
+    names = [*context.variables, *filter(str.isupper, context.exercise.rules)]
     for node in context.nodes(ast.Constant):
         text, is_in_f_string = node.value, isinstance(context.parents[node], ast.JoinedStr)
         if not isinstance(text, str) or is_in_f_string:

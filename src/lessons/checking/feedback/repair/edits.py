@@ -62,12 +62,13 @@ class EditContext:
         lines_run: set[int],
     ) -> None:
         self.tree, self.exercise, self.lesson, self.outcome = tree, exercise, lesson, outcome
-        self.steps = [step for step in steps if step.function == tree.name]
+        self.steps = steps
         self.lines_run = lines_run  # In the failing case.
         self.parents = {c: node for node in ast.walk(tree) for c in ast.iter_child_nodes(node)}
         self.parameters = [each.arg for each in tree.args.args]
         is_answer = tree.name == exercise.name
-        given = dict(zip(self.parameters, outcome.args, strict=False)) if is_answer else {}
+        arguments = outcome.args if type(outcome.args) is tuple else ()
+        given = dict(zip(self.parameters, arguments, strict=False)) if is_answer else {}
         assigned = [name.id for name in nodes_in(tree, ast.Name) if is_target(name)]
         self.variables = _distinct([*self.parameters, *assigned])
         self.flags = [name for name, value in given.items() if type(value) is bool]
@@ -76,7 +77,7 @@ class EditContext:
         # The task's own numbers and keys, which the model answer has too.
         trees = model_tree(exercise.model), tree
         constants = [node.value for each in trees for node in nodes_in(each, ast.Constant)]
-        keys = [key for value in outcome.args if type(value) is dict for key in value]
+        keys = [key for value in arguments if type(value) is dict for key in value]
         self.numbers = _distinct([c for c in constants if type(c) is int])[:10]
         self.texts = _distinct([c for c in constants + keys if type(c) is str and len(c) < 12])[:10]
         self.lookups = [  # Such as `pet["food"]`, for each key of an argument.

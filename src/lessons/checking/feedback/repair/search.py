@@ -27,7 +27,13 @@ from lessons.checking.feedback.repair.workbench import OutOfWork, Workbench, is_
 from lessons.checking.result import Attempt, Finding
 from lessons.checking.running.isolation import per_thread_streams, seeded
 from lessons.checking.running.limits import tracing_left_on
-from lessons.checking.running.source import Source, model_tree, nodes_in, statements_of
+from lessons.checking.running.source import (
+    Source,
+    functions_in,
+    model_tree,
+    nodes_in,
+    statements_of,
+)
 from lessons.checking.running.values import shorten
 
 MAX_RIVALS = 4  # Equally small repairs to compare.
@@ -157,8 +163,12 @@ class _Search:
         exercise, lesson = self._answer.exercise, self._answer.lesson
         outcome, lines_run = self._bench.trace(case)
         found = []
-        for source, tree in self._bench.trees.items():
-            context = EditContext(tree, exercise, lesson, outcome, self._replay, lines_run)
+        functions = [
+            (s, each) for s, tree in self._bench.trees.items() for each in functions_in(tree)
+        ]
+        for source, tree in functions:
+            steps = [step for step in self._replay if step.function == source.name]
+            context = EditContext(tree, exercise, lesson, outcome, steps, lines_run)
             lints = with_habits(edit for rule in RULES for edit in rule(context))
             found += [(LINT, source, edit) for edit in lints]
             if not is_open_ended(exercise):  # There, another number may only be luckier.

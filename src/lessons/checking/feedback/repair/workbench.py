@@ -13,10 +13,10 @@ from lessons.checking.exercise import Exercise, Outcome
 from lessons.checking.feedback.repair.edits import Edit
 from lessons.checking.running.isolation import per_thread_streams, restore_libraries, seeded
 from lessons.checking.running.limits import Function, Tracer
-from lessons.checking.running.namespace import Dependencies
+from lessons.checking.running.namespace import Dependencies, functions_of
 from lessons.checking.running.problem import Problem
 from lessons.checking.running.runner import Observer, call_once
-from lessons.checking.running.source import Source, compile_function
+from lessons.checking.running.source import Source, compile_functions, install
 
 # Work is counted and not timed, so that a card is the same on any machine.
 MAX_WORK = 250_000  # A unit is about a microsecond.
@@ -35,14 +35,14 @@ class OutOfWork(Exception):
 def is_safe_to_edit(answer: Answer) -> bool:
     """Whether edited copies of the answer can be run with no effect on anything else."""
     dependencies = _with_helpers(answer)
-    is_copied = dependencies.is_copyable and answer.function in dependencies.functions
+    is_copied = dependencies.is_copyable and answer.function in dependencies.definitions
     return is_copied and dependencies.modules <= HARMLESS
 
 
 def _with_helpers(answer: Answer) -> Dependencies:
     """Return what the answer uses, and what an edit might make it use."""
     helpers = [] if answer.lesson.is_open else [each.name for each in answer.exercise.helpers]
-    return Dependencies(answer.namespace, answer.exercise.name, *helpers)
+    return Dependencies(answer.namespace, *answer.names, *helpers)
 
 
 class Workbench:
@@ -56,9 +56,9 @@ class Workbench:
         self.trees = {source: source.tree() for source in sources}
         self._sizes = {source: len(list(ast.walk(tree))) for source, tree in self.trees.items()}
         self._codes = {
-            source: compile_function(tree, "<repair>") for source, tree in self.trees.items()
+            source: compile_functions(tree, "<repair>") for source, tree in self.trees.items()
         }
-        self._function = self._fresh_copy()
+        self._copy_afresh()
         self._work, self._budget = 0.0, _budget_for(self._exercise)
         self._order = list(range(len(self._exercise.cases)))  # The last to fail comes first.
         # No edit may begin to lean on another of the notebook's variables.
@@ -67,7 +67,7 @@ class Workbench:
         spread = (cases[:: len(cases) // SAMPLE_SIZE + 1] for cases in (wrong, self._order))
         self._sample = sorted(set().union(*spread))
 
-    def _fresh_copy(self) -> Any:
+    def _copy_afresh(self) -> None:
         """Copy the answer into globals that hold only what it uses.
 
         Otherwise an edit that deletes `lines = []` would go on to change the notebook's `lines`.
@@ -76,11 +76,13 @@ class Workbench:
         # The models stand in for all helpers, because they run untraced, which is much quicker.
         earlier = [each.name for each in answer.earlier_exercises if answer.lesson.is_open]
         models = models_by_name(answer.lesson, earlier)
-        function = self._dependencies.copy(answer.function, models)
-        kept = {*self._dependencies.names, *models, "__name__", "__builtins__"}
-        for name in function.__globals__.keys() - kept:
-            del function.__globals__[name]
-        return function
+        self._copies = answer.copies(models, self._dependencies)
+        self._variables = answer.variables_for_snippets(self._copies)
+        scope = functions_of(self._copies[self._exercise.name])[0].__globals__
+        for name in scope.keys() - {*self._dependencies.names, *models, "__name__", "__builtins__"}:
+            del scope[name]
+        for source, codes in self._codes.items():
+            install(codes, self._copies[source.name])
 
     @contextmanager
     def editing(self, source: Source, edit: Edit) -> Iterator[bool]:
@@ -94,14 +96,16 @@ class Workbench:
         finally:
             edit.toggle()
             self._codes[source] = before
+            install(before, self._copies[source.name])
 
     def _compile(self, source: Source) -> bool:
         try:
-            self._codes[source] = compile_function(self.trees[source], "<repair>")
+            self._codes[source] = compile_functions(self.trees[source], "<repair>")
+            install(self._codes[source], self._copies[source.name])
         except (SyntaxError, ValueError, TypeError):
             return False
         if self._dependencies.containers:  # The last edit may have spoilt them.
-            self._function = self._fresh_copy()
+            self._copy_afresh()
         return True
 
     def spend(self, work: float) -> None:
@@ -136,7 +140,7 @@ class Workbench:
         """
         outcome, tracer = self._run(case)
         got, expected = outcome.seen.value, outcome.expected
-        if outcome.seen.problem:
+        if outcome.fault == "problem":
             return 0 if tracer.stopped_because else (tracer.lines_run + 1) / 1e6
         if not outcome.fault:
             return 1
@@ -149,11 +153,10 @@ class Workbench:
         return 0.2 + 0.3 * sum(map(operator.eq, got, expected)) / max(len(got), len(expected), 1)
 
     def _run(self, case: int, lines: int = LINES_PER_CASE) -> tuple[Outcome, "_EditTracer"]:
-        exercise, function, key = self._exercise, self._function, answer_key(self._exercise)
-        for index, (source, code) in enumerate(self._codes.items()):
-            (function.__globals__[source.name] if index else function).__code__ = code
-        tracer = _EditTracer(function, min(lines, exercise.lines))
-        seen = Observer(tracer, exercise.trial, key.checks_arguments).observe(exercise.cases[case])
+        exercise, key = self._exercise, answer_key(self._exercise)
+        tracer = _EditTracer(self._copies[exercise.name], min(lines, exercise.lines))
+        observer = Observer(tracer, exercise.trial, key.checks_arguments, self._variables)
+        seen = observer.observe(exercise.cases[case])
         self.spend(tracer.work)
         return outcome_of(exercise, exercise.cases[case], seen, key.observations[case]), tracer
 
@@ -164,7 +167,7 @@ def _budget_for(exercise: Exercise) -> float:
         return MAX_WORK
     tracer = _EditTracer(exercise.model, exercise.lines)
     with per_thread_streams(), seeded():
-        Observer(tracer, call_once, keep_arguments=False).observe(exercise.cases[0])
+        Observer(tracer, call_once, False, exercise.rules).observe(exercise.cases[0])
     return max(MAX_WORK, min(MIN_RUNS * tracer.work, 4 * MAX_WORK))
 
 
@@ -182,9 +185,9 @@ class _EditTracer(Tracer):
         lines = self.lines_run + self.helper_calls
         return WORK_PER_CASE + WORK_PER_CALL * self.calls + WORK_PER_LINE * lines
 
-    def problem_from(self, _error: BaseException) -> Problem:
-        """Say only that there was an error: describing it would slow the search down."""
-        return Problem("endless" if self.stopped_because else "error")
+    def problem_from(self, error: BaseException) -> Problem:
+        """Give only the error's kind: describing it would slow the search down."""
+        return Problem("endless" if self.stopped_because else type(error).__name__)
 
     def _on_call(self, frame: FrameType, event: str, arg: object) -> Any:
         self.helper_calls += 1

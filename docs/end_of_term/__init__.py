@@ -1,0 +1,30 @@
+from lessons.checking.exercise import Exercise, Lesson, Snippet, Value, Written
+
+from . import rules
+
+LESSON = Lesson(
+    "end_of_term",
+    "End of term",
+    files=["marks.txt"],
+    exercises=[
+        # The model raises a ValueError for 101, so an answer must too.
+        Exercise(rules.level, [(75,), (60,), (59,), (101,)], hidden=[(-1,), (100,)], points=2),
+        Exercise(
+            rules.Jar,
+            [Snippet("jar = Jar(9)\njar.take(2)\njar.sweets"), Snippet("Jar(1).take(2)")],
+            hidden=[Snippet("jar = Jar(4)\njar.take(4)\njar.sweets")],
+            points=3,
+        ),
+        Exercise(rules.welcome, [Snippet("welcome()", typed=[name]) for name in ("Ann", "Bo")]),
+        # Equal dictionaries may differ in order, so this case makes a list.
+        Exercise(rules.label, [Snippet("list(label(pear=3, fig=2).items())"), Snippet("label()")]),
+        Exercise(rules.total, [([4, 5],), ([],)], ["Start from 0."], banned=["sum"]),
+        Exercise(
+            rules.lines_in,
+            [("marks.txt",), Snippet("open('none.txt', 'w').close()\nlines_in('none.txt')")],
+        ),
+        Value("week", 604800),
+        Value("shape", "c"),
+        Written("why_loops", points=3),
+    ],
+)

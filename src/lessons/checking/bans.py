@@ -1,0 +1,62 @@
+"""Finds whether an answer uses a function, method or module that its exercise bans."""
+
+import builtins
+import gc
+from collections.abc import Iterator, Sequence
+from types import FunctionType, ModuleType
+
+from lessons.checking.running.namespace import globals_and_imports, instructions_in
+
+MAX_VALUES = 20_000
+
+
+def banned_use(answer: object, banned: Sequence[str]) -> str:
+    """Return the first banned name that an answer uses, under any name or through helpers, or "".
+
+    The code is read and not run, so a use counts even on a line that no case reaches.
+    """
+    used, attributes, own_attributes = set(), set(), set()
+    for value in _reachable(answer) if banned else ():
+        if not _is_learners(value):
+            is_a_tool = callable(value) or type(value) is ModuleType
+            used.add(getattr(value, "__name__", None) if is_a_tool else None)
+        elif isinstance(value, FunctionType):
+            for step in instructions_in(value.__code__):
+                if step.opname in ("IMPORT_NAME", "IMPORT_FROM"):
+                    used.add(step.argval)
+                elif step.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+                    attributes.add(step.argval)
+                elif step.opname == "STORE_ATTR":
+                    own_attributes.add(step.argval)
+        else:
+            own_attributes.update(vars(value))
+    used |= attributes - own_attributes
+    return next((name for name in banned if name in used), "")
+
+
+def _is_learners(value: object) -> bool:
+    """Whether a value is a function or class that was defined in the notebook."""
+    if isinstance(value, FunctionType):
+        return value.__globals__.get("__name__") == "__main__"
+    return isinstance(value, type) and value.__module__ == "__main__"
+
+
+def _reachable(answer: object) -> Iterator[object]:
+    """Yield the answer and all that it names or holds, without looking inside any library."""
+    values, seen = [answer], {id(answer)}
+    for value in values:
+        yield value
+        if isinstance(value, FunctionType) and _is_learners(value):
+            scope = vars(builtins) | value.__globals__
+            held = [scope.get(name) for name in globals_and_imports(value.__code__)[0]]
+            held += [value.__closure__, value.__defaults__, value.__kwdefaults__]
+        elif isinstance(value, type):
+            held = [*vars(value).values(), *value.__bases__] if _is_learners(value) else []
+        elif isinstance(value, FunctionType):  # A library's decorator may hold one of theirs.
+            held = [getattr(value, "__wrapped__", None)]
+        else:
+            held = [] if isinstance(value, ModuleType) else gc.get_referents(value)
+        for each in held:
+            if id(each) not in seen and len(seen) < MAX_VALUES:
+                seen.add(id(each))
+                values.append(each)

@@ -1,0 +1,65 @@
+"""A test case that is a few lines of code. A tuple of arguments is short for one line: a call."""
+
+import ast
+import builtins
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from textwrap import dedent
+from types import CodeType
+from typing import Any
+
+FILENAME = "<snippet>"
+
+
+@dataclass(frozen=True)
+class Snippet:
+    """Lines that use an answer. They are judged on the last one's value, and on what they print.
+
+    `typed` holds the lines that `input()` gives while they run.
+    """
+
+    code: str
+    typed: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "code", dedent(self.code).strip())
+        self._compiled  # noqa: B018  # A syntax error then points at the author's own line.
+
+    @cached_property
+    def names(self) -> set[str]:
+        """Every variable that the lines mention."""
+        return {node.id for node in ast.walk(ast.parse(self.code)) if isinstance(node, ast.Name)}
+
+    @cached_property
+    def _compiled(self) -> tuple[CodeType, CodeType]:
+        """The lines before the last expression, and that expression: None if there is none."""
+        tree, last = ast.parse(self.code, FILENAME), ast.parse("None", mode="eval")
+        if tree.body and isinstance(line := tree.body[-1], ast.Expr):
+            tree.body, last.body = tree.body[:-1], line.value
+        return compile(tree, FILENAME, "exec"), compile(last, FILENAME, "eval")
+
+    def run(self, variables: Mapping[str, Any]) -> Any:
+        """Run the lines with a copy of these variables, and return the last line's value."""
+        scope, (statements, last) = {**variables, "__name__": "snippet"}, self._compiled
+        with _typing(self.typed):
+            exec(statements, scope)
+            return eval(last, scope)
+
+
+@contextmanager
+def _typing(lines: Sequence[str]) -> Iterator[None]:
+    """Within the block, have `input()` give these lines, if there are any, and print no prompt."""
+    left, real_input = list(lines), builtins.input
+
+    def typed_input(_prompt: object = "") -> str:
+        if not left:
+            raise EOFError("there is no more input")
+        return left.pop(0)
+
+    builtins.input = typed_input if lines else real_input
+    try:
+        yield
+    finally:
+        builtins.input = real_input
