@@ -115,7 +115,7 @@ def _not_started(name: str, attempt: Attempt) -> Result:
     if attempt.similar_name:
         misnamed = diagnosis(
             "misnamed",
-            "I found a function called `{found}`. The check looks for `{name}`, spelt exactly so.",
+            "I found `{found}`. The check looks for `{name}`, spelt exactly so.",
             found=attempt.similar_name,
             name=name,
         )
@@ -204,7 +204,7 @@ def _what_should_have_happened(outcome: Outcome, problem: Problem) -> list[Messa
     story = []
     if problem.snippet_line and len(lines := outcome.args.code.split("\n")) > 1:
         story.append(
-            _("My code had got to `{line}`.", line=lines[problem.snippet_line - 1].strip())
+            _("The test had got to `{line}`.", line=lines[problem.snippet_line - 1].strip())
         )
     if outcome.model.problem:
         story.append(_("The error should be `{kind}`.", kind=outcome.model.problem.kind))

@@ -203,7 +203,7 @@ def _mistakes_in_declaration(exercise: Exercise) -> Iterator[str]:
             type(case) is tuple and accepts_arguments(exercise.model, len(case))
         ):
             example = repr(tuple(exercise.parameters)).replace("'", "")
-            yield f"each case of `{name}` must be a Snippet, or a tuple of its arguments: {example}."
+            yield f"each plain case of `{name}` must be a tuple of its arguments: {example}."
     if not exercise.cases:
         yield f"`{name}` has no cases."
     if not is_plain([case for case in all_cases if not isinstance(case, Snippet)]):

@@ -5,6 +5,7 @@ ranking.py puts them in order. None marks a line unless that line is certainly a
 
 import ast
 import inspect
+import re
 from collections.abc import Iterator
 
 from lessons.checking.compare import is_open_ended
@@ -71,6 +72,20 @@ def swapped_parameters(failure: Failure) -> Iterator[Finding]:
 def indented_command(failure: Failure) -> Iterator[Finding]:
     """Find a `check(...)` line that has been indented into the function."""
     yield from indented_commands(failure.attempt.sources)
+
+
+def call_does_not_fit(failure: Failure) -> Iterator[Finding]:
+    """Find that a snippet could not call the answer, or a method of it, with its parameters."""
+    problem = failure.problem
+    if problem and problem.snippet_line and not problem.stack and problem.kind == "TypeError":
+        message = diagnosis(
+            "wrong-parameters",
+            "The test's call does not fit the parameters of your `{name}`. Compare each `def` line "
+            "with the starter's, which `{call}` shows.",
+        )
+        name = failure.exercise.name
+        if called := re.match(rf"({name}(\.\w+)?)\(\) (takes|missing|got)", problem.text):
+            yield Finding(message.about(name=called[1], call=f'starter("{name}")'))
 
 
 def unknown_name(failure: Failure) -> Iterator[Finding]:

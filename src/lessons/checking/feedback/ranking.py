@@ -17,6 +17,7 @@ PRIORITIES: list[Analyser] = [
     analysers.helper_not_run,
     analysers.misplaced_definition,
     analysers.swapped_parameters,
+    analysers.call_does_not_fit,
     analysers.indented_command,
     analysers.unknown_name,
     analysers.unfinished_helper,

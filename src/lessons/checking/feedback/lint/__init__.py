@@ -11,6 +11,7 @@ from lessons.checking.feedback.repair.edits import Edit, EditContext
 
 RULES: list[Callable[[EditContext], Iterator[Edit]]] = [  # The most telling first.
     values.library_rebound,
+    values.self_left_out,
     values.parameter_overwritten,
     values.function_not_called,
     values.none_kept,

@@ -20,6 +20,7 @@ from lessons.checking.running.source import (
     is_target,
     keys_assigned,
     method_called,
+    model_tree,
     names_assigned,
     names_read,
     nodes_in,
@@ -44,6 +45,23 @@ def library_rebound(context: EditContext) -> Iterator[Edit]:
                 call = ast.Expr(ast.Call(altered(target, ctx=ast.Load()), [line.value], []))
                 told = message.about(name=ast.unparse(target))
                 yield Edit(told, [line], [context.replace(line, call)])
+
+
+def self_left_out(context: EditContext) -> Iterator[Edit]:
+    """Yield an edit that turns `sweets` into `self.sweets`, in a method."""
+    message = diagnosis(
+        "self-left-out",
+        "Without `self.` in front, `{part}` is a variable of this one call, and no part of the "
+        "object.",
+    )
+    if context.parameters[:1] == ["self"]:
+        attributes = {
+            each.attr for each in nodes_in(model_tree(context.exercise.model), ast.Attribute)
+        }
+        for node in context.nodes(ast.Name):
+            if node.id in attributes and (is_target(node) or node.id not in context.parameters):
+                mended = ast.Attribute(variable("self"), node.id, node.ctx)
+                yield Edit(message, [node], [context.replace(node, mended)], habit=node.id)
 
 
 def parameter_overwritten(context: EditContext) -> Iterator[Edit]:
