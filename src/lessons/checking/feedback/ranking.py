@@ -17,6 +17,7 @@ PRIORITIES: list[Analyser] = [
     analysers.helper_not_run,
     analysers.misplaced_definition,
     analysers.swapped_parameters,
+    analysers.call_does_not_fit,
     analysers.indented_command,
     analysers.unknown_name,
     analysers.unfinished_helper,
@@ -28,6 +29,7 @@ PRIORITIES: list[Analyser] = [
     analysers.shared_variable,
     analysers.full_repair,
     analysers.missing_return,
+    analysers.missing_raise,
     analysers.partial_repair,
     # True of the code or of its results, but they blame no line.
     analysers.general_exception,

@@ -20,6 +20,7 @@ from lessons.checking.running.source import (
     is_target,
     keys_assigned,
     method_called,
+    model_tree,
     names_assigned,
     names_read,
     nodes_in,
@@ -44,6 +45,23 @@ def library_rebound(context: EditContext) -> Iterator[Edit]:
                 call = ast.Expr(ast.Call(altered(target, ctx=ast.Load()), [line.value], []))
                 told = message.about(name=ast.unparse(target))
                 yield Edit(told, [line], [context.replace(line, call)])
+
+
+def self_left_out(context: EditContext) -> Iterator[Edit]:
+    """Yield an edit that turns `sweets` into `self.sweets`, in a method."""
+    message = diagnosis(
+        "self-left-out",
+        "Without `self.` in front, `{part}` is a variable of this one call, and no part of the "
+        "object.",
+    )
+    if context.parameters[:1] == ["self"]:
+        attributes = {
+            each.attr for each in nodes_in(model_tree(context.exercise.model), ast.Attribute)
+        }
+        for node in context.nodes(ast.Name):
+            if node.id in attributes and (is_target(node) or node.id not in context.parameters):
+                mended = ast.Attribute(variable("self"), node.id, node.ctx)
+                yield Edit(message, [node], [context.replace(node, mended)], habit=node.id)
 
 
 def parameter_overwritten(context: EditContext) -> Iterator[Edit]:
@@ -114,7 +132,7 @@ def always_true(context: EditContext) -> Iterator[Edit]:
         "always-true",
         "On its own, `{part}` always counts as true. Each condition needs a whole comparison.",
     )
-    constants = context.exercise.model.__globals__
+    constants = context.exercise.rules
     for node in context.nodes(ast.Constant, ast.Name):
         parent = context.parents[node]
         is_named = isinstance(node, ast.Name)
@@ -134,7 +152,7 @@ def quoted_value(context: EditContext) -> Iterator[Edit]:
         "quoted-value",
         "Quotes make `{part}` a piece of text. Write the value itself, with no quotes round it.",
     )
-    names = [*context.variables, *filter(str.isupper, context.exercise.model.__globals__)]
+    names = [*context.variables, *filter(str.isupper, context.exercise.rules)]
     for node in context.nodes(ast.Constant):
         text, is_in_f_string = node.value, isinstance(context.parents[node], ast.JoinedStr)
         if not isinstance(text, str) or is_in_f_string:
