@@ -1,12 +1,13 @@
-"""Retakes the README's pictures in real JupyterLab: python -m tools.screenshots"""
+"""Retakes the docs' pictures in real JupyterLab: python -m tools.screenshots"""
 
+import random
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Page, expect, sync_playwright
 
 from tests.browser.jupyter import QUIET_CHROMIUM, SETUP, TOKEN, Notebook, find_chromium, serve
-from tests.support import ROOT, answers, edited, model
+from tests.support import ROOT, answers, edited, model, run_module, write_notebook
 
 
 def take_games(notebook: Notebook, folder: Path) -> None:
@@ -47,6 +48,27 @@ def take_lesson(notebook: Notebook, folder: Path) -> None:
     notebook.page.screenshot(path=folder / "lesson.png", animations="disabled")
 
 
+def take_reports(page: Page, scratch: Path, folder: Path) -> None:
+    """Grade a made-up class with some typical slips, and photograph its page and one sheet."""
+    slips = [
+        *(edited(name, "    return pet", "        return pet") for name in ("feed", "buy_food")),
+        edited("tick", 'if pet["sleep"]', 'elif pet["sleep"]'),
+        edited("buy_potion", "> 8", ">= 8"),
+        edited("is_alive", "> 0", ">= 0"),
+    ]
+    dice = random.Random(3)
+    for letter in "ABCDEF":
+        cells = [*answers("virtual_pet"), *dice.sample(slips, dice.randrange(4))]
+        write_notebook(scratch / f"in/Student {letter * 2}.ipynb", *cells)
+    write_notebook(scratch / "in/Student GG.ipynb", *answers("virtual_pet"), slips[0])
+    run_module("lessons", "grade", "in", "--reports=out", cwd=scratch, check=True)
+    page.set_viewport_size({"width": 1200, "height": 760})
+    page.goto((scratch / "out/index.html").as_uri())
+    page.screenshot(path=folder / "class.png")
+    page.goto((scratch / "out/Student_GG.html").as_uri())
+    page.locator("#virtual_pet-feed").screenshot(path=folder / "sheet.png")
+
+
 if __name__ == "__main__":
     with (
         tempfile.TemporaryDirectory() as home,
@@ -64,3 +86,4 @@ if __name__ == "__main__":
             server.write("\n".join([SETUP, *answers("annalyn"), *answers("virtual_pet")[2:7]]), "")
         )
         take_games(notebook, pictures)
+        take_reports(browser.new_page(), Path(home), pictures)

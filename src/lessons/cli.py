@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lessons import language
-from lessons.grading.options import add_options
+from lessons.grading.cli_options import add_options
 from lessons.language import UserError
 
 
@@ -41,6 +41,10 @@ def _run(options: argparse.Namespace, others: list[str]) -> int:
             from lessons.grading.command import grade
 
             return grade(options)
+        case "term":
+            from lessons.grading.term import write_term
+
+            print(*write_term(options.gradebooks, options.gradebook), sep="\n")
         case "new":
             from lessons.publishing.build import new
 
@@ -82,10 +86,18 @@ def _parser() -> argparse.ArgumentParser:
     )
     grade.add_argument("handins", nargs="+", help="a zip, folder or notebook")
     add_options(grade.add_argument)
-    grade.set_defaults(gradebook="grades.csv")
+    grade.add_argument(
+        "--watch", action="store_true", help="keep the class page current as they work"
+    )
     grade.add_argument("--junitxml", metavar="FILE", help="results for a CI system")
     grade.add_argument(
         "-n", dest="workers", metavar="N", type=int, help="default: one for each core"
+    )
+
+    term = commands.add_parser("term", help="join gradebooks into one table, with totals")
+    term.add_argument("gradebooks", nargs="+", type=Path, help="files that lessons grade wrote")
+    term.add_argument(
+        "--gradebook", metavar="FILE", type=Path, default=Path("term.csv"), help="default: term.csv"
     )
 
     new = commands.add_parser("new", help="begin a lesson of your own")

@@ -16,7 +16,7 @@ import nbformat
 import psutil
 
 from tests.grading.downloads import read_gradebook
-from tests.installs import environment_with, run
+from tests.installs import new_environment, run
 from tests.support import EXERCISES, LESSONS, NOTEBOOKS, ROOT, model
 from tests.test_mutants import mutants
 
@@ -119,7 +119,7 @@ def release_1(folder):
 
 
 def nbgrader(course, scores):
-    python = environment_with("nbgrader", course)
+    python = new_environment(course, "nbgrader")
     run(python, "-m", "pip", "install", "-q", ROOT)
     os.environ["PATH"] = f"{python.parent}{os.pathsep}{os.environ['PATH']}"  # It runs alembic.
     (course / "source/ps").mkdir(parents=True)
@@ -156,7 +156,9 @@ def main(folder):
     mixed_class(large, 300)
     results = {"forked": graded(large, FORKED), "spawned": graded(large, SPAWNED)}
     results["release 1"] = graded(large, FORKED, release_1(folder / "old"))
-    assert len({tuple(each[2]) for each in results.values()}) == 1
+    now, spawned, then = (each[2] for each in results.values())
+    # Release 1 also took the point of a right answer that called a wrong one.
+    assert now == spawned and all(new >= old for new, old in zip(now, then, strict=True))
     report("300 hand-ins of three lessons", results)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lessons.checking.feedback.mistakes import code_with
+from lessons.checking.feedback.declared_mistakes import code_with
 from lessons.jupyter.rendering import render
 from tests.support import EXERCISES, model, result_of
 
@@ -78,8 +78,8 @@ def test_general_mistakes(body, status, words):
     ("code", "status", "words"),
     [
         ("", "not started", "Run the cell that defines it"),
-        ("def canSpy(k, a, p): return True", "not started", "called `canSpy`"),
-        ("def can_spi(k, a, p): return True", "not started", "called `can_spi`"),
+        ("def canSpy(k, a, p): return True", "not started", "found `canSpy`"),
+        ("def can_spi(k, a, p): return True", "not started", "found `can_spi`"),
         ("def can_spy(k, a): return k or a", "error", "is given 3 values"),
         ("can_spy = True", "error", "is not a function"),
         (EQUAL_TO_ALL.format("") + "def can_spy(*x): return Yes()", "wrong", "Yes"),

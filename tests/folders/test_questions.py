@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from lessons import catalogue, check, folders, hint, language, progress, watch
+from lessons.checking.bans import banned_use
 from lessons.checking.check import check_answer
 from lessons.jupyter.session import session
 from tests.authors import write_lesson
@@ -31,6 +32,9 @@ def edited(name, old, new):
         ("level", edited("level", "raise ValueError(", "return 'ValueError' or ("), "wrong", "has no `raise`", ""),
         ("level", edited("level", "raise ValueError", "raise IndexError"), "wrong", "The error should be `ValueError`", ""),
         ("level", edited("level", "> 100", "> 70"), "error", "there should be no error", "70"),
+        ("level", "class Big(ValueError): pass\n" + edited("level", "raise ValueError", "raise Big"), "pass", "", ""),
+        ("welcome", "import sys\n" + edited("welcome", 'input("Your name? ")', "sys.stdin.readline().strip()"), "pass", "", ""),
+        ("Jar", "class Jar:\n    def __init__(self, n): self.take(n)\n    def take(self, n): self.take(n)", "error", "calls itself", "self.take"),
         ("Jar", edited("Jar", "-=", "+="), "wrong", "The last line gave `11`. It should give `7`.", "+="),
         ("Jar", edited("Jar", "self.sweets = ", "sweets = "), "error", "Without `self.`", "sweets = sweets"),
         ("Jar", edited("Jar", "self.sweets -=", "self.sweets /= 0 *"), "error", "The test had got to `jar.take(2)`", "/= 0"),
@@ -57,7 +61,7 @@ def edited(name, old, new):
         ("why_loops", "why_loops = 'It can wait.'", "to mark", "Answer recorded", ""),
         ("why_loops", LESSON.exercises[-1].starter, "not started", "", ""),
     ],
-    ids=range(28),
+    ids=range(31),
 )  # fmt: skip
 def test_each_kind_gets_a_true_card(variables, name, code, status, words, marked):
     variables["LESSON"] = LESSON
@@ -194,6 +198,30 @@ def test_the_build_names_an_authors_mistake(lessons, rules, exercise, more, word
         "mine", rules, f"Exercise(rules.keys, {exercise})", f"@setup\n\n@exercise keys{more}"
     )
     assert words in lessons("build mine")[1]
+
+
+@pytest.mark.parametrize(
+    "code", ["from statistics import *", "from statistics import mean as m\nmean = m"]
+)
+def test_a_banned_module_is_found_by_its_functions(variables, code):
+    run_cell(f"{code}\ndef average(xs): return mean(xs)")
+    assert [banned_use(variables["average"], [name]) for name in ("statistics", "math")] == [
+        "statistics",
+        "",
+    ]
+
+
+@pytest.mark.parametrize("option", ["", "--private"])
+def test_an_error_class_with_no_body_can_be_an_exercise(lessons, option):
+    rules = 'class Empty(Exception):\n    """An error for a jar with nothing in it."""\n'
+    write_lesson(
+        "mine",
+        rules,
+        "Exercise(rules.Empty, [Snippet('issubclass(Empty, Exception)')])",
+        "@setup\n@exercise Empty",
+    )
+    assert lessons(f"build mine {option}")[0] == 0
+    assert code_of(Path("mine/mine.ipynb"))[1].startswith("class Empty:")
 
 
 def test_a_file_in_utf_16_is_named(lessons):

@@ -15,11 +15,13 @@ def banned_use(answer: object, banned: Sequence[str]) -> str:
 
     The code is read and not run, so a use counts even on a line that no case reaches.
     """
-    used, attributes, own_attributes = set(), set(), set()
+    used, attributes, own_attributes = set[str](), set[str](), set[str]()
     for value in _reachable(answer) if banned else ():
         if not _is_learners(value):
-            is_a_tool = callable(value) or type(value) is ModuleType
-            used.add(getattr(value, "__name__", None) if is_a_tool else None)
+            if callable(value) or type(value) is ModuleType:
+                names = (str(getattr(value, each, "")) for each in ("__name__", "__module__"))
+                # `heapq` takes its functions from `_heapq`, and `os.path` is a part of `os`.
+                used.update(name.lstrip("_").partition(".")[0] for name in names)
         elif isinstance(value, FunctionType):
             for step in instructions_in(value.__code__):
                 if step.opname in ("IMPORT_NAME", "IMPORT_FROM"):

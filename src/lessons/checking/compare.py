@@ -93,7 +93,7 @@ def outcome_of(
     """Compare what an answer did on one case with what the model did, and fill in any fault."""
     outcome, key = Outcome(case, model.value, seen, model), answer_key(exercise)
     must_raise = model.problem.kind if model.problem and model.problem.is_raised else None
-    if seen.problem and seen.problem.kind != must_raise:
+    if seen.problem and must_raise not in (seen.problem.kind, *seen.problem.base_kinds):
         outcome.fault = "problem"
     elif must_raise and not seen.problem:
         outcome.fault = "error"

@@ -1,6 +1,7 @@
 """What an author writes to describe a lesson. docs/writing.md explains every field."""
 
 import inspect
+import re
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from typing import Any, Literal
 
 from lessons.checking.running.isolation import seeded
 from lessons.checking.running.limits import LINE_LIMIT, Function
+from lessons.checking.running.namespace import functions_of
 from lessons.checking.running.runner import Case, Observation, call_once
 from lessons.checking.running.snippet import Snippet
 from lessons.checking.running.source import BLANK, model_code, text_of, with_body
@@ -139,7 +141,14 @@ class Exercise:
         """The code that the handout's cell begins with."""
         if self.kind != "code":
             return self._assignment(BLANK)
-        return with_body(self.model, self.start or text_of(self.model).blank_body)
+        code = with_body(self.model, self.start or text_of(self.model).blank_body)
+        if (
+            inspect.isclass(self.model)
+            and issubclass(self.model, BaseException)
+            and not functions_of(self.model)
+        ):
+            return re.sub(r"\(.*\):", ":", code, count=1)  # Its base class is the whole answer.
+        return code
 
     @property
     def solution(self) -> str:

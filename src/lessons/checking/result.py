@@ -87,6 +87,7 @@ class Status(StrEnum):
     ERROR = "error"
     NOT_STARTED = "not started"
     TO_MARK = "to mark"  # It is recorded, and only the teacher can say whether it is right.
+    MARKED = "marked"  # The teacher has given it its points.
 
     @property
     def label(self) -> Message:
@@ -96,12 +97,13 @@ class Status(StrEnum):
             Status.ERROR: _("Could not finish"),
             Status.NOT_STARTED: _("Not started"),
             Status.TO_MARK: _("Answer recorded"),
+            Status.MARKED: _("Marked by your teacher"),
         }[self]
 
     @property
     def sign(self) -> str:
-        signs = {Status.PASS: "✓", Status.WRONG: "✗", Status.ERROR: "!", Status.TO_MARK: "●"}
-        return signs.get(self, "○")
+        signs = {Status.PASS: "✓", Status.WRONG: "✗", Status.ERROR: "!", Status.NOT_STARTED: "○"}
+        return signs.get(self, "●")
 
     @property
     def tone(self) -> str:

@@ -87,7 +87,8 @@ def find_hidden_inputs(exercise: Exercise, code: str) -> Iterator[tuple[str, boo
     keys = _literals(key for table in nodes_in(tree, ast.Dict) for key in table.keys if key)
     for case in hidden_cases(exercise):
         if isinstance(case, Snippet):
-            if repr(case.code) in values or case.code in ast.unparse(tree):
+            is_written = repr(case.code) in values or case.code in ast.unparse(tree)
+            if is_written and {*map(repr, case.typed)} <= values:
                 yield case.code, repr(case.code) in keys
             continue
         as_one = [case, case[0]] if len(case) == 1 else [case]

@@ -16,7 +16,7 @@ from lessons import catalogue, folders
 from lessons.checking.compare import answer_key, outcomes_of, run_authors_code, with_hidden_cases
 from lessons.checking.exercise import Exercise, Lesson, Mistake
 from lessons.checking.feedback import exceptions
-from lessons.checking.feedback.mistakes import code_with
+from lessons.checking.feedback.declared_mistakes import code_with
 from lessons.checking.result import COMMANDS
 from lessons.checking.running import snippet
 from lessons.checking.running.limits import TIMEOUT, Function
@@ -207,7 +207,7 @@ def _mistakes_in_declaration(exercise: Exercise) -> Iterator[str]:
     if not exercise.cases:
         yield f"`{name}` has no cases."
     if not is_plain([case for case in all_cases if not isinstance(case, Snippet)]):
-        yield f"the cases of `{name}` may hold only {PLAIN_VALUES}."
+        yield f"the cases of `{name}` may hold only {PLAIN_VALUES}. For more, use a Snippet."
     for mistake in exercise.mistakes:
         if mistake.model not in exercise.models or not code_with(exercise, [mistake]):
             yield f"the mistake {dict(mistake.edits)} does not fit the text of `{name}`."
@@ -229,7 +229,7 @@ def _mistakes_in_model(exercise: Exercise) -> Iterator[str]:
             advice = (
                 ""
                 if problem.kind in exceptions.STOPS
-                else " Only a `raise` of its own is expected of answers."
+                else " If that is meant, have the model `raise` it, or catch it in a Snippet."
             )
             what = exceptions.what_happened(problem)[0]
             yield f"{about(case, problem.authors_line)} gave no result. {what}{advice}"

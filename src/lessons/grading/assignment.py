@@ -5,12 +5,17 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from lessons.checking.exercise import Lesson
 from lessons.checking.running.values import closest_name
 from lessons.grading.intake.handins import gather
+from lessons.grading.intake.students import name_key
+from lessons.grading.likeness import note_likeness
+from lessons.grading.marks import OwnMarks, marks_to_fill_in
+from lessons.grading.platforms.roster import read_records
 from lessons.grading.platforms.upload import Attendance, Upload, main_lesson, read_roster
 from lessons.grading.reports import gradebook, pages, saving
 from lessons.grading.results import Grade, Row, by_student
@@ -55,12 +60,12 @@ class Assignment:
         self.lessons = select_exercises(known, options.only)
         self._paths = {
             option: cwd / given
-            for option in (*GRADEBOOK_FORMATS, *saving.FOLDER_OPTIONS, "--roster")
+            for option in (*GRADEBOOK_FORMATS, *saving.FOLDER_OPTIONS, "--roster", "--marks")
             if (given := getattr(options, option.removeprefix("--")))
         }
         roots = list(dict.fromkeys(Path(os.path.normpath(cwd / path)) for path in paths))
         lesson_folders = [cwd / folder for folder in options.lesson or ()]
-        self._attendance = self._upload = None
+        self._attendance = self._upload = self._marks = None
         try:
             self._check_paths(roots, lesson_folders)
             leave_out = [*self._paths.values(), *saving.earlier_results(roots), *lesson_folders]
@@ -71,8 +76,12 @@ class Assignment:
             if options.roster:
                 roster = read_roster(self._paths["--roster"], options.column)
                 self._attendance = Attendance(roster, self.handins)
+            if options.marks:
+                self._marks = OwnMarks(self._paths["--marks"], self.handins, self.lessons, known)
         except (LookupError, OSError) as problem:
             raise UserError(str(problem)) from problem
+        is_moodle = any(handin.student.platform == "Moodle" for handin in self.handins)
+        self._is_several_downloads = is_moodle and sum(root.suffix == ".zip" for root in roots) > 1
         if self._attendance and options.upload:
             marked = self.lessons if options.only else main_lesson(self.handins, self.lessons)
             self._upload = Upload(self._attendance, marked)
@@ -82,7 +91,7 @@ class Assignment:
         roster = self._paths.get("--roster")
         if "--upload" in self._paths and not roster:
             raise UserError("--upload needs --roster, with the platform's own worksheet.")
-        for path in [*roots, roster]:
+        for path in [*roots, roster, self._paths.get("--marks")]:
             if path and not path.exists():
                 raise UserError(f"There is no file or folder {path}.")
         saving.check_destinations(self._paths, roots)
@@ -93,19 +102,32 @@ class Assignment:
     def rows(self, grades: Iterable[list[Grade]]) -> list[Row]:
         """Return the gradebook's rows, given each hand-in's grades in the order of `handins`."""
         pairs = zip(self.handins, grades, strict=True)
-        return [Row(handin, grade) for handin, own_grades in pairs for grade in own_grades]
+        rows = [Row(handin, grade) for handin, own_grades in pairs for grade in own_grades]
+        absent = self._attendance.absent if self._attendance else []
+        note_likeness(rows, self.lessons, [entry.name for entry in absent])
+        return list(map(self._marks.apply, rows)) if self._marks else rows
 
     def save(self, rows: Sequence[Row]) -> list[str]:
         """Write every result that the options ask for, and return lines to show the teacher."""
         results = by_student(rows)
         layouts = {each.student.platform or "plain folders and files" for each in results}
         remarks = [f"Students: {len(results)}. Layout: {', '.join(sorted(layouts))}."]
+        if self._is_several_downloads:
+            remarks.append(
+                "Moodle gives a student another id in each assignment, so they count once for "
+                "each download. Grade each apart, and join the gradebooks with: lessons term"
+            )
         if self._attendance:
             remarks += self._attendance.remarks(results)
         if self._upload:
             remarks += self._upload.fill_in(results)
+        extras = {}
+        for extra, content, remark in [*self._earlier_gradebook(rows), *self._marks_file(rows)]:
+            if content:
+                extras[extra] = content
+            remarks.append(remark)
         with graceful_shutdown(may_stop=False):
-            remarks += saving.save_all(self._files(rows, remarks))
+            remarks += saving.save_all(chain(extras.items(), self._files(rows, remarks)))
         if path := self._paths.get("--gradebook"):
             remarks.append(f"Gradebook: {path}")
         if path := self._paths.get("--reports"):
@@ -115,6 +137,29 @@ class Assignment:
             instructions = self._upload.worksheet.instructions
             remarks.append(instructions.format(grades=grades, feedback=feedback))
         return remarks
+
+    def _earlier_gradebook(self, rows: Sequence[Row]) -> Iterator[tuple[Path, bytes, str]]:
+        """If the gradebook to be replaced has students who are now missing, yield a copy of it."""
+        path = self._paths.get("--gradebook")
+        if path and saving.is_a_gradebook(path):
+            then = {(r["student"], r["lesson"]) for r in read_records(path, ["student", "lesson"])}
+            now = {(name_key(row.handin.student.name), row.grade.lesson) for row in rows}
+            if lost := [name for name, lesson in then if (name_key(name), lesson) not in now]:
+                copy = saving.unused_name(path, "earlier")
+                remark = (
+                    f"{path.name} had the work of {len(set(lost))} students that this run does "
+                    f"not, so the old one is kept as {copy}. To add a late hand-in, put it with "
+                    "the others, and grade them all."
+                )
+                yield copy, path.read_bytes(), remark
+
+    def _marks_file(self, rows: Sequence[Row]) -> Iterator[tuple[Path, bytes | None, str]]:
+        """If answers are to be marked, yield a file for that: with no content, if it exists."""
+        gradebook, content = self._paths.get("--gradebook"), marks_to_fill_in(rows)
+        if gradebook and content and not saving.is_device(gradebook) and not self._marks:
+            path = gradebook.with_name(f"{gradebook.stem}-marks.csv")
+            remark = f"To mark the written answers, fill in {path}, and give it to --marks."
+            yield path, None if path.exists() else content, remark
 
     def _files(self, rows: Sequence[Row], remarks: Sequence[str]) -> Iterator[tuple[Path, bytes]]:
         """Yield the path and content of every file to write."""

@@ -3,7 +3,6 @@
 import argparse
 import os
 from collections.abc import Sequence
-from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
@@ -12,11 +11,12 @@ from rich.progress import track
 from rich.table import Table
 
 from lessons.grading.assignment import Assignment
-from lessons.grading.grade import grade_class
+from lessons.grading.grade import Graders
 from lessons.grading.own_lessons import known_lessons
 from lessons.grading.reports.pages import summarise_exercises
 from lessons.grading.results import Row, by_student
 from lessons.grading.runner.scratch import graceful_shutdown
+from lessons.grading.watch import watch
 
 
 def grade(options: argparse.Namespace) -> int:
@@ -26,12 +26,18 @@ def grade(options: argparse.Namespace) -> int:
     try:
         with graceful_shutdown():
             known = known_lessons(options.lesson, Path.cwd())
+            if options.watch:
+                watch(options, known, workers, console.print)
+            options.gradebook = options.gradebook or "grades.csv"
             assignment = Assignment(options.handins, options, Path.cwd(), known)
-            with closing(grade_class(assignment.handins, assignment.lessons, workers)) as grades:
-                total = len(assignment.handins)
-                rows = assignment.rows(track(grades, "Grading", total, console=console))
+            with Graders(assignment.lessons, workers) as graders:
+                futures = list(map(graders.submit, assignment.handins))
+                grades = [each.result() for each in track(futures, "Grading", console=console)]
+            rows = assignment.rows(grades)
             remarks = assignment.save(rows)
     except KeyboardInterrupt:
+        if options.watch:  # That is how it is meant to end.
+            return 0
         console.print("Grading was stopped, so nothing was written.")
         return 130
     _print_summary(rows, assignment, console)
@@ -47,11 +53,11 @@ def _print_summary(rows: Sequence[Row], assignment: Assignment, console: Console
     """Print a table of the students' scores, and one of the exercises' pass rates."""
     students = Table("Student", "Lesson", "Score", "Notes")
     for row in rows:
-        score = "" if row.grade.cause else f"{row.grade.score}/{row.grade.out_of}"
+        score = "" if row.grade.score is None else f"{row.grade.score}/{row.grade.out_of}"
         students.add_row(row.handin.student.name, row.grade.lesson, score, " ".join(row.notes))
     exercises = Table("Exercise", "Passed")
     for each in chain(*summarise_exercises(by_student(rows), assignment.lessons).values()):
         exercises.add_row(each.exercise, "written" if each.is_written else f"{each.percent}%")
     console.print(students, exercises if exercises.rows else "")
-    ungraded = sum(bool(row.grade.cause) for row in rows)
+    ungraded = sum(row.grade.score is None for row in rows)
     console.print(f"{len(rows) - ungraded} graded, {ungraded} without a score.")

@@ -4,8 +4,8 @@ import queue
 import re
 import threading
 import traceback
-from collections.abc import Generator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -20,8 +20,9 @@ from lessons.grading import notes
 from lessons.grading.intake.handins import HandIn
 from lessons.grading.own_lessons import OwnLesson
 from lessons.grading.results import Grade, Mark, as_html, in_english, ungraded
+from lessons.grading.runner.limits import MAX_SECONDS
 from lessons.grading.runner.protocol import END, Job, Record, Remark, Snapshot, Tried
-from lessons.grading.runner.supervisor import MAX_SECONDS, Runner, SkipList
+from lessons.grading.runner.supervisor import Runner, SkipList
 from lessons.jupyter.widgets.cards import render_result
 from lessons.language import UserError, _
 
@@ -44,26 +45,30 @@ class Moment:
     score: float
 
 
-def grade_class(
-    handins: Sequence[HandIn], lessons: Mapping[str, Lesson], workers: int
-) -> Generator[list[Grade]]:
-    """Grade many hand-ins in parallel, and yield their grades in the hand-ins' order."""
-    idle: queue.LifoQueue[Runner] = queue.LifoQueue()
+class Graders(ExitStack):
+    """Grades several hand-ins at once. Use it in a `with` statement."""
 
-    def work(handin: HandIn) -> list[Grade]:
-        runner = idle.get()
-        try:
-            return grade_one(handin, lessons, runner)
-        finally:
-            idle.put(runner)
-
-    with ExitStack() as stack:
-        runners = [stack.enter_context(Runner()) for _worker in range(workers)]
-        pool = stack.enter_context(ThreadPoolExecutor(workers))
+    def __init__(self, lessons: Mapping[str, Lesson], workers: int) -> None:
+        super().__init__()
+        self._lessons = lessons
+        self._idle: queue.LifoQueue[Runner] = queue.LifoQueue()
+        runners = [self.enter_context(Runner()) for _worker in range(workers)]
+        self._pool = ThreadPoolExecutor(workers)
+        self.callback(self._pool.shutdown, cancel_futures=True)
         for runner in runners:
-            idle.put(runner)
-            stack.callback(setattr, runner, "stopped", True)
-        yield from pool.map(work, handins)
+            self._idle.put(runner)
+            self.callback(setattr, runner, "stopped", True)
+
+    def submit(self, handin: HandIn) -> Future[list[Grade]]:
+        """Begin to grade a hand-in, as soon as a worker is free."""
+        return self._pool.submit(self._grade, handin)
+
+    def _grade(self, handin: HandIn) -> list[Grade]:
+        runner = self._idle.get()
+        try:
+            return grade_one(handin, self._lessons, runner)
+        finally:
+            self._idle.put(runner)
 
 
 def grade_one(

@@ -18,14 +18,16 @@ class Mark:
     """The result of one exercise in one notebook."""
 
     status: str
-    message: str  # The card as text, in English.
-    diagnosis: str | None  # The id of the mistake that was recognised, such as `boundary`.
-    line: str | None  # The student's line that the card points at.
-    topic: str  # What the teacher may want to teach again.
-    card: str  # As HTML, in the student's language.
-    code: str  # The student's answer.
+    message: str = ""  # The card as text, in English.
+    diagnosis: str | None = None  # The id of the mistake that was recognised, such as `boundary`.
+    line: str | None = None  # The student's line that the card points at.
+    topic: str = ""  # What the teacher may want to teach again.
+    card: str = ""  # As HTML, in the student's language.
+    code: str = ""  # The student's answer.
     points: float = 0  # What it earned.
     out_of: float = 1
+    is_teachers: bool = False  # The points come from --marks.
+    comment: str = ""  # The teacher's.
 
     @property
     def tone(self) -> str:
@@ -43,6 +45,7 @@ class Grade:
     notes_html: list[str] = field(default_factory=list)  # For the student, in their language.
     language: str = ENGLISH
     cause: str = ""  # Why there are no marks.
+    whole: Mark | None = None  # The teacher's points or comment for the lesson as a whole.
 
     @classmethod
     def withheld(cls, lesson: str, cause: Message, language: str) -> "Grade":
@@ -56,17 +59,36 @@ class Grade:
 
     @property
     def score(self) -> float | None:
-        """The points that it earned, or None if the notebook could not be graded."""
+        """The points that it earned, or None if it could not be graded and has not been marked."""
+        if self.whole and self.whole.is_teachers:
+            return self.whole.points
         return None if self.cause else total_of(mark.points for mark in self.marks.values())
 
     @property
     def out_of(self) -> float | None:
+        if self.whole and self.whole.is_teachers:
+            return self.whole.out_of
         return None if self.cause else total_of(mark.out_of for mark in self.marks.values())
 
     @property
     def unmarked(self) -> list[str]:
-        """The written answers that the teacher has yet to mark."""
+        """The written answers that the score still leaves out."""
+        if self.whole and self.whole.is_teachers:
+            return []
         return [name for name, mark in self.marks.items() if mark.status == Status.TO_MARK]
+
+    @property
+    def teachers_notes(self) -> list[str]:
+        """A sentence for the gradebook on each of the teacher's own marks and comments."""
+        notes = []
+        for name, mark in [*self.marks.items(), ("the whole score", self.whole)]:
+            if mark and mark.is_teachers:
+                notes.append(
+                    f"Your mark for {name}: {mark.points} of {mark.out_of}. {mark.comment}"
+                )
+            elif mark and mark.comment:
+                notes.append(f"Your comment on {name}: {mark.comment}")
+        return [note.strip() for note in notes]
 
 
 def ungraded(handin: HandIn, cause: Message) -> list[Grade]:
@@ -88,7 +110,13 @@ class Row:
         unmarked = names and f"The score is not complete. Still to mark: {names}."
         return [
             note
-            for note in (self.grade.cause, unmarked, *self.handin.notes, *self.grade.notes)
+            for note in (
+                self.grade.cause,
+                unmarked,
+                *self.grade.teachers_notes,
+                *self.handin.notes,
+                *self.grade.notes,
+            )
             if note
         ]
 
@@ -105,7 +133,7 @@ class StudentResults:
 
     def best_row(self, lesson: str) -> Row | None:
         """Return their highest-scoring row for a lesson, if any. On a tie, one that was on time."""
-        graded = [row for row in self.rows if row.grade.lesson == lesson and row.grade.marks]
+        graded = [r for r in self.rows if r.grade.lesson == lesson and r.grade.score is not None]
         return max(graded, key=lambda r: (r.grade.score, not r.handin.student.late), default=None)
 
     @property

@@ -76,7 +76,7 @@ class PetPanel(GamePanel):
             styled(self._news, "pet-news"),
             row(*controls, speed, self._caretaker, classes="pet-buttons"),
         ]
-        super().__init__(lesson, parts, "virtual_pet/pet.css")
+        super().__init__(lesson, parts, "virtual_pet/layout.css")
         clicks = click_listener(self._creature, lambda _element: game.wake())
         self.listeners += [keypad.listener, sight.listener, clicks]
         self.on_removal(lambda: game.set_visible(False))
@@ -127,7 +127,7 @@ class PetPanel(GamePanel):
 @lru_cache
 def _creature(look: str, running: bool, _language: str) -> str:
     """Return the HTML of the pet's picture. The language is given only for the cache."""
-    return render("virtual_pet/creature.html", mood=look, label=MOODS[look], running=running)
+    return render("virtual_pet/pet_picture.html", mood=look, label=MOODS[look], running=running)
 
 
 COLUMNS = 400  # Of the chart.

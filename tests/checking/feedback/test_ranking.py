@@ -127,11 +127,11 @@ def test_a_cell_that_redefines_another_exercise():
 
 def test_the_mended_line_is_folded_under_the_hints(screen, variables):
     run_cell(edited("feed", "> 8", ">= 8"))
-    check("feed"), hint("feed")
+    check("feed"), hint("feed"), hint("feed"), hint("feed")
     above_the_last_hint, _hint, inside_it = screen[0].html.partition("Hint 3 of 3")
     assert ("&gt; 8" in above_the_last_hint, "&gt; 8" in inside_it) == (False, True)
-    assert "pet['hunger'] > 8" in screen[1].text
-    assert "&gt; 8" in screen[1].html.partition("<details>")[2]
+    assert ["pet['hunger'] > 8" in each.text for each in screen[1:]] == [False, False, True]
+    assert "&gt; 8" in screen[3].html.partition("<details>")[2]
 
 
 @pytest.mark.parametrize("name", ["tick", "feed", "locate", "can_free_prisoner", "describe"])

@@ -7,7 +7,7 @@ import signal
 import psutil
 import pytest
 
-from lessons.grading.runner import supervisor
+from lessons.grading.runner import limits, supervisor
 from lessons.grading.runner.protocol import Job
 from lessons.language import UserError
 from tests.browser.jupyter import wait_until
@@ -30,7 +30,7 @@ def runner(request):
 @pytest.fixture
 def short_timeouts(monkeypatch):
     short = {"statement": (0.6, 2), "answer": (1, 90), "short": (0.5, 2)}
-    monkeypatch.setattr(supervisor, "TIMEOUTS", supervisor.TIMEOUTS | short)
+    monkeypatch.setattr(limits, "TIMEOUTS", limits.TIMEOUTS | short)
 
 
 def test_an_error_in_the_same_cell_as_an_answer_costs_no_point(grade):

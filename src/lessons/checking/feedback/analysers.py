@@ -80,8 +80,8 @@ def call_does_not_fit(failure: Failure) -> Iterator[Finding]:
     if problem and problem.snippet_line and not problem.stack and problem.kind == "TypeError":
         message = diagnosis(
             "wrong-parameters",
-            "The test's call does not fit the parameters of your `{name}`. Compare each `def` line "
-            "with the starter's, which `{call}` shows.",
+            "The test's call does not fit the parameters of your `{name}`. Compare them with the "
+            "task, and with the starter that `{call}` shows.",
         )
         name = failure.exercise.name
         if called := re.match(rf"({name}(\.\w+)?)\(\) (takes|missing|got)", problem.text):
@@ -132,7 +132,8 @@ def partial_repair(failure: Failure) -> Iterator[Finding]:
 def wrong_argument(failure: Failure) -> Iterator[Finding]:
     """Find that an error happened inside a right helper, which was given a bad value."""
     problem = failure.problem
-    if problem and problem.inside in failure.lesson.names and not failure.attempt.repairs:
+    functions = [each.name for each in failure.lesson.exercises if inspect.isfunction(each.model)]
+    if problem and problem.inside in functions and not failure.attempt.repairs:
         yield Finding(exceptions.WRONG_ARGUMENT.about(helper=problem.inside))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from lessons.checking.feedback import analysers, differences, mistakes
+from lessons.checking.feedback import analysers, declared_mistakes, differences
 from lessons.checking.feedback.failure import Failure
 from lessons.checking.result import Finding
 from lessons.checking.running.problem import Location
@@ -25,7 +25,7 @@ PRIORITIES: list[Analyser] = [
     analysers.lint_repair,
     analysers.wrong_argument,
     analysers.exception_cause,
-    mistakes.known_mistake,
+    declared_mistakes.known_mistake,
     analysers.shared_variable,
     analysers.full_repair,
     analysers.missing_return,
@@ -58,7 +58,7 @@ def diagnose(failure: Failure) -> Diagnosis:
         return Diagnosis([], [], [])
 
     # A known mistake already says what the pattern in the results would.
-    pattern = None if analyser is mistakes.known_mistake else failure.pattern
+    pattern = None if analyser is declared_mistakes.known_mistake else failure.pattern
     difference = _ask(differences.difference, failure)
     facts = [difference and difference.message, pattern]
     other_facts = [fact for fact in facts if fact and fact.id != main.message.id]

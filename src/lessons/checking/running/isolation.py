@@ -137,7 +137,7 @@ def use_console(console: io.TextIOBase) -> None:
 
 
 def provide_input(line: str) -> None:
-    """Give this thread one line to read from standard input, in place of its console."""
+    """Give this thread some text to read from standard input, in place of its console."""
     _this_thread.stdin = io.StringIO(line + "\n")
 
 

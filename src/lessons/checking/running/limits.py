@@ -87,7 +87,9 @@ class Tracer:
         """Describe the exception that ended a call. If we stopped the call, say why."""
         problem = Problem.from_exception(error)
         if self.stopped_because or isinstance(error, SystemExit):
-            return replace(problem, kind=self.stopped_because or "exit", text="", known_names={})
+            return replace(
+                problem, kind=self.stopped_because or "exit", text="", known_names={}, base_kinds=()
+            )
         return problem
 
     def _on_call(self, frame: FrameType, _event: str, _arg: object) -> Any:

@@ -5,7 +5,7 @@ import dis
 import linecache
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from types import FrameType
@@ -52,6 +52,7 @@ class Problem:
     local_names: list[str] = field(default_factory=list)
     inside: str = ""  # The function that the last line of the stack called, if it happened in one.
     is_raised: bool = False  # It comes from a `raise` in a learner's or an author's code.
+    base_kinds: Sequence[str] = ()  # The exception is also one of each of these.
     snippet_line: int = 0  # The line of the snippet that was running, if one was.
     authors_line: int = 0  # The outermost line of a teacher's own files that was running.
 
@@ -69,7 +70,8 @@ class Problem:
         while trace:
             frames.append((trace.tb_frame, trace.tb_lasti))
             trace = trace.tb_next
-        return cls.from_frames(type(error).__name__, error_text(error), frames)
+        problem = cls.from_frames(type(error).__name__, error_text(error), frames)
+        return replace(problem, base_kinds=base_kinds(error))
 
     @classmethod
     def from_frames(
@@ -98,12 +100,18 @@ class Problem:
             name: _keys_of(visible[name]) for name in list(visible)[-200:] if name[:1].isalpha()
         }
         local = [name for name in innermost.f_code.co_varnames if name in innermost.f_locals]
-        deeper = frames[frames.index(theirs[-1]) + 1 :]
+        later = frames[frames.index(theirs[-1]) + 1 :]
+        deeper = [each for each in later if each[0].f_globals is not innermost.f_globals]
         inside = deeper[0][0].f_code.co_qualname.partition(".")[0] if deeper else ""
         local = [name for name in local if name in known][:8]
         return replace(
             problem, stack=stack[-8:], known_names=known, local_names=local, inside=inside
         )
+
+
+def base_kinds(error: BaseException) -> list[str]:
+    """Return the names of an exception's base classes, except those that every error has."""
+    return [each.__name__ for each in type(error).__mro__[1:] if not issubclass(Exception, each)]
 
 
 def _is_a_lessons(frame: FrameType) -> bool:

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,6 +10,8 @@ from functools import cached_property
 from textwrap import dedent
 from types import CodeType
 from typing import Any
+
+from lessons.checking.running.isolation import provide_input
 
 FILENAME = "<snippet>"
 
@@ -51,13 +54,15 @@ class Snippet:
 @contextmanager
 def _typing(lines: Sequence[str]) -> Iterator[None]:
     """Within the block, have `input()` give these lines, if there are any, and print no prompt."""
-    left, real_input = list(lines), builtins.input
+    real_input = builtins.input
 
     def typed_input(_prompt: object = "") -> str:
-        if not left:
+        if not (line := sys.stdin.readline()):
             raise EOFError("there is no more input")
-        return left.pop(0)
+        return line.removesuffix("\n")
 
+    if lines:
+        provide_input("\n".join(lines))
     builtins.input = typed_input if lines else real_input
     try:
         yield

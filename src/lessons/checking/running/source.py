@@ -163,8 +163,9 @@ def is_started(function: object) -> bool:
         attributes = [value for name, value in vars(function).items() if not name.startswith("_")]
         has_data = any(not hasattr(each, "__get__") for each in attributes)
         has_code = any(map(is_started, functions_of(function)))
-        is_theirs = function.__module__ == "__main__"
-        return has_data or has_code or bool(inspect.get_annotations(function)) or not is_theirs
+        is_bare_error = issubclass(function, BaseException) and not functions_of(function)
+        has_body = has_data or has_code or bool(inspect.get_annotations(function))
+        return has_body or is_bare_error or function.__module__ != "__main__"
     if not inspect.isfunction(function):
         return function is not None
     if _does_something(function.__code__):

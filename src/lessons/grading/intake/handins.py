@@ -65,9 +65,16 @@ def gather(
         prefix = _path_prefix(root, roots)
         try:
             for file in read_download(root, encoding, leave_out):
-                handins.append(_read_handin(file, prefix, lessons))
+                handins.append(read_handin(file, prefix, lessons))
         except UserError as problem:
             raise UserError(f"{root}: {problem}") from problem
+    return identify(handins, roots, lessons)
+
+
+def identify(
+    handins: Sequence[HandIn], roots: Sequence[Path], lessons: Mapping[str, Lesson]
+) -> list[HandIn]:
+    """Give each file that has been read its student and notes, and return those that get a row."""
     _number_duplicate_paths(handins)
     _assign_students(handins, roots)
     files_by_student = defaultdict(list)
@@ -91,7 +98,7 @@ def _path_prefix(root: Path, roots: Sequence[Path]) -> str:
     return "".join(f"{part}/" for part in folder.parts[shared:])
 
 
-def _read_handin(file: DownloadedFile, prefix: str, known: Mapping[str, Lesson]) -> HandIn:
+def read_handin(file: DownloadedFile, prefix: str, known: Mapping[str, Lesson]) -> HandIn:
     """Make a hand-in of a file, with its cells, lessons and language, but no student yet."""
     handin = HandIn(one_line(prefix + file.path), [], [], cause=file.cause, language="")
     if not handin.cause:

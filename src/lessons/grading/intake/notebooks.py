@@ -181,6 +181,11 @@ def is_untouched(cells: Sequence[Cell], lessons: Sequence[Lesson]) -> bool:
     return bool(lessons) and not re.search(begun, _bare_code(cells) + "\n")
 
 
+def without_comments(code: str) -> str:
+    """Return code without its comments and docstrings. It need not be valid Python."""
+    return STRINGS_AND_COMMENTS.sub(lambda m: "" if m[0].startswith(("#", '"""')) else m[0], code)
+
+
 def _bare_code(cells: Sequence[Cell]) -> str:
     """Join cells into one text, without their strings and comments."""
     return "\n".join(STRINGS_AND_COMMENTS.sub("", code) for _number, code in cells)

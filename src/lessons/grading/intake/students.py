@@ -28,6 +28,7 @@ class Student:
     filed_as: str = ""  # The file's or folder's name. A platform wants that on its feedback.
     is_extra: bool = False  # The file only came with the work, as a receipt or a comment does.
     note: str = ""  # For the teacher.
+    email: str = ""  # From the roster.
 
 
 Owners = Iterator[tuple[str, Student]]  # Paths of a download, each with whose file it is.
@@ -76,6 +77,11 @@ def words(text: str) -> list[str]:
 def letters(name: str) -> str:
     """Reduce a name to its bare letters and digits: `Zoë D'Angelo` gives `zoedangelo`."""
     return "".join(words(name))
+
+
+def name_key(name: str) -> str:
+    """Reduce a name to a form that is the same in any order of its words: `Rossi, Maria`."""
+    return " ".join(sorted(words(name.replace("'", "").replace("’", ""))))
 
 
 def one_line(text: str) -> str:

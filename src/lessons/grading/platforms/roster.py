@@ -31,6 +31,12 @@ class Entry:
     draft: bool = False
     why_locked: str = ""  # Why their mark must be left alone, if it must.
 
+    @property
+    def email(self) -> str:
+        """The first cell that is an e-mail address and nothing else, or ""."""
+        cells = (cell.strip() for cell in self.cells)
+        return next((cell for cell in cells if re.fullmatch(r"[^\s@<>]+@[^\s@<>]+", cell)), "")
+
     def __str__(self) -> str:
         return one_line(f"{self.name} ({self.id})" if self.id else self.name)
 
@@ -143,7 +149,7 @@ def read_tables(path: Path) -> list[Table]:
     """Return a CSV file as split at commas, at semicolons and at tabs, the likeliest first."""
     content = path.read_bytes()
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")):
-        raise UserError(f"{path} is not a text file. Save the roster as CSV.")
+        raise UserError(f"{path} is not a text file. Save it as CSV.")
     text = re.sub(r"\A\"?sep=.\"?\r?\n", "", decode_text(content).strip("\ufeff\0\x1a"))
     csv.field_size_limit(2**30)  # A worksheet holds each student's online text.
     tables = [
@@ -151,8 +157,21 @@ def read_tables(path: Path) -> list[Table]:
         for sign in ",;\t"
     ]
     if not tables[0]:
-        raise UserError(f"The roster {path} is empty.")
+        raise UserError(f"The file {path} is empty.")
     return sorted(tables, key=lambda table: -sum(len(row) > 1 for row in table))
+
+
+def read_records(path: Path, needed: Sequence[str]) -> list[dict[str, str]]:
+    """Read a CSV file that has these columns, and return each row as a dict by column title.
+
+    The titles are simplified, and may be in any order, below a heading. Cells are stripped.
+    """
+    for table in read_tables(path):
+        for index, row in enumerate(table):
+            if set(needed) <= set(titles := list(map(simplify, row))):
+                rows = pad_rows(table[index:], str(path))[1:]
+                return [dict(zip(titles, map(str.strip, row), strict=False)) for row in rows]
+    raise UserError(f"{path} needs a header row with the columns: {', '.join(needed)}.")
 
 
 def read_list_of_names(table: Table) -> Roster:
@@ -175,13 +194,13 @@ def simplify(cell: str) -> str:
     return " ".join(words(cell))
 
 
-def pad_rows(table: Table) -> Table:
+def pad_rows(table: Table, file: str = "The roster") -> Table:
     """Make every row as wide as the header. Excel drops empty cells at the end, or adds some."""
     width = max(number for number, cell in enumerate(table[0], 1) if cell.strip())
     for row in table:
         if "".join(row[width:]).strip():
             name = one_line(row[0])
-            raise UserError(f"The roster's row `{name}` has more cells than its header.")
+            raise UserError(f"{file} has a row, `{name}`, with more cells than its header.")
     return [(row + [""] * width)[:width] for row in table]
 
 

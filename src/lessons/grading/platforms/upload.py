@@ -11,7 +11,7 @@ from pathlib import Path
 from lessons import language
 from lessons.checking.exercise import Lesson, total_of
 from lessons.grading.intake.handins import LATE, HandIn
-from lessons.grading.intake.students import one_line
+from lessons.grading.intake.students import name_key, one_line
 from lessons.grading.platforms import PLATFORMS, roster
 from lessons.grading.reports.pages import feedback_notebook, feedback_sheet
 from lessons.grading.reports.saving import FEEDBACK_ZIP_COMMENT
@@ -39,25 +39,34 @@ class Attendance:
         self.roster = class_list
         students = {handin.student.key: handin.student for handin in handins}
         self.matches = class_list.match(list(students.values()))
+        namesakes = Counter(name_key(entry.name) for entry in class_list.entries)
         for handin in handins:
             if not (entry := self.matches.get(handin.student.key)):
                 continue
+            # In a list with no ids, a namesake may have been matched to the other's row.
+            is_only_one = namesakes[name_key(entry.name)] == 1
             name = one_line(class_list.spelling(handin.student, entry))
             # Excel saves `?` for a letter that it cannot encode, and then the download's is better.
             if name and "?" not in name and not handin.student.anonymous:
                 handin.student = replace(handin.student, name=name)
+            if not handin.student.anonymous and (entry.id or is_only_one):
+                handin.student = replace(handin.student, email=one_line(entry.email))
             if entry.late:
                 handin.student = replace(handin.student, late=True)
                 handin.notes.insert(0, LATE)
             if entry.draft:
                 handin.notes.insert(0, "This is a draft, which they have not submitted.")
 
+    @property
+    def absent(self) -> list[roster.Entry]:
+        """The rows of the students who handed nothing in."""
+        present = set(self.matches.values())
+        return [entry for entry in self.roster.entries if entry not in present]
+
     def remarks(self, results: Sequence[StudentResults]) -> Iterator[str]:
         """Yield a line for each student who is absent, and each who is not on the roster."""
-        present = set(self.matches.values())
-        for entry in self.roster.entries:
-            if entry not in present:
-                yield f"Absent: {entry}"
+        for entry in self.absent:
+            yield f"Absent: {entry}"
         for each in results:
             if each.student.key not in self.matches:
                 file, why = each.rows[0].handin.file, self.roster.why_unmatched(each.student)
@@ -117,7 +126,14 @@ class Upload:
             self.worksheet.write_comment(entry, score, total)
         self._marked.append(entry)
         if before.strip("-") and roster.parse_number(before) != mark:
-            yield one_line(f"To be changed: {entry} has {before}, and the upload gives {written}.")
+            change = f"To be changed: {entry} has {before}, and the upload gives {written}."
+            if not any(row.grade.teachers_notes for row in best):
+                points = round(roster.parse_number(before) * total / self._maximum, 4)
+                change += (
+                    f" To keep {before}, grade again with --marks FILE, where FILE has the header "
+                    f"student,exercise,points,comment and the row {entry.id},,{points:g},"
+                )
+            yield one_line(change)
         if entry.draft:
             yield f"Draft: {entry} has not submitted, and the mark is for their draft."
         if sum(row.grade.lesson in self._lessons for row in results.rows) > len(self._lessons):

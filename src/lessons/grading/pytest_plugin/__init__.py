@@ -5,7 +5,7 @@ Every run of pytest loads this module, so the grader is imported only once it is
 
 import pytest
 
-from lessons.grading.options import add_options
+from lessons.grading.cli_options import add_options
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -15,7 +15,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def _grades_a_class(options: object) -> bool:
     """Whether an option asks for a whole class's results, such as a gradebook."""
-    names = ("gradebook", "reports", "json", "roster", "upload")
+    names = ("gradebook", "reports", "json", "roster", "upload", "marks")
     return any(getattr(options, name, None) for name in names)
 
 

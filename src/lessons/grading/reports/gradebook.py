@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 import xml.etree.ElementTree as ET
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -14,14 +15,17 @@ from lessons.grading.results import Grade, Row
 
 FIXED_COLUMNS = ["student", "file", "lesson", "score", "out_of", "notes", "platform_id", "late"]
 FIXED_COLUMNS += ["exercises"]  # Only in the JSON.
-JSON_MARK_KEYS = ["status", "message", "diagnosis", "line"]
+JSON_MARK_KEYS = ["status", "message", "diagnosis", "line", "points", "out_of", "comment"]
 # Also after a semicolon or a line break, which start a new cell in some countries' Excel.
-FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")  # noqa: RUF001
+CELL_START, FORMULA = r"(^|[;\t\r\n])", r"(?=[\s\"]*[=+\-@＝＋－＠])"  # noqa: RUF001
 
 
 def as_csv(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> bytes:
-    """Return the gradebook as a CSV file in which no cell can act as a formula."""
-    records = _records(rows, lessons)
+    return as_spreadsheet(_records(rows, lessons))
+
+
+def as_spreadsheet(records: Sequence[Mapping[str, object]]) -> bytes:
+    """Return some rows, each a dict by column, as a CSV file in which no cell can be a formula."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(records[0].keys())
@@ -62,7 +66,7 @@ def failure_message(grade: Grade, exercise: str) -> str:
     mark = grade.marks[exercise]
     return (
         ""
-        if mark.status in (Status.PASS, Status.TO_MARK)
+        if mark.status in (Status.PASS, Status.TO_MARK, Status.MARKED)
         else "\n".join([mark.message, *grade.notes])
     )
 
@@ -82,6 +86,7 @@ def _records(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> list[dict[st
             "notes": " | ".join(row.notes),
             "platform_id": row.handin.student.id,
             "late": "yes" if row.handin.student.late else "",
+            "e-mail": row.handin.student.email,  # With its hyphen, it can be no exercise's name.
         }
         for row in rows
     ]
@@ -102,6 +107,16 @@ def _exercise_titles(
     }
 
 
+def unescaped(cell: str) -> str:
+    """Return a cell of a file that we wrote, without the `'` that kept it from being a formula."""
+    return re.sub(f"{CELL_START}'{FORMULA}", r"\1", cell)
+
+
+def comparable_text(cell: str) -> str:
+    """Return a cell's text in a form that letter case, spacing and our escapes do not change."""
+    return " ".join(unicodedata.normalize("NFC", unescaped(cell)).casefold().split())
+
+
 def _escape_formula(value: object) -> object:
     """Put a `'` before any text that a spreadsheet could run as a formula."""
-    return FORMULA_START.sub(r"\1'", value) if isinstance(value, str) else value
+    return re.sub(CELL_START + FORMULA, r"\1'", value) if isinstance(value, str) else value

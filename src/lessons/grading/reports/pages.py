@@ -5,14 +5,24 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 
 from lessons import language
 from lessons.checking.exercise import Lesson
 from lessons.checking.result import Status
-from lessons.grading.results import Row, StudentResults
+from lessons.grading.intake.notebooks import without_comments
+from lessons.grading.results import Mark, Row, StudentResults
 from lessons.jupyter.rendering import render
 
-RESERVED_NAMES = {"index", "con", "prn", "aux", "nul"}  # The class page, and Windows' devices.
+RESERVED_NAMES = {
+    "index",
+    "projector",
+    "con",
+    "prn",
+    "aux",
+    "nul",
+}  # Class pages; Windows' devices.
 RESERVED_NAMES |= {f"{device}{number}" for device in ("com", "lpt") for number in range(10)}
 UNSAFE_IN_A_FILE_NAME = re.compile(r"[\x00-,./:-@\[-^`{-\x9f]+")
 
@@ -50,12 +60,45 @@ def summarise_exercises(
     """Map each lesson that somebody was graded on to the summaries of its exercises."""
     summaries = {}
     for name, lesson in lessons.items():
-        if rows := list(filter(None, (each.best_row(name) for each in results))):
+        best = (each.best_row(name) for each in results)
+        if rows := [row for row in best if row and row.grade.marks]:
             summaries[name] = [
                 ExerciseSummary(each.name, rows, each.kind == "written")
                 for each in lesson.exercises
             ]
     return summaries
+
+
+@dataclass(frozen=True)
+class CommonMistake:
+    """A kind of mistake that is counted across all the exercises, with one anonymous sample."""
+
+    students: int
+    exercises: list[str]
+    sample: Mark
+
+    @property
+    def sample_lines(self) -> list[str]:
+        """The sample's code without its docstring, or its comments, which could name a student."""
+        return [line for line in without_comments(self.sample.code).split("\n") if line.strip()]
+
+
+def commonest_mistakes(summaries: Iterable[ExerciseSummary], count: int = 3) -> list[CommonMistake]:
+    """Return the mistakes that the most students made, in whichever exercises."""
+    found = defaultdict(list)
+    for summary in summaries:
+        for row in summary.rows:
+            mark = row.grade.marks[summary.exercise]
+            if mark.topic and mark.code:
+                found[mark.diagnosis or mark.topic].append(
+                    (row.handin.student.key, summary.exercise, mark)
+                )
+    mistakes = []
+    for instances in found.values():
+        students, exercises, marks = zip(*instances, strict=True)
+        sample = min(marks, key=lambda mark: (not mark.line, len(mark.code)))
+        mistakes.append(CommonMistake(len(set(students)), list(dict.fromkeys(exercises)), sample))
+    return sorted(mistakes, key=lambda mistake: -mistake.students)[:count]
 
 
 def feedback_sheet(results: StudentResults, lessons: Mapping[str, Lesson]) -> bytes:
@@ -73,7 +116,8 @@ def feedback_notebook(results: StudentResults, lessons: Mapping[str, Lesson]) ->
         # On one line: after a blank one, the student's text would be read as Markdown.
         cells.append({"cell_type": "markdown", "metadata": {}, "source": " ".join(heading.split())})
         for mark in row.grade.marks.values():
-            html = render("grading/card.html", mark=mark, grade=row.grade)
+            with language.speaking(results.language):
+                html = render("grading/card.html", mark=mark, grade=row.grade)
             card = {"output_type": "display_data", "metadata": {}, "data": {"text/html": html}}
             cell = {"cell_type": "code", "execution_count": None, "source": mark.code}
             cells.append({**cell, "metadata": {}, "outputs": [card]})
@@ -86,25 +130,30 @@ def report_pages(
     lessons: Mapping[str, Lesson],
     remarks: Sequence[str],
     other_files: Iterable[str],
+    saved_at: Mapping[str, str] | None = None,
 ) -> Iterator[tuple[str, bytes]]:
     """Yield the file name and content of each student's sheet, and then of the class page.
 
     `remarks` go at the top of the class page. No sheet takes a name that is in `other_files`.
+    `saved_at` has the time of each file in a class that is being watched. The page then reloads
+    itself, and there is a second one, without names.
     """
     taken = RESERVED_NAMES | {name.casefold().removesuffix(".html") for name in other_files}
     files = {each.student.key: _claim_file_name(each.student.name, taken) for each in results}
     for each in results:
         yield files[each.student.key], feedback_sheet(each, lessons)
-    page = render(
-        "grading/class.html",
-        results=results,
-        files=files,
-        remarks=remarks,
-        lessons=lessons,
-        summaries=summarise_exercises(results, lessons),
-        Status=Status,
-    )
-    yield "index.html", page.encode()
+    summaries = summarise_exercises(results, lessons)
+    data: dict[str, object] = {
+        "results": results,
+        "files": files,
+        "lessons": lessons,
+        "summaries": summaries,
+    }
+    data |= {"mistakes": commonest_mistakes(chain(*summaries.values())), "saved_at": saved_at}
+    page = partial(render, "grading/class.html", remarks=remarks, Status=Status, **data)
+    yield "index.html", page(has_names=True).encode()
+    if saved_at is not None:
+        yield "projector.html", page(has_names=False).encode()
 
 
 def _claim_file_name(student: str, taken: set[str]) -> str:

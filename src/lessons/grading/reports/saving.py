@@ -4,7 +4,7 @@ import os
 import re
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import permutations
+from itertools import count, permutations
 from pathlib import Path
 
 from lessons.grading.intake.archives import files_under, real_path
@@ -14,7 +14,7 @@ from lessons.language import UserError
 FOLDER_OPTIONS = {"--reports": ["index.html"], "--upload": ["grades.csv", "feedback.zip"]}
 FEEDBACK_ZIP_COMMENT = b"Feedback from lessons grade"
 START_OF_A_RESULT = re.compile(  # How each file that we write begins, even once Excel has saved it.
-    rb'\W*student\W+file\W+lesson|\[\s*\{\s*"student"|<\?xml[^>]*>\s*<testsuites'
+    rb'\W*student\W+(file\W+lesson|exercise\W+points)|\[\s*\{\s*"student"|<\?xml[^>]*>\s*<testsuites'
     rb"|<!doctype html>\s*<html lang=(?s:.*)default-src 'none'; style-src"
 )
 START_OF_A_DOCUMENT = re.compile(  # A notebook, a zip, a PDF or a web page.
@@ -36,16 +36,16 @@ def check_destinations(paths: Mapping[str, Path], roots: Sequence[Path]) -> None
             if others & handed_in or any(_is_within(root, folder) for root in roots):
                 raise UserError(f"{option} needs a folder of its own, but {folder} has hand-ins.")
     for (option, file), (other_option, other_file) in permutations(files, 2):
-        if _is_within(other_file, file) and not _is_device(file):
+        if _is_within(other_file, file) and not is_device(file):
             raise UserError(f"{option} and {other_option} cannot both be {file}.")
     for option, file in files:
-        if option == "--roster":  # It is only read.
+        if option in ("--roster", "--marks"):  # They are only read.
             continue
         is_work = _comparable(file) in handed_in or START_OF_A_DOCUMENT.match(_first_bytes(file))
         if file.is_dir() or (is_work and not _is_a_result(file)):
             raise UserError(f"{option} would overwrite {file}. Give it another name.")
         nearest = next(folder for folder in real_path(file).parents if folder.exists())
-        if not _is_device(file) and not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        if not is_device(file) and not (nearest.is_dir() and os.access(nearest, os.W_OK)):
             raise UserError(f"{option} cannot write in {nearest}.")
 
 
@@ -58,6 +58,16 @@ def earlier_results(roots: Sequence[Path]) -> list[Path]:
     return only_ours + [path for path in results if path.suffix != ".html"]
 
 
+def is_a_gradebook(path: Path) -> bool:
+    return bool(re.match(rb"\W*student\W+file\W+lesson", _first_bytes(path)))
+
+
+def unused_name(path: Path, word: str) -> Path:
+    """Return a free path beside this one, such as grades-earlier.csv or grades-earlier-2.csv."""
+    names = (f"{path.stem}-{word}{f'-{n}' if n > 1 else ''}{path.suffix}" for n in count(1))
+    return next(each for each in map(path.with_name, names) if not os.path.lexists(each))
+
+
 def save_all(files: Iterable[tuple[Path, bytes]]) -> list[str]:
     """Write all of these files, or raise UserError and replace none of them.
 
@@ -68,7 +78,7 @@ def save_all(files: Iterable[tuple[Path, bytes]]) -> list[str]:
     remarks = []
     try:
         for path, content in files:
-            if _is_device(path):
+            if is_device(path):
                 path.write_bytes(content)
                 continue
             path = real_path(path)
@@ -102,7 +112,7 @@ def _is_within(inner: Path, outer: Path) -> bool:
     return _comparable(inner).is_relative_to(_comparable(outer))
 
 
-def _is_device(path: Path) -> bool:
+def is_device(path: Path) -> bool:
     """Whether a path is something like /dev/stdout, which is written to and never replaced."""
     return path.exists() and not path.is_file() and not path.is_dir()
 

@@ -51,7 +51,7 @@ class Stage(Record):
     """Announces what the worker runs next, so that the supervisor can time it."""
 
     id: str  # The same in every run of a notebook, so that a later run can skip the stage.
-    kind: str  # start, statement, import or answer: a key of `supervisor.TIMEOUTS`.
+    kind: str  # start, statement, import or answer: a key of `limits.TIMEOUTS`.
     cell: int = 0
 
 

@@ -11,29 +11,17 @@ import time
 from collections import deque
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
 
-from lessons.checking.running.limits import PROCESSOR_SECONDS, TIMEOUT
 from lessons.grading.runner import protocol, scratch
+from lessons.grading.runner.limits import MAX_MEMORY, MAX_SECONDS, POLL_SECONDS, Timer
 from lessons.grading.runner.protocol import Exited, Job, Record, Stage
 from lessons.language import UserError
 
 FORKS = sys.platform == "linux"  # Windows has no fork, and on macOS it is unsafe.
-MAX_MEMORY = 1_000_000_000  # Bytes, for a worker and its children together.
-MAX_SECONDS = 300  # After this long, a notebook that has failed is not run again.
-POLL_SECONDS = 0.02
-SKIPS_BEFORE_SHORT_TIMEOUT = 3
-# For each kind of stage: CPU seconds, which the machine's load does not change, and real seconds.
-TIMEOUTS = {
-    "start": (60.0, 120.0),
-    "statement": (5.0, 15.0),
-    "import": (30.0, 60.0),
-    "answer": (PROCESSOR_SECONDS + 5, 9 * TIMEOUT),  # For one that its own limits cannot stop.
-    "short": (1.0, 2.0),  # After an interrupt, and in a notebook that has often failed.
-}
 
 
 class SkipList:
@@ -110,7 +98,7 @@ class Runner(ExitStack):
         """Run the job in one new worker. Return its records, and its failure or ""."""
         records: list[Record] = []
         processes: list[psutil.Process] = []  # The worker, and then its descendants.
-        timer, polls, last_poll = _Timer(Stage("", "start")), 0, time.monotonic()
+        timer, polls, last_poll = Timer(Stage("", "start")), 0, time.monotonic()
         server.send(f"{job.lesson}\n".encode())
         try:
             while not self.stopped:
@@ -121,7 +109,7 @@ class Runner(ExitStack):
                             processes.append(psutil.Process(pid))
                             server.send(job.encode())
                         case Stage() as stage:
-                            timer = _Timer(stage)
+                            timer = Timer(stage)
                         case protocol.Ended(failure):
                             return records, failure
                         case Exited():
@@ -141,32 +129,12 @@ class Runner(ExitStack):
                     # An interrupt ends only this statement, so the notebook need not start again.
                     server.interrupt(processes[0])
                     skips.failures[timer.stage.id] = "time"
-                    timer = _Timer(timer.stage, interrupted=True)
+                    timer = Timer(timer.stage, interrupted=True)
             raise KeyboardInterrupt
         finally:
             _kill(processes)
             server.wait_for_worker_exit(records[-1] if records else None)
             scratch.kill_leftovers(self._root, self._ignored_pids)
-
-
-@dataclass
-class _Timer:
-    """Measures how long one stage has run, in CPU seconds and in real seconds."""
-
-    stage: Stage
-    interrupted: bool = False
-    cpu_at_start: float | None = None
-    real_seconds: float = 0.0
-
-    def tick(self, cpu_seconds: float, skipped_stages: int) -> bool:
-        """Count one more poll of the worker, and return whether the stage is past its timeout."""
-        self.real_seconds += POLL_SECONDS  # Not the clock's time: a stalled machine is no fault.
-        if self.cpu_at_start is None:
-            self.cpu_at_start = cpu_seconds
-        fails_often = skipped_stages >= SKIPS_BEFORE_SHORT_TIMEOUT
-        is_short = self.interrupted or (fails_often and self.stage.kind == "statement")
-        max_cpu, max_real = TIMEOUTS["short" if is_short else self.stage.kind]
-        return cpu_seconds - self.cpu_at_start > max_cpu or self.real_seconds > max_real
 
 
 class _Server:

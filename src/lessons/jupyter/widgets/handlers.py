@@ -20,7 +20,7 @@ class _HandlerPanel(Panel):
         self._follows_name = session.variables.get(self._name) is handler
         self._news = news_line()
         self._outdated: BrokenRule | None = None
-        super().__init__([*children, self._news], "virtual_pet/pet.css")
+        super().__init__([*children, self._news], "virtual_pet/layout.css")
 
     def refresh(self) -> None:
         if self._follows_name:

@@ -6,7 +6,7 @@ mistake. The learner hears of it only if that edit improves the failing case.
 
 from collections.abc import Callable, Iterator
 
-from lessons.checking.feedback.lint import control_flow, values
+from lessons.checking.feedback.lint import returns_and_loops, values
 from lessons.checking.feedback.repair.edits import Edit, EditContext
 
 RULES: list[Callable[[EditContext], Iterator[Edit]]] = [  # The most telling first.
@@ -19,18 +19,18 @@ RULES: list[Callable[[EditContext], Iterator[Edit]]] = [  # The most telling fir
     values.quoted_value,
     values.types_compared,
     values.list_in_list,
-    control_flow.print_for_return,
-    control_flow.unreachable,
-    control_flow.return_in_loop,
-    control_flow.return_decides_alone,
-    control_flow.return_before_a_step,
+    returns_and_loops.print_for_return,
+    returns_and_loops.unreachable,
+    returns_and_loops.return_in_loop,
+    returns_and_loops.return_decides_alone,
+    returns_and_loops.return_before_a_step,
     values.value_thrown_away,
     values.copied_value,
     values.key_as_variable,
     values.result_overwritten,
-    control_flow.list_changed_in_loop,
-    control_flow.loop_variable_replaced,
-    control_flow.reset_in_loop,
-    control_flow.best_never_updated,
-    control_flow.condition_never_changes,
+    returns_and_loops.list_changed_in_loop,
+    returns_and_loops.loop_variable_replaced,
+    returns_and_loops.reset_in_loop,
+    returns_and_loops.best_never_updated,
+    returns_and_loops.condition_never_changes,
 ]

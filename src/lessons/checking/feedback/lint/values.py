@@ -55,9 +55,8 @@ def self_left_out(context: EditContext) -> Iterator[Edit]:
         "object.",
     )
     if context.parameters[:1] == ["self"]:
-        attributes = {
-            each.attr for each in nodes_in(model_tree(context.exercise.model), ast.Attribute)
-        }
+        in_model = nodes_in(model_tree(context.exercise.model), ast.Attribute)
+        attributes = {each.attr for each in in_model if ast.unparse(each.value) == "self"}
         for node in context.nodes(ast.Name):
             if node.id in attributes and (is_target(node) or node.id not in context.parameters):
                 mended = ast.Attribute(variable("self"), node.id, node.ctx)
@@ -91,13 +90,16 @@ def function_not_called(context: EditContext) -> Iterator[Edit]:
         "`{name}` is the function's own name, and not one of its values. Which one do you mean?",
     )
     parameters = {each.name: each.parameters for each in context.lesson.exercises}
+    methods = {each.name for each in nodes_in(model_tree(context.exercise.model), ast.FunctionDef)}
+    methods.update(dir(str), dir(list), dir(dict), dir(set))
     for node in context.nodes(ast.Name, ast.Attribute):
         is_called = getattr(context.parents[node], "func", None) is node
         if is_called or is_target(node) or getattr(node, "id", "") in context.variables:
             continue
         if isinstance(node, ast.Attribute):
             change = context.replace(node, ast.Call(node, [], []))
-            yield Edit(not_called.about(name=f".{node.attr}"), [node], [change], habit=True)
+            if node.attr in methods:
+                yield Edit(not_called.about(name=f".{node.attr}"), [node], [change], habit=True)
         elif node.id == context.tree.name:
             for name in context.variables:
                 change = context.replace(node, variable(name))

@@ -27,6 +27,11 @@ _BY_SIZE = {
             "This line is indented too far. It belongs outside the `if` or the loop that it is in.",
         ),
         diagnosis(
+            "return-inside-a-block",
+            "This `return` is inside an `if` or a loop, so it does not happen when it should. It "
+            "belongs after that, with fewer spaces in front.",
+        ),
+        diagnosis(
             "outside-its-block",
             "This line is not indented far enough. It belongs inside the `if` or the loop above "
             "it.",

@@ -96,6 +96,8 @@ def _unindented(line: Any) -> Variants:
         must_stay = 1 if field == "body" else 0
         for cut in range(max(must_stay, len(inner) - 3), len(inner)):
             kind = "inside-a-block" if cut else "under-an-else"
+            if cut and isinstance(inner[cut], ast.Return):
+                kind = "return-inside-a-block"
             yield kind, inner[cut], [altered(line, **{field: inner[:cut]}), *inner[cut:]]
     if len(line.body) > 1:
         yield "inside-a-block", line.body[0], [line.body[0], altered(line, body=line.body[1:])]

@@ -14,7 +14,7 @@ from lessons.checking.feedback.repair.edits import Edit
 from lessons.checking.running.isolation import per_thread_streams, restore_libraries, seeded
 from lessons.checking.running.limits import Function, Tracer
 from lessons.checking.running.namespace import Dependencies, functions_of
-from lessons.checking.running.problem import Problem
+from lessons.checking.running.problem import Problem, base_kinds
 from lessons.checking.running.runner import Observer, call_once
 from lessons.checking.running.source import Source, compile_functions, install
 
@@ -187,7 +187,9 @@ class _EditTracer(Tracer):
 
     def problem_from(self, error: BaseException) -> Problem:
         """Give only the error's kind: describing it would slow the search down."""
-        return Problem("endless" if self.stopped_because else type(error).__name__)
+        if self.stopped_because:
+            return Problem("endless")
+        return Problem(type(error).__name__, base_kinds=base_kinds(error))
 
     def _on_call(self, frame: FrameType, event: str, arg: object) -> Any:
         self.helper_calls += 1

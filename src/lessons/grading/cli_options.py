@@ -15,6 +15,7 @@ OPTIONS = {  # Each with the name of its value, and its help.
         "FILE",
         "Moodle's grading worksheet, Canvas's gradebook export, or a list of names",
     ),
+    "--marks": ("FILE", "your own marks and comments: student, exercise, points, comment"),
     "--upload": ("FOLDER", "write the roster with its marks, and a zip of feedback, to upload"),
     "--column": ("NAME", "the roster's column for the marks, where it has several assignments"),
     "--zip-encoding": ("NAME", "the code page of names in a Windows zip, e.g. cp852"),

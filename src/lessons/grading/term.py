@@ -1,0 +1,124 @@
+"""`lessons term`: joins several gradebooks into one table, with a row for each student."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lessons.checking.exercise import total_of
+from lessons.grading.intake.folder_tree import could_be_a_name
+from lessons.grading.intake.students import name_key, one_line
+from lessons.grading.platforms.roster import parse_number, read_records
+from lessons.grading.reports import saving
+from lessons.grading.reports.gradebook import as_spreadsheet, unescaped
+from lessons.language import UserError
+
+OWN_COLUMNS = ("student", "total", "e-mail", "notes")
+
+
+@dataclass(eq=False)
+class Result:
+    """One student's part of one gradebook."""
+
+    column: str  # The gradebook's, in the term's table.
+    name: str
+    email: str
+    scores: dict[str, float] = field(default_factory=dict)  # The best in each lesson.
+    is_complete: bool = True  # No written answer is still to be marked.
+
+
+def write_term(gradebooks: Sequence[Path], destination: Path) -> Iterator[str]:
+    """Write the term's table, and yield what the teacher should know."""
+    for path in gradebooks:
+        if not path.is_file():
+            raise UserError(f"There is no file {path}.")
+        if sum(map(path.samefile, filter(Path.exists, [*gradebooks, destination]))) > 1:
+            raise UserError(f"{path} is named twice. Each file has one part to play.")
+    saving.check_destinations({"--gradebook": destination}, [])
+    if saving.is_a_gradebook(destination):
+        raise UserError(f"--gradebook would overwrite {destination}. Give it another name.")
+    columns = _column_titles(gradebooks)
+    results = [
+        each
+        for path, column in zip(gradebooks, columns, strict=True)
+        for each in _read(path, column)
+    ]
+    students = _join(results)
+    names = Counter(name_key(student[0].name) for student in students)
+    records = [_record(each, columns, names[name_key(each[0].name)] > 1) for each in students]
+    if not records:
+        raise UserError("These gradebooks have no students.")
+    records.sort(key=lambda record: str(record["student"]).casefold())
+    yield from saving.save_all([(destination, as_spreadsheet(records))])
+    yield from (one_line(f"{r['student']}: {r['notes']}") for r in records if r["notes"])
+    yield f"Students: {len(records)}. The term's table: {destination}"
+
+
+def _column_titles(gradebooks: Sequence[Path]) -> list[str]:
+    """Return the files' names, or as much of their paths as it takes to tell them apart."""
+    titles = [path.stem for path in gradebooks]
+    if len({*titles, *OWN_COLUMNS}) == len(titles) + len(OWN_COLUMNS):
+        return titles
+    shared = os.path.commonpath([path.resolve().parent for path in gradebooks])
+    return [path.resolve().relative_to(shared).as_posix() for path in gradebooks]
+
+
+def _read(path: Path, column: str) -> list[Result]:
+    """Read a gradebook of any release. A student's repeats and lessons become one result."""
+    results: dict[object, Result] = {}
+    for number, row in enumerate(read_records(path, ["student", "lesson", "score"])):
+        name, notes, score = unescaped(row["student"]), row.get("notes", ""), row["score"]
+        if score and not parse_number(score) and score.strip("0.,"):
+            raise UserError(one_line(f"{path}: the score of {name}, `{score}`, is not a number."))
+        # These are the grader's words for rows that share a name, and may be two people's.
+        is_in_doubt = "has this name" in notes or "have this name" in notes
+        key = name, row.get("platform id") or (row.get("file", str(number)) if is_in_doubt else "")
+        result = results.setdefault(key, Result(column, name, row.get("e mail", "").casefold()))
+        if score and parse_number(score) >= result.scores.get(row["lesson"], 0):
+            result.scores[row["lesson"]] = parse_number(score)
+        result.is_complete &= "Still to mark:" not in notes
+    return list(results.values())
+
+
+def _join(results: Sequence[Result]) -> list[list[Result]]:
+    """Group the results by student: by e-mail, and then by a name that only one student has."""
+    by_name, students = defaultdict(list), defaultdict(list)
+    for result in results:
+        by_name[name_key(result.name)].append(result)
+    for name, namesakes in by_name.items():
+        emails = {each.email for each in namesakes} - {""}
+        is_once_in_each = len({each.column for each in namesakes}) == len(namesakes)
+        is_one_student = is_once_in_each and len(emails) <= 1 and could_be_a_name(namesakes[0].name)
+        for result in namesakes:
+            unless_emailed = min(emails, default=name) if is_one_student else result
+            students[result.email or unless_emailed].append(result)
+    # Two students of one gradebook can share an address, such as a parent's.
+    joined = []
+    for group in students.values():
+        is_clear = len({each.column for each in group}) == len(group)
+        joined += [group] if is_clear else [[each] for each in group]
+    return joined
+
+
+def _record(
+    student: Sequence[Result], columns: Sequence[str], has_namesake: bool
+) -> dict[str, object]:
+    """Return a student's row of the term's table."""
+    results = {each.column: each for each in student}
+    scores = {c: total_of(each.scores.values()) for c, each in results.items() if each.scores}
+    notes = ["Another row has this name, and may be the same student."] if has_namesake else []
+    for column in columns:
+        if column not in scores:
+            notes.append(f"No {'score' if column in results else 'hand-in'} in {column}.")
+        elif not results[column].is_complete:
+            notes.append(f"Written answers in {column} are still to be marked.")
+        elif len(results[column].scores) > 1:
+            notes.append(f"{column} adds up {', '.join(results[column].scores)}.")
+    return {
+        "student": student[-1].name,
+        **{column: scores.get(column, "") for column in columns},
+        "total": total_of(scores.values()),
+        "e-mail": max(each.email for each in student),
+        "notes": " ".join(notes),
+    }

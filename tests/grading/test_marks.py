@@ -1,0 +1,138 @@
+"""The teacher's own marks outlast every regrade, and reach every result."""
+
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.authors import hand_in, write_lesson
+from tests.grading.downloads import fill, read_gradebook, solved, zipped
+from tests.grading.platforms.samples import WRONG, as_csv
+
+HEADER = ["student", "exercise", "points", "comment"]
+CLASS = {
+    "Al One_1_assignsubmission_file_/a.ipynb": WRONG,
+    "Bo Two_2_assignsubmission_file_/a.ipynb": WRONG,
+    "Bo Two_3_assignsubmission_file_/a.ipynb": solved(),
+    "Cy Tré_4_assignsubmission_file_/a.pdf": b"%PDF",
+}
+WORKSHEET = [
+    ["Identifier", "Full name", "Email address", "Grade", "Maximum Grade", "Last modified (grade)"],
+    ["Participant 1", "Al One", "al@example.org", "8.75", "10.00", "-"],
+    ["Participant 2", "Bo Two", "bo@example.org", "", "10.00", "-"],
+    ["Participant 3", "Bo Two", "bo.two@example.org", "", "10.00", "-"],
+    ["Participant 4", "Cy Tré", "", "", "10.00", "-"],
+]
+GRADE = "grade in.zip --roster r.csv --upload up --reports out --json g.json"
+
+
+@pytest.fixture(autouse=True)
+def the_class(lessons):
+    fill(Path(), {"in.zip": zipped(CLASS), "r.csv": as_csv(WORKSHEET)})
+
+
+def uploaded():
+    return [row["Grade"] for row in read_gradebook(Path("up/grades.csv"))]
+
+
+@pytest.mark.parametrize(
+    ("half", "saving"),
+    [
+        ("0.5", {}),
+        ("0,5", {"delimiter": ";", "encoding": "cp1252", "above": "Marks, 4B\r\n;;;\r\n"}),
+        (" ,50 ", {"delimiter": "\t", "encoding": "utf-16"}),
+    ],
+)
+def test_marks_reach_the_gradebook_the_sheet_the_json_and_the_upload(lessons, half, saving):
+    rows = [
+        [title.title() for title in HEADER],
+        ["al  ONE", "Can_Spy", half, "Half for the <i>idea"],
+        ["", "", "", ""],
+        ["BO@example.org", "", "3", "Late"],
+        ["3", "can_spy", "", "Neat"],
+        ["Cy Tré", "", "4"],
+    ]
+    marks = fill(Path(), {"m.csv": as_csv(rows, **saving)}) / "m.csv"
+    before = marks.read_bytes()
+    assert lessons(f"{GRADE} --marks m.csv")[0] == 0
+    assert [row["score"] for row in read_gradebook(Path("grades.csv"))] == ["4.5", "3", "5", "4"]
+    assert (uploaded(), marks.read_bytes()) == (["9.00", "6.00", "10.00", "8.00"], before)
+    record = json.loads(Path("g.json").read_bytes())[0]["exercises"]["can_spy"]
+    assert (record["status"], record["points"], record["comment"]) == ("wrong", 0.5, rows[1][3])
+    with zipfile.ZipFile("up/feedback.zip") as feedback:
+        sheets = [feedback.read(name).decode() for name in feedback.namelist()]
+    expected = [
+        "0.5 out of 1.</b> Half for the &lt;i&gt;idea",
+        "3 out of 5.</b> Late",
+        "Neat",
+        "4 out of 5",
+    ]
+    assert [words in sheet for words, sheet in zip(expected, sheets, strict=True)] == [True] * 4
+
+
+def test_a_changed_mark_comes_with_the_row_that_keeps_it(lessons):
+    said = lessons(GRADE)[1]
+    assert "Al One (1) has 8.75, and the upload gives 8.00. To keep 8.75" in said
+    header, row = said.partition("has the header ")[2].split("\n")[0].split(" and the row ")
+    Path("m.csv").write_text(f"{header}\n{row}", "utf-8")
+    assert "To be changed" not in lessons(f"{GRADE} --marks m.csv")[1]
+    assert uploaded()[0] == "8.75"
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        ("Di Four,,4,", "the row `Di Four, , 4`: no student"),
+        ("Bo Two,,4,", "the row `Bo Two, , 4`: 2 students match"),
+        ("Al One,can_spi,1,", "Did you mean can_spy?"),
+        ("Al One,feed,1,", "no exercise of that name"),
+        ("Al One,can_spy,2,", "more than the 1"),
+        ("Al One,can_spy,-1,", "must be a number"),
+        ("Al One,can_spy,0,5", "a comma has split it"),
+        ("Al One,can_spy,0,5,Half", "more cells than its header"),
+        ("Al One,can_spy,1,\n1,can_spy,0,", "an earlier row"),
+    ],
+)
+def test_a_row_that_is_not_clear_stops_the_run(lessons, rows, words):
+    Path("m.csv").write_text(f"{','.join(HEADER)}\n{rows}\n", "utf-8")
+    status, said = lessons(f"{GRADE} --marks m.csv")
+    assert (status, words in said, Path("grades.csv").exists()) == (2, True, False)
+
+
+def test_the_marks_file_is_never_written_to(lessons):
+    Path("m.csv").write_text(",".join(HEADER), "utf-8")
+    assert "cannot both be" in lessons("grade in.zip --marks m.csv --gradebook m.csv")[1]
+
+
+def test_written_answers_come_in_a_file_that_is_ready_to_fill_in(lessons):
+    write_lesson(
+        "mine", "", "Written('why', points=3), Value('n', 4)", "@setup\n@exercise why\n@exercise n"
+    )
+    assert lessons("build mine --exam")[0] == 0
+    for student in ("Ann", "=Bo"):
+        hand_in("mine/mine.ipynb", f"in/{student}.ipynb")
+        path = Path(f"in/{student}.ipynb")
+        path.write_text(path.read_text("utf-8").replace('"____', '"=It waits'), "utf-8")
+    assert "grades-marks.csv" in lessons("grade in --lesson mine")[1]
+    rows = read_gradebook(Path("grades-marks.csv"))
+    assert [(row["student"], row["answer"]) for row in rows] == [
+        ("'=Bo", "'=It waits"),
+        ("Ann", "'=It waits"),
+    ]
+    filled = as_csv([list(rows[0]), (rows[0] | {"points": "2"}).values(), rows[1].values()])
+    Path("grades-marks.csv").write_bytes(filled)
+    lessons("grade in --lesson mine")
+    lessons("grade in --lesson mine --marks grades-marks.csv")
+    assert Path("grades-marks.csv").read_bytes() == filled
+    graded = [(row["score"], row["why"]) for row in read_gradebook(Path("grades.csv"))]
+    assert graded == [("2", "marked"), ("0", "to mark")]
+
+
+def test_one_late_hand_in_does_not_cost_the_class_its_gradebook(lessons):
+    lessons("grade in.zip")
+    whole_class = Path("grades.csv").read_bytes()
+    assert "is kept as" not in lessons("grade in.zip")[1]
+    fill(Path(), {"late.ipynb": solved()})
+    assert "grades-earlier.csv" in lessons("grade late.ipynb")[1]
+    assert Path("grades-earlier.csv").read_bytes() == whole_class

@@ -1,0 +1,88 @@
+"""`lessons grade --watch` follows a room of notebooks, and leaves their folder alone."""
+
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from lessons.grading.grade import Graders
+from lessons.grading.watch import Room
+from tests.browser.jupyter import wait_until
+from tests.grading.downloads import fill, notebook, solved
+from tests.grading.platforms.samples import WRONG
+from tests.support import LESSONS, NOTEBOOKS
+
+HOMES = {
+    "Ada Rossi/01_annalyn.ipynb": WRONG,
+    "Ada Rossi/03_sorry.ipynb": (NOTEBOOKS / "03_sorry.ipynb").read_bytes(),
+    "Ada Rossi/.local/share/Trash/01_annalyn.ipynb": solved(),
+    "Ugo Verdi/01_annalyn.ipynb": solved(),
+    "Ugo Verdi/Untitled.ipynb": notebook("1 + 1"),
+    "Ugo Verdi/film.mp4": b"",
+}
+
+
+def test_only_what_has_changed_is_graded_and_half_a_file_changes_nothing(tmp_path, monkeypatch):
+    fill(tmp_path, HOMES)
+    with Graders(LESSONS, 1) as graders:
+        graded, submit = [], graders.submit
+        monkeypatch.setattr(
+            graders, "submit", lambda handin: graded.append(handin.file) or submit(handin)
+        )
+        room = Room(tmp_path, LESSONS, LESSONS, graders)
+
+        def pages_after(files):
+            graded.clear()
+            fill(tmp_path, files)
+            room.update()
+            wait_until(
+                lambda: (
+                    not room.update() and not any(each.grading for each in room._notebooks.values())
+                )
+            )
+            return {name: page.decode() for name, page in room.pages()}
+
+        first = pages_after({})
+        assert sorted(first) == ["Ada_Rossi.html", "Ugo_Verdi.html", "index.html", "projector.html"]
+        assert '<td class="stuck"><code>can_spy</code>' in first["projector.html"]
+        assert not any(word in first["projector.html"] for word in ("Ada", "Rossi", "Ugo", "Sorry"))
+        half = pages_after({"Ada Rossi/01_annalyn.ipynb": solved()[:300]})
+        assert (graded, half["Ada_Rossi.html"]) == ([], first["Ada_Rossi.html"])
+        whole = pages_after(
+            {"Ada Rossi/01_annalyn.ipynb": solved(), "Ugo Verdi/01_annalyn.ipynb": solved() + b" "}
+        )
+        assert (graded, "5 out of 5" in whole["Ada_Rossi.html"]) == (
+            ["Ada Rossi/01_annalyn.ipynb"],
+            True,
+        )
+        (tmp_path / "Ugo Verdi/01_annalyn.ipynb").unlink()
+        assert "Ugo_Verdi.html" not in pages_after({})
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl+C cannot be sent to one process")
+def test_a_save_reaches_the_page_and_ctrl_c_ends_it(tmp_path):
+    homes, page = fill(tmp_path / "homes", HOMES), tmp_path / "reports/index.html"
+    before = sorted(homes.rglob("*"))
+    with subprocess.Popen(
+        [sys.executable, "-m", "lessons", "grade", "homes", "--watch"], cwd=tmp_path
+    ) as process:
+        try:
+            wait_until(lambda: page.exists() and "4/5" in page.read_text("utf-8"))
+            fill(homes, {"Ada Rossi/01_annalyn.ipynb": solved()})
+            wait_until(lambda: "4/5" not in page.read_text("utf-8"))
+        finally:
+            process.send_signal(signal.SIGINT)
+    assert (process.returncode, sorted(homes.rglob("*"))) == (0, before)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["homes", "reports"]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [(". --watch", "must be outside"), ("a.zip --watch", "one folder"), ("in --watch --json j", "For --json")],
+)  # fmt: skip
+def test_what_cannot_be_watched_is_refused(lessons, line, words):
+    fill(Path("in"), HOMES)
+    status, said = lessons(f"grade {line}")
+    assert (status, words in said) == (2, True)
