@@ -41,7 +41,7 @@ def main(folder, browser):
     command = [sys.executable, "-m", "lessons", "grade", "homes", "--watch"]
     process, index = (
         psutil.Popen(command, cwd=folder, stdout=DEVNULL),
-        folder / "reports/index.html",
+        folder / "live/index.html",
     )
     try:
         wait_until(lambda: index.exists() and index.read_text("utf-8").count("11/11") == STUDENTS)

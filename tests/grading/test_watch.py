@@ -63,7 +63,7 @@ def test_only_what_has_changed_is_graded_and_half_a_file_changes_nothing(tmp_pat
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl+C cannot be sent to one process")
 def test_a_save_reaches_the_page_and_ctrl_c_ends_it(tmp_path):
-    homes, page = fill(tmp_path / "homes", HOMES), tmp_path / "reports/index.html"
+    homes, page = fill(tmp_path / "homes", HOMES), tmp_path / "live/index.html"
     before = sorted(homes.rglob("*"))
     with subprocess.Popen(
         [sys.executable, "-m", "lessons", "grade", "homes", "--watch"], cwd=tmp_path
@@ -75,7 +75,7 @@ def test_a_save_reaches_the_page_and_ctrl_c_ends_it(tmp_path):
         finally:
             process.send_signal(signal.SIGINT)
     assert (process.returncode, sorted(homes.rglob("*"))) == (0, before)
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["homes", "reports"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["homes", "live"]
 
 
 @pytest.mark.parametrize(

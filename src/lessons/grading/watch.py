@@ -27,7 +27,7 @@ def watch(
     options: argparse.Namespace, known: dict[str, Lesson], workers: int, say: Callable[[str], None]
 ) -> None:
     """Grade a folder's notebooks as they are saved, and rewrite the reports. It never returns."""
-    folder, reports = Path(options.handins[0]), Path(options.reports or "reports")
+    folder, reports = Path(options.handins[0]), Path(options.reports or "live")
     if len(options.handins) > 1 or not folder.is_dir():
         raise UserError("--watch needs one folder, which holds the students' notebooks.")
     for option in (name for name in NOT_WHILE_WATCHING if getattr(options, name)):

@@ -114,7 +114,8 @@ def unescaped(cell: str) -> str:
 
 def comparable_text(cell: str) -> str:
     """Return a cell's text in a form that letter case, spacing and our escapes do not change."""
-    return " ".join(unicodedata.normalize("NFC", unescaped(cell)).casefold().split())
+    text = unicodedata.normalize("NFC", unescaped(cell)).replace("’", "'")
+    return " ".join(text.casefold().split())
 
 
 def _escape_formula(value: object) -> object:
