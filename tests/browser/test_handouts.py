@@ -1,5 +1,8 @@
+import shutil
+
 from playwright.sync_api import expect
 
+from lessons import cli
 from tests.browser.jupyter import SETUP
 from tests.support import ROOT
 
@@ -51,3 +54,16 @@ def test_the_italian_pet(open_notebook):
     pet.get_by_role("button", name="Riprendi").click()
     expect(pet).not_to_contain_text("Fame: 0")
     expect(pet).to_have_attribute("lang", "it")
+
+
+def test_an_exam_shows_its_picture_and_takes_every_kind_of_answer(open_notebook, server):
+    folder = shutil.copytree(ROOT / "docs/end_of_term", server.folder.parent / "end_of_term")
+    assert cli.main(["build", str(folder), "--exam"]) == 0
+    notebook = open_notebook(server.copy(folder / "solutions/end_of_term.ipynb"))
+    notebook.run_all()
+    assert notebook.score().count("Passes the examples") == 6
+    assert notebook.score().count("Answer recorded") == 3
+    notebook.select(notebook.find("Three shapes"))
+    picture = notebook.panel.get_by_role("img", name="Three shapes")
+    expect(picture).to_have_js_property("naturalWidth", 330)
+    expect(notebook.cells.locator(".warning:visible")).to_have_count(0)

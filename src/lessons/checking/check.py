@@ -40,9 +40,9 @@ def _status(answer: Answer) -> Status:
 def gather_evidence(answer: Answer) -> Attempt:
     """Return the answer's attempt, with a replay and any repairs added if it fails.
 
-    It also notes if the answer was meant as another exercise. One that ran out of time, or whose
-    text is unknown, gets none of this. These run the learner's code again, so
-    the grader calls this in the student's process.
+    It also notes whether the function looks like another exercise's, under the wrong name. Nothing
+    is added if the answer ran out of time, or if its text is unknown. The learner's code is run
+    again, so the grader calls this in the student's process.
     """
     attempt, guard = answer.attempt, Guard()
     if not attempt.sources:

@@ -9,7 +9,10 @@ from lessons.checking.running.source import BLANK, text_of
 
 
 def mend(model: Function, cases: Iterable[Case], right: str, wrong: str) -> Exercise:
-    """Make a drill that begins from the model, with the text `right` replaced by `wrong`."""
+    """Make a drill that begins from the model, with the text `right` replaced by `wrong`.
+
+    Raises ValueError unless that text is in the model exactly once.
+    """
     body = text_of(model).body
     if body.count(right) != 1:
         raise ValueError(f"{right!r} must be in {model.__name__} exactly once")

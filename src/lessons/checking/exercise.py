@@ -126,7 +126,7 @@ class Exercise:
 
     @property
     def argument_count(self) -> int | None:
-        """How many arguments the answer is called with, or None if only snippets call it."""
+        """How many arguments the answer is called with, or None if every case is a Snippet."""
         calls = (case for case in self.cases if not isinstance(case, Snippet))
         counts = (len(case if self.trial is call_once else self.parameters) for case in calls)
         return next(counts, None)

@@ -30,7 +30,10 @@ GRADEBOOK_FORMATS = {
 
 
 def select_exercises(lessons: dict[str, Lesson], only: str | None) -> dict[str, Lesson]:
-    """Narrow the lessons to the exercises and lessons that --only names, if it was given."""
+    """Narrow the lessons to the exercises and lessons that --only names, if it was given.
+
+    Raises UserError for a name that is neither.
+    """
     if only is None:
         return lessons
     wanted = re.findall(r"[^\s,;]+", only) or [""]

@@ -74,7 +74,10 @@ class Graders(ExitStack):
 def grade_one(
     handin: HandIn, lessons: Mapping[str, Lesson], runner: Runner | None = None
 ) -> list[Grade]:
-    """Return a hand-in's grade for each lesson that it holds."""
+    """Return a hand-in's grade for each lesson that it holds.
+
+    Raises UserError only if no notebook could be run at all, as on a full disk.
+    """
     if handin.cause:
         return ungraded(handin, handin.cause)
     here = [lessons[name] for name in handin.lessons if name in lessons]

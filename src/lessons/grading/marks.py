@@ -86,7 +86,10 @@ class OwnMarks:
         return students[0]
 
     def _exercise_named(self, given: str, student_key: str) -> tuple[Lesson, str]:
-        """Return the lesson and the exercise that a cell names. For a whole score, that is ""."""
+        """Return the lesson and the exercise that a cell names. For a whole score, that is "".
+
+        Raises ValueError if it names nothing that the student handed in, or several things.
+        """
         # A hand-in that could not be read has no lesson, and so may be any that the class did.
         theirs = self._handed_in[student_key] or set().union(*self._handed_in.values())
         options = defaultdict(list)

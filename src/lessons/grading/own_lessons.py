@@ -20,7 +20,10 @@ class OwnLesson(Lesson):
 
 
 def known_lessons(own: Iterable[str] | None, here: Path) -> dict[str, Lesson]:
-    """Return the course's lessons and those in the teacher's folders, by name."""
+    """Return the course's lessons and those in the teacher's folders, by name.
+
+    Raises UserError if a folder has a mistake in it, or two lessons have one name.
+    """
     lessons = catalogue.graded()
     for folder in dict.fromkeys((here / each).resolve() for each in own or ()):
         lesson = load_and_validate(folder)

@@ -29,7 +29,10 @@ class Result:
 
 
 def write_term(gradebooks: Sequence[Path], destination: Path) -> Iterator[str]:
-    """Write the term's table, and yield what the teacher should know."""
+    """Write the term's table, and yield what the teacher should know.
+
+    Raises UserError if a gradebook cannot be read, or would be overwritten.
+    """
     for path in gradebooks:
         if not path.is_file():
             raise UserError(f"There is no file {path}.")

@@ -168,7 +168,10 @@ def _is_untouched(drill: Exercise) -> bool:
 
 
 def _find_exercise(given: object, command_name: str) -> tuple[Lesson, Exercise]:
-    """Return the exercise or drill that a command was given, by its name or as a function."""
+    """Return the exercise or drill that a command was given, by its name or as a function.
+
+    Raises UserError, with a suggestion, if there is none.
+    """
     if isinstance(given, str):
         names = [given.strip()]
     elif callable(given):  # A lambda knows no name of its own.

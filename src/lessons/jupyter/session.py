@@ -95,7 +95,11 @@ class Session:
         return games[-1] if games else None
 
     def before_cell(self, info: Any) -> None:
-        """Forget the earlier run of the cell that is about to run, and of any that were deleted."""
+        """Note which cell is about to run, and what the variables are before it does.
+
+        That cell's earlier run no longer counts, and nor does that of any deleted cell. Their cards
+        and games are closed, and the functions that they defined are noted as deleted.
+        """
         kernel = getattr(self.shell, "kernel", None)
         request = kernel.get_parent() if kernel else {}
         # JupyterLite never reports the end of a cell that has an `await`.

@@ -87,7 +87,10 @@ class LessonSource:
     pack: Callable[[list[str]], str] | None = None
 
     def notebook(self, code: str, solved: bool, translate: Translate | None = None) -> NotebookNode:
-        """Build the handout, or with `solved` the solution, in the language with this code."""
+        """Build the handout, or with `solved` the solution, in the language with this code.
+
+        Raises UserError for a mistake in lesson.md.
+        """
         path = self.folder / "lesson.md"
         writer = _CellWriter(self, code, solved, translate or translator(code))
         with language.speaking(code):

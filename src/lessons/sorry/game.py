@@ -101,7 +101,10 @@ class Pawn:
 
 
 def place_pieces(rules: LiveRules, pieces: Sequence[int]) -> tuple[list[Pawn], Observation]:
-    """Return the pawns for the coloured board, and what `draw_board` did. May raise BrokenRule."""
+    """Place each piece by the rules `slide_end` and `locate`, and then call `draw_board`.
+
+    Returns the pawns, and what `draw_board` did. Raises BrokenRule if any of the three fails.
+    """
     pawns = []
     for square in pieces:
         end = rules.call("slide_end", square, need=A_SQUARE).value

@@ -112,7 +112,7 @@ def explain_is_alive(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanat
 
 @cache
 def _stats_by_label() -> dict[str, str]:
-    """Map each stat's label, in every language, to its key. So one run grades a mixed class."""
+    """Map each stat's label, in every language, to its key. `describe` may use any of them."""
     return {
         language.translations(code).gettext(label.text).casefold(): stat
         for code in reversed(language.available())  # English has the last word.

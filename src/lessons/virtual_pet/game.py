@@ -344,7 +344,10 @@ class Game:
         self._describe()
 
     def _set_pet(self, pet: Pet) -> None:
-        """Take this as the pet, and end the game if it is dead."""
+        """Take this as the pet, and end the game if it is dead.
+
+        Raises BrokenRule if the learner's `is_alive` calls a healthy pet dead.
+        """
         self.pet = pet
         if not self._ask("is_alive", pet):
             if pet["health"] > 0:

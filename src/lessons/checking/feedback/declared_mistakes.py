@@ -18,7 +18,10 @@ OPERATORS = re.compile(r"[<>=!]=|[<>]|\b(?:and|or|not|elif|while|for)\b")
 
 
 def known_mistake(failure: Failure) -> Iterator[Finding]:
-    """Find the fewest declared mistakes that together behave just as the answer does."""
+    """Yield a finding for each set of declared mistakes that behaves just as the answer does.
+
+    The smallest sets come first.
+    """
     exercise = failure.exercise
     likely = [mistake for mistake in exercise.mistakes if _fits_the_code(mistake, failure)]
     counts = range(1, exercise.mistakes_at_once + 1) if failure.is_complete else ()

@@ -59,6 +59,7 @@ def gather(
     """Read the folders, zips and files in `roots`, and return their hand-ins in that order.
 
     `encoding` is the code page of names in Windows zips. Paths in `leave_out` are not read.
+    Raises UserError if a download as a whole is damaged or too big.
     """
     handins = []
     for root in roots:
@@ -172,7 +173,7 @@ def _pick_work(files: list[HandIn], lessons: Mapping[str, Lesson]) -> list[HandI
         work = own
     if any(SIGN_OF_A_REPOSITORY.fullmatch(file.file) for file in work):
         notes.append(f"This is a repository of {len(work)} files. Only their own work was graded.")
-        work = _work_in_a_repository(work, lessons)
+        work = _pick_from_repository(work, lessons)
     attachments = [file.file.split("/")[-1] for file in work if _is_attachment(file)]
     if attachments and any(file.lessons for file in work):
         notes.append(f"Also handed in, and not graded: {shorten(', '.join(attachments), 300)}.")
@@ -205,10 +206,10 @@ def _is_the_published_solution(handin: HandIn, lessons: Mapping[str, Lesson]) ->
     return bool(models) and all(text_of(model).body in code for model in models)
 
 
-def _work_in_a_repository(files: list[HandIn], lessons: Mapping[str, Lesson]) -> list[HandIn]:
-    """Return the notebooks that were worked on in a clone of the course, or else one file.
+def _pick_from_repository(files: list[HandIn], lessons: Mapping[str, Lesson]) -> list[HandIn]:
+    """Pick the notebooks that were worked on, out of a clone that holds every handout.
 
-    A clone holds every handout, in every language.
+    If there is none, it returns the first handout or file, so that the student still gets a row.
     """
     candidates, begun = [], []
     for file in files:

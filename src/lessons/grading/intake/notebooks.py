@@ -174,7 +174,7 @@ def packed_lessons_in(cells: Sequence[Cell]) -> list[str]:
 
 
 def is_untouched(cells: Sequence[Cell], lessons: Sequence[Lesson]) -> bool:
-    """Whether a notebook is a handout of these lessons in which no answer has been begun."""
+    """Whether every exercise of these lessons is still blank. Other cells may have been edited."""
     names = "|".join(each.name for lesson in lessons for each in lesson.exercises)
     blank_body = r".*:\s+(\.\.\.|____)\s*\n(?![ \t])"
     begun = rf"(?m)^(def +)?({names})\b *(=|\((?!{blank_body}))"

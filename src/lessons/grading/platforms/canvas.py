@@ -102,7 +102,10 @@ class CanvasExport(Worksheet):
         super().__init__(entries)
 
     def _choose_column(self, wanted: str | None) -> int:
-        """Return the index of the assignment with this title or id, or of the only one."""
+        """Return the index of the assignment with this title or id, or of the only one.
+
+        Raises UserError if that leaves no column, or several.
+        """
         assignments, chosen = [], []
         for index, title in enumerate(self._header):
             match = ASSIGNMENT_HEADER.fullmatch(title)

@@ -74,7 +74,7 @@ class Roster:
         return matches
 
     def spelling(self, student: Student, entry: Entry) -> str:
-        """Return a matched student's name as the roster has it, or "" if that may be another's."""
+        """Return the row's name if the row has the student's id or name, and otherwise ""."""
         has_their_id = bool(entry.id) and entry.id.casefold() == student.id.casefold()
         has_their_name = letters(student.name) in _name_orders(entry.name)
         return entry.name if has_their_id or has_their_name else ""
@@ -146,7 +146,10 @@ class Worksheet(Roster, ABC):
 
 
 def read_tables(path: Path) -> list[Table]:
-    """Return a CSV file as split at commas, at semicolons and at tabs, the likeliest first."""
+    """Return a CSV file as split at commas, at semicolons and at tabs, the likeliest first.
+
+    Raises UserError if the file is empty, or is not text.
+    """
     content = path.read_bytes()
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")):
         raise UserError(f"{path} is not a text file. Save it as CSV.")
@@ -165,6 +168,7 @@ def read_records(path: Path, needed: Sequence[str]) -> list[dict[str, str]]:
     """Read a CSV file that has these columns, and return each row as a dict by column title.
 
     The titles are simplified, and may be in any order, below a heading. Cells are stripped.
+    Raises UserError if no row has those titles.
     """
     for table in read_tables(path):
         for index, row in enumerate(table):
@@ -195,7 +199,10 @@ def simplify(cell: str) -> str:
 
 
 def pad_rows(table: Table, file: str = "The roster") -> Table:
-    """Make every row as wide as the header. Excel drops empty cells at the end, or adds some."""
+    """Make every row as wide as the header. Excel drops empty cells at the end, or adds some.
+
+    Raises UserError for a row that has text beyond the last column.
+    """
     width = max(number for number, cell in enumerate(table[0], 1) if cell.strip())
     for row in table:
         if "".join(row[width:]).strip():

@@ -67,6 +67,7 @@ class Runner(ExitStack):
         """Run a notebook, and return the records that its worker sent.
 
         If a stage kills the worker, it is added to `skips` and the notebook starts again.
+        Raises UserError if Python will not start, or the disk is full.
         """
         deadline = time.monotonic() + MAX_SECONDS
         while True:

@@ -238,7 +238,10 @@ def _describe_red_cell(cell: CellRun) -> Message:
 
 
 def show_replay(function: Any, values: Sequence[object], exercises: Container[str]) -> None:
-    """Show the card for `watch`. It steps into the learner's helpers, but not into exercises."""
+    """Show the card for `watch`. It steps into the learner's helpers, but not into exercises.
+
+    Raises UserError unless the function was made by a `def` in the notebook.
+    """
     dependencies = Dependencies(session.namespace(), function)
     if source_of(function) is None or function not in dependencies.definitions:
         advice = _("Give a function that you made with `def`, and then its values: `{call}`")

@@ -32,7 +32,10 @@ NOT_YET = _("Golf: this program is not right yet, so its bytes are not counted."
 
 
 def play(lesson: Lesson, program: str) -> None:
-    """Test a program against the lesson's golf challenge, and show its size or its failure."""
+    """Test a program against the lesson's golf challenge, and show its failure or its bytes.
+
+    Raises UserError if the program uses this package or the notebook.
+    """
     assert lesson.golf
     if not re.sub(r"#.*", "", program).strip():
         display.say(_("When you are ready, write your program under the `%%golf` line."))

@@ -186,7 +186,7 @@ class _Search:
         return Finding(edit.message.about(part=part), locations, mended, is_lint=size == LINT)
 
     def _likeness(self) -> int:
-        """Count the model's features that the code has as it now stands."""
+        """Count the operators, constants and calls that the edited code shares with the model."""
         theirs = sum(map(_features, self._bench.trees.values()), Counter[object]())
         return (theirs & self._model).total()
 

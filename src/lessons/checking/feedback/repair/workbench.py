@@ -86,7 +86,10 @@ class Workbench:
 
     @contextmanager
     def editing(self, source: Source, edit: Edit) -> Iterator[bool]:
-        """Make an edit for the length of a block. Yields whether the code still compiles."""
+        """Make an edit for the length of a block, and charge it to the budget.
+
+        Yields whether the code still compiles.
+        """
         self.spend(30 + self._sizes[source] + 10 * len(self._dependencies.containers))
         restore_libraries()  # The last edit may have rebound one of their names.
         before = self._codes[source]
