@@ -91,6 +91,8 @@ def without_jupyterlite(monkeypatch):
         for name, content in (notebooks | python["lessons"]).items():
             (path := scratch / "files" / name).parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
+        (scratch / "lab").mkdir()
+        (scratch / "service-worker.js").touch()
         return scratch
 
     monkeypatch.setattr(site, "assemble", lay_out)

@@ -18,11 +18,11 @@ from typing import Any
 import nbformat
 from jupyter_core.paths import jupyter_path
 
-from lessons import language
+from lessons import catalogue, language
+from lessons.checking.exercise import Lesson
 from lessons.folders.validate import load_and_validate
-from lessons.jupyter.rendering import render
 from lessons.language import UserError
-from lessons.publishing import downloads
+from lessons.publishing import downloads, pages
 from lessons.publishing.notebooks import course
 
 PACKAGE = Path(__file__).parents[1]
@@ -30,8 +30,6 @@ NOT_FOR_A_BROWSER = {"grading", "publishing", "notebooks", "lesson.md", "__pycac
 LIBRARIES = ["comm", "ipyevents", "ipywidgets", "jinja2", "markupsafe"]
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 EXTENSIONS = [KERNEL, "@jupyter-widgets/jupyterlab-manager", "ipyevents"]
-GENERATOR_TAG = '<meta name="generator" content="lessons site">'  # Marks a folder as our site.
-AUTOSAVE = {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2}}
 
 Files = Mapping[str, bytes]  # The contents of each file, by its path.
 
@@ -39,18 +37,20 @@ Files = Mapping[str, bytes]  # The contents of each file, by its path.
 def build(folder: Path, own_lessons: Sequence[Path] = (), solutions: bool = False) -> None:
     """Write the website into `folder`, which must be new, empty or an earlier site."""
     front_page = folder / "index.html"
-    is_ours = front_page.is_file() and GENERATOR_TAG in front_page.read_text("utf-8", "replace")
+    html = front_page.read_text("utf-8", "replace") if front_page.is_file() else ""
+    is_ours = pages.GENERATOR_TAG in html
     if folder.exists() and not is_ours and any(p.name[0] != "." for p in folder.iterdir()):
         raise UserError(f"{folder} holds other files. Name a new folder, or an earlier site's.")
-    handouts, solved = {}, {}
-    for name, handout, solution in _notebooks(own_lessons):
-        edition = _edition_folder(language.chosen_in(handout.decode()))
-        handouts[edition / name] = handout
-        if solutions:
-            solved[edition / "solutions" / name] = solution
+    notebooks, listed = {}, []
+    for lesson, name, handout, solution in _notebooks(own_lessons):
+        path = _edition_folder(language.chosen_in(handout.decode())) / name
+        solved = path.parent / "solutions" / name
+        notebooks |= {path: handout, solved: solution} if solutions else {path: handout}
+        listed.append(_describe(lesson, path, handout, solved.as_posix() if solutions else ""))
     with tempfile.TemporaryDirectory() as scratch:
-        site = assemble(Path(scratch), handouts | solved, python_packages())
-        (site / "index.html").write_text(_front_page(handouts), "utf-8")
+        site = assemble(Path(scratch), notebooks, python_packages())
+        pages.add_pages(site, listed)
+        pages.add_cache(site)
         folder.mkdir(parents=True, exist_ok=True)
         for new in site.iterdir():  # What the teacher added, such as CNAME or .git, stays.
             shutil.rmtree(folder / new.name, ignore_errors=True)
@@ -68,18 +68,19 @@ def _edition_folder(language_code: str) -> Path:
     return Path("" if language_code == language.ENGLISH else language_code)
 
 
-def _notebooks(own_lessons: Sequence[Path]) -> Iterator[tuple[str, bytes, bytes]]:
-    """Yield each lesson's file name, handout and solution: ours in every language, then theirs."""
+def _notebooks(own_lessons: Sequence[Path]) -> Iterator[tuple[Lesson, str, bytes, bytes]]:
+    """Yield each lesson with its file name, handout and solution: ours, and then the teacher's."""
     for code in language.available():
         for name, source in course().items():
             handout = nbformat.writes(source.notebook(code, solved=False))
             solution = nbformat.writes(source.notebook(code, solved=True))
-            yield f"{name}.ipynb", handout.encode(), solution.encode()
+            yield source.lesson, f"{name}.ipynb", handout.encode(), solution.encode()
     for folder in own_lessons:  # As they were built, so that a private one stays private.
-        built = built_notebooks(folder, load_and_validate(folder).name)
+        lesson = load_and_validate(folder)
+        built = built_notebooks(folder, lesson.name)
         if not all(path.is_file() for path in built):
             raise UserError(f"{folder} has no handout yet. First: lessons build {folder}")
-        yield built[0].name, built[0].read_bytes(), built[1].read_bytes()
+        yield lesson, built[0].name, built[0].read_bytes(), built[1].read_bytes()
 
 
 def assemble(scratch: Path, notebooks: Mapping[Path, bytes], packages: Mapping[str, Files]) -> Path:
@@ -93,12 +94,12 @@ def assemble(scratch: Path, notebooks: Mapping[Path, bytes], packages: Mapping[s
     options = _add_pyodide(scratch / "static/pyodide", extensions[KERNEL] / "static/pypi", packages)
     kernel = {f"{KERNEL}:kernel": {"disablePyPIFallback": True, "loadPyodideOptions": options}}
     page = {"appName": "Lessons", "exposeAppInBrowser": True, "litePluginSettings": kernel}
-    builder = {"apps": ["lab"], "no_sourcemaps": True, "no_unused_shared_packages": True}
+    builder = {"apps": ["lab"], "no_unused_shared_packages": True}
     builder |= {"federated_extensions": [*map(str, extensions.values())], "ignore_sys_prefix": True}
     config_files = {
         "jupyter-lite.json": {"jupyter-lite-schema-version": 0, "jupyter-config-data": page},
         "jupyter_lite_config.json": {"LiteBuildConfig": builder},
-        "overrides.json": json.loads((PACKAGE / "jupyter/overrides.json").read_bytes()) | AUTOSAVE,
+        "overrides.json": json.loads((PACKAGE / "jupyter/overrides.json").read_bytes()),
     }
     for file, settings in config_files.items():
         (scratch / file).write_text(json.dumps(settings), "utf-8")
@@ -106,9 +107,6 @@ def assemble(scratch: Path, notebooks: Mapping[Path, bytes], packages: Mapping[s
     environment = os.environ | {"PYTHONPATH": python_path}
     command = [sys.executable, "-m", "jupyterlite_core", "build"]
     downloads.run("JupyterLite failed", *command, cwd=scratch, env=environment)
-    lab_page, script = scratch / "_output/lab/index.html", render("publishing/saving.js")
-    html = lab_page.read_text("utf-8").replace("</body>", f"<script>{script}</script></body>")
-    lab_page.write_text(html, "utf-8")
     return scratch / "_output"
 
 
@@ -186,15 +184,19 @@ def _library_files(library: str) -> Iterator[tuple[str, bytes]]:
             yield file.as_posix(), file.read_binary()
 
 
-def _front_page(handouts: Mapping[Path, bytes]) -> str:
-    """Return the HTML of the site's front page, with a list of the handouts for each language."""
-    editions = []
-    for code in language.available():
-        paths = [path for path in handouts if path.parent == _edition_folder(code)]
-        titles = {path.as_posix(): _title(handouts[path]) or path.stem for path in paths}
-        with language.speaking(code):
-            editions.append(render("publishing/edition.html", titles=titles))
-    return render("publishing/front.html", editions=editions, mark=GENERATOR_TAG)
+def _describe(lesson: Lesson, path: Path, handout: bytes, solution: str) -> dict[str, object]:
+    """Return what the site's scripts need to know about one edition of a lesson."""
+    picture = f"{lesson.name}.webp" if lesson.name in catalogue.NAMES else "notebook.svg"
+    return {
+        "name": lesson.name,
+        "own": lesson.name not in catalogue.CHECKABLE,
+        "exercises": lesson.names,
+        "title": _title(handout) or path.stem,
+        "language": path.parent.name or language.ENGLISH,
+        "path": path.as_posix(),
+        "solution": solution,
+        "picture": f"course/pictures/{picture}",
+    }
 
 
 def _title(notebook: bytes) -> str:

@@ -31,8 +31,8 @@ NO_NAME = _(
     "that cell."
 )
 KEPT_HERE = _(
-    "Your work is kept in this browser, on this device, and nowhere else. A private window forgets "
-    "it. To keep a copy or hand it in, choose File > Download."
+    "Your work is kept in this browser, and nowhere else. Safari may clear it after a week away, "
+    "and a private window forgets it. So download it at the end of each sitting."
 )
 _card_numbers = count(1)
 

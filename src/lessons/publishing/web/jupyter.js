@@ -1,0 +1,56 @@
+// Starts JupyterLite on one pupil's files, with one notebook open. jupyter.json has its settings.
+
+import { byId, ROOT } from "./page.js";
+
+/** Open a stored notebook, and return its panel. `commands` replaces some of Jupyter's, by id. */
+export async function openInJupyter(pupil, file, commands) {
+  const app = await start({ contentsStorageName: pupil.database });
+  await app.restored;
+  const panel = await app.commands.execute("docmanager:open", { path: file.path });
+  await panel.context.ready;
+  replaceCommands(app.commands, commands);
+  // The page is this notebook's. Closing it would leave nothing to see, and nothing to save.
+  panel.title.closable = false;
+  panel.close = () => {};
+  // The menus act on the panel that was used last, and that may be a game's.
+  byId("jp-MainMenu").addEventListener(
+    "pointerdown",
+    () => {
+      if (app.shell.currentWidget !== panel) panel.content.node.focus({ preventScroll: true });
+    },
+    true,
+  );
+  await panel.revealed;
+  if (file.cell) {
+    panel.content.activeCellIndex = file.cell;
+    panel.content.scrollToItem(panel.content.activeCellIndex, "center");
+  }
+  return panel;
+}
+
+/** Load JupyterLite with these options added to the site's, and return the application. */
+async function start(options) {
+  await import(new URL("config-utils.js", ROOT)); // It gathers the site's options in this element.
+  const config = byId("jupyter-config-data");
+  config.textContent = JSON.stringify({ ...JSON.parse(config.textContent), ...options });
+  return new Promise((resolve, reject) => {
+    // JupyterLite announces the application only by setting this variable.
+    Object.defineProperty(window, "jupyterapp", {
+      configurable: true,
+      set(app) {
+        Object.defineProperty(window, "jupyterapp", { value: app });
+        resolve(app);
+      },
+    });
+    const script = document.createElement("script");
+    script.src = new URL("build/lab/bundle.js", ROOT);
+    script.onerror = () => reject(new DOMException(script.src, "NetworkError"));
+    document.head.append(script);
+  });
+}
+
+/** Make menus, buttons and keys call our functions. Jupyter cannot redefine a command. */
+function replaceCommands(registry, commands) {
+  const execute = registry.execute.bind(registry);
+  registry.execute = async (id, args) => (commands[id] ? commands[id](args) : execute(id, args));
+}

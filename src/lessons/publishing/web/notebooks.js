@@ -1,0 +1,70 @@
+// Questions about a notebook's JSON. Nothing here touches the page or the storage.
+
+const MAX_OUTPUT = 1_000_000; // Characters in one cell's outputs. The largest card has far fewer.
+
+const joined = (text) => [text ?? ""].flat().join("");
+const codeCells = (notebook) => notebook.cells.filter((cell) => cell.cell_type === "code");
+const sourceOf = (cell) => joined(cell.source);
+const codeOf = (notebook) => codeCells(notebook).map(sourceOf).join("\n");
+
+/** Return all that is written in the cells, as one string to compare. Outputs are left out. */
+export const sourcesOf = (notebook) => JSON.stringify(notebook.cells.map(sourceOf));
+
+export const wasRun = (notebook) => codeCells(notebook).some((cell) => cell.execution_count);
+
+/** Return the notebook in a file's text, or null if the text is not a whole notebook. */
+export function parse(text) {
+  const isText = (source) => [source].flat().every((line) => typeof line === "string");
+  const isCell = (cell) =>
+    ["code", "markdown", "raw"].includes(cell.cell_type) &&
+    isText(cell.source) &&
+    (cell.outputs ?? []).every((output) => output.output_type);
+  try {
+    const notebook = JSON.parse(text);
+    return notebook.nbformat === 4 && notebook.cells.every(isCell) ? notebook : null;
+  } catch {
+    return null;
+  }
+}
+
+/** Return the name that is typed after `student_name =`, or "". */
+export function typedName(notebook) {
+  return (
+    codeOf(notebook)
+      .match(/^student_name *= *(["'])(.*?)\1/m)?.[2]
+      .trim() ?? ""
+  );
+}
+
+/** Count the exercises whose latest check's card says that they are right. */
+export function countRight(notebook, exercises) {
+  const inOrder = codeCells(notebook).sort((a, b) => a.execution_count - b.execution_count);
+  const signs = new Map();
+  for (const output of inOrder.flatMap((cell) => cell.outputs ?? [])) {
+    const [, sign, name] = joined(output.data?.["text/plain"]).match(/^(\S) (\w+):/) ?? [];
+    signs.set(name, sign);
+  }
+  return exercises.filter((name) => signs.get(name) === "✓").length;
+}
+
+/** Return the lesson that a notebook was made from, if it is one of these, by what it holds. */
+export function recognise(notebook, lessons) {
+  const code = codeOf(notebook);
+  const language = code.match(/set_language\(\W+([\w-]+)/)?.[1];
+  // A teacher's own lesson is named in its set-up cell. Its exercises may have the names of ours.
+  const own = code.match(/\bunpack\("(\w+)"/)?.[1];
+  const defined = new Set(Array.from(code.matchAll(/^def +(\w+)/gm), (match) => match[1]));
+  const share = ({ exercises }) =>
+    exercises.filter((x) => defined.has(x)).length / exercises.length;
+  const fits = (lesson) => (own ? lesson.own && lesson.name === own : share(lesson) > 0);
+  const speaks = (lesson) => lesson.language === language;
+  return lessons.filter(fits).sort((a, b) => share(b) - share(a) || speaks(b) - speaks(a))[0];
+}
+
+/** Return the notebook without any outputs that are so large that they would freeze the page. */
+export function withoutFloods(notebook) {
+  const isFlooded = (cell) => JSON.stringify(cell.outputs ?? []).length > MAX_OUTPUT;
+  const cleared = (cell) => ({ ...cell, outputs: [], execution_count: null });
+  const cells = notebook.cells.map((cell) => (isFlooded(cell) ? cleared(cell) : cell));
+  return { ...notebook, cells };
+}

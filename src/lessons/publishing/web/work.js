@@ -1,0 +1,108 @@
+// Decides which version of a notebook opens, and saves it. Work is put aside, and never erased.
+
+import { sourcesOf, wasRun, withoutFloods } from "./notebooks.js";
+import { ROOT } from "./page.js";
+import { isNotebook, withFiles } from "./storage.js";
+
+const isUntouched = (file) => isNotebook(file) && sourcesOf(file.content) === file.handout;
+
+/** Whether a stored file holds anything that the pupil wrote. */
+export const isWork = (file) => Boolean(file) && file.type !== "directory" && !isUntouched(file);
+
+export const isStarted = (file) => isWork(file) || (isNotebook(file) && wasRun(file.content));
+
+export const needsDownload = (file) =>
+  isNotebook(file) && isWork(file) && sourcesOf(file.content) !== file.downloaded;
+
+/** Return the site's own notebook at this path as a file to store, or null if it has none. */
+export async function fetchHandout(path) {
+  try {
+    const encoded = path.split("/").map(encodeURIComponent).join("/");
+    const content = await (await fetch(new URL(`files/${encoded}`, ROOT))).json();
+    return notebookFile(path, content, { handout: sourcesOf(content) });
+  } catch {
+    return null;
+  }
+}
+
+export function notebookFile(path, content, more) {
+  const now = new Date().toISOString();
+  const name = path.split("/").pop();
+  const kind = { type: "notebook", format: "json", mimetype: "application/x-ipynb+json" };
+  const dates = { created: now, last_modified: now };
+  return { handout: null, ...more, ...kind, ...dates, name, path, content, writable: true };
+}
+
+/** Store a file as another version of its notebook, and return the path that it has there. */
+export const putAside = (pupil, file) => withFiles(pupil.database, async (f) => keep(f, file));
+
+function keep(files, file) {
+  const path = `versions/${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
+  files.put({ ...file, path, versionOf: file.path });
+  return path;
+}
+
+/** One pupil's notebook, while it is open in this tab. */
+export class Work {
+  #database;
+  #saved; // The sources that this tab last read or wrote.
+  #lastSave = Promise.resolve();
+
+  constructor(pupil, path) {
+    this.#database = pupil.database;
+    this.path = path;
+  }
+
+  /**
+   * Store the notebook that Jupyter is to open, and return its file, or null if there is none.
+   * It is the version that is asked for, or else the pupil's work, or else the latest handout.
+   */
+  async open(version) {
+    const handout = await fetchHandout(this.path);
+    return withFiles(this.#database, async (files) => {
+      const stored = await files.get(this.path);
+      const asked = version && (await files.get(version));
+      const isOutdated = handout && isUntouched(stored) && stored.handout !== handout.handout;
+      let chosen = isNotebook(stored) && !isOutdated ? stored : handout;
+      if (isNotebook(asked) && asked.versionOf === this.path) {
+        chosen = { ...asked, path: this.path, versionOf: undefined };
+        files.delete(version);
+      }
+      if (!chosen) return null;
+      this.#saved = sourcesOf(chosen.content);
+      this.#replace(files, stored, { ...chosen, content: withoutFloods(chosen.content) });
+      return chosen;
+    });
+  }
+
+  /** Whether something is written in this notebook that has not been saved. */
+  hasEdits(notebook) {
+    return sourcesOf(notebook) !== this.#saved;
+  }
+
+  /** Save the notebook, once any earlier save has ended, and return its file. */
+  save(content, more) {
+    const save = async () => {
+      const file = await withFiles(this.#database, async (files) => {
+        const stored = await files.get(this.path);
+        return this.#replace(
+          files,
+          stored,
+          notebookFile(this.path, content, { ...stored, ...more }),
+        );
+      });
+      this.#saved = sourcesOf(content);
+      return file;
+    };
+    this.#lastSave = this.#lastSave.then(save, save);
+    return this.#lastSave;
+  }
+
+  /** Store a file. If it replaces work that this tab has not seen, put that work aside. */
+  #replace(files, stored, file) {
+    const isSeen = isNotebook(stored) && !this.hasEdits(stored.content);
+    if (isWork(stored) && !isSeen) keep(files, stored);
+    files.put(file);
+    return file;
+  }
+}
