@@ -1,77 +1,39 @@
-"""The built site, under a sub-path of a plain static host."""
+"""Python on the built site: the games, the checks, and cells that never end."""
 
-import json
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from lessons import cli
 from lessons.jupyter.rendering import render
-from tests.browser.jupyter import (
-    QUIET_CHROMIUM,
-    SETUP,
-    Notebook,
-    find_chromium,
-    hosting,
-    wait_until,
-)
-from tests.grading.downloads import read_gradebook
+from tests.browser.jupyter import SETUP
+from tests.browser.school import LessonPage, built_site, new_device, school_host
 from tests.support import edited, model
 
 pytestmark = pytest.mark.other_front_ends
-TABLET = {"viewport": {"width": 820, "height": 1100}, "has_touch": True, "reduced_motion": "reduce"}
+TABLET = {"viewport": {"width": 820, "height": 1100}, "has_touch": True}
+FLOOD = "n = 1\nwhile n < 10: print(n)"
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("host") / "school" / "class 1"
-    assert cli.main(["site", str(folder)]) == 0
-    return folder
-
-
-@pytest.fixture(scope="module")
-def start_browser(playwright, chromium, site, tmp_path_factory):
-    """Closes the browser, and opens it again with the same profile on the front page."""
-    profile, contexts, outside = tmp_path_factory.mktemp("profile"), [], []
-
-    def start_browser():
-        while contexts:
-            contexts.pop().close()
-        context = playwright.chromium.launch_persistent_context(
-            profile, executable_path=find_chromium(), args=QUIET_CHROMIUM, **TABLET
-        )
-        contexts.append(context)
-        context.set_default_timeout(90_000)
-        context.on("request", lambda request: outside.append(request.url))
-        context.pages[0].goto(address)
-        return context.pages[0]
-
-    with hosting(site.parents[1]) as host:
-        address = f"{host}school/class%201/"
-        yield start_browser
-        contexts.pop().close()
-    assert any("pyodide.asm.wasm" in url for url in outside)  # The workers' requests are seen too.
-    assert [u for u in outside if u.startswith(("http", "ws")) and not u.startswith(host)] == []
-
-
-def open_lesson(page, title, **options):
-    link = page.get_by_role("link", name=title, exact=True).evaluate("link => link.href")
-    return Notebook(page, link, **options)
-
-
-@pytest.fixture(scope="module")
-def notebook(start_browser):
+def notebook(chromium, tmp_path_factory):
     """Python takes long to start, so the tests share one."""
-    notebook = open_lesson(start_browser(), "Start here")
-    expect(notebook.run(notebook.find("set_language"))).to_contain_text("kept in this browser")
-    notebook.js("panel.model.sharedModel.deleteCellRange(0, panel.model.cells.length);")
-    notebook.append(SETUP)
-    return notebook
+    with (
+        school_host(tmp_path_factory) as host,
+        new_device(chromium, host, **TABLET) as device,
+    ):
+        notebook = LessonPage.open(device, host, "00_start_here.ipynb", "Ada")
+        notebook.wait_for_python()
+        expect(notebook.run(notebook.find("set_language"))).to_contain_text("kept in this browser")
+        notebook.js("panel.model.sharedModel.deleteCellRange(0, panel.model.cells.length);")
+        notebook.append(SETUP)
+        yield notebook
 
 
-def test_no_solution_is_in_it_unless_asked_for(site):
-    assert not [path for path in site.rglob("*") if "solutions" in path.parts]
+def test_no_solution_is_in_it_unless_asked_for(tmp_path_factory):
+    assert not [
+        path for path in built_site(tmp_path_factory).rglob("*") if "solutions" in path.parts
+    ]
 
 
 def test_the_pet_by_key_and_by_touch(notebook):
@@ -125,49 +87,40 @@ def test_a_card_knows_its_cell(notebook):
     expect(card).to_contain_text("Your code has changed")
 
 
-def test_a_save_during_another_raises_no_conflict(notebook):
-    overlap = """const contents = app.serviceManager.contents, old = panel.context.contentsModel;
-    while (Date.now() - Date.parse(old.last_modified) < 600) await new Promise(requestAnimationFrame);
-    const saved = new Promise((done) => contents.fileChanged.connect(function again() {
-        contents.fileChanged.disconnect(again);
-        panel.context.save().then(() => done("saved"));
-    }));
-    const asked = new Promise((done) => setInterval(
-        () => document.querySelector(".jp-Dialog") && done("asked"), 50));
-    panel.context.save();
-    return Promise.race([saved, asked]);"""
-    assert notebook.js(overlap) == "saved"
+@pytest.mark.parametrize(
+    "code",
+    ["for n in range(10**5): print(n)", "for n in range(10**4): display(n)", "print('x' * 10**7)"],
+)
+def test_too_much_output_is_hidden_and_the_cell_runs_on_to_its_error(notebook, code):
+    notebook.append(f"{code}\n1 / 0")
+    shown = notebook.outputs(notebook.find(code))
+    assert shown.count("the rest is hidden") == 2  # As HTML and as text.
+    assert "ZeroDivisionError" in shown
+    assert len(shown) < 100_000
+    expect(notebook.append("print(6 * 7)")).to_contain_text("42")
+    notebook.js("panel.model.sharedModel.deleteCell(argument);", notebook.find(code))
 
 
 def test_input_and_the_way_out_of_an_endless_cell(notebook):
-    cell = notebook.find("import")
-    notebook.write(cell, "print(input('Name? ') * 2)\nwhile True: pass")
-    notebook.select(cell)
-    notebook.js("app.commands.execute('notebook:run-cell');")
+    notebook.js("panel.model.sharedModel.deleteCellRange(1, panel.model.cells.length);")
+    notebook.append("answer = 6 * 7")
+    notebook.start(f"print(input('Name? ') * 2)\n{FLOOD}")
     notebook.page.locator(".jp-Stdin-input").fill("Ada")
     notebook.page.keyboard.press("Enter")
-    expect(notebook.output(cell)).to_contain_text("AdaAda")
-    notebook.js("await panel.sessionContext.restartKernel();")
-    expect(notebook.run(cell, "check(rest)")).to_contain_text("Python has forgotten")
+    endless = notebook.output(notebook.find(FLOOD))
+    expect(endless).to_contain_text(re.compile("AdaAda.*press ■", re.DOTALL))
+    notebook.page.locator("[data-command='notebook:interrupt-kernel']").tap()
+    notebook.page.get_by_role("button", name="Stop and restart").tap()
+    expect(notebook.status).to_contain_text("Python is on its way")
+    notebook.wait_for_python()
+    expect(notebook.append("answer, 'n' in dir()")).to_contain_text("(42, False)")
 
 
-def test_work_in_italian_survives_and_is_graded_as_shown(notebook, start_browser, site, tmp_path):
-    title, path = "L'incursione di Annalyn", "it/01_annalyn.ipynb"
-    notebook.append("%reset -f")
-    notebook.open(path, kernel=notebook.js("return panel.sessionContext.session.kernel.model;"))
-    notebook.write(notebook.find("True or True"), "False or true")
-    notebook.write(notebook.find("def can_spy"), f"{model('can_spy')}  # mine")
-    notebook.run_all()
-    assert f"{title}: 1 su 5" in notebook.score()
-    wait_until(lambda: not notebook.js("return panel.context.model.dirty;"))  # It saves itself.
-
-    handout = site / "files" / path
-    handout.write_text(json.dumps(json.loads(handout.read_bytes()) | {"cells": []}), "utf-8")
-    notebook = open_lesson(start_browser(), title, needs_kernel=False)
-    expect(notebook.output(1).locator(".earlier")).to_be_visible()
-    with notebook.page.expect_download() as download:
-        notebook.command("docmanager:download")
-    download.value.save_as(tmp_path / "in" / "ada.ipynb")
-    notebook.page.close()
-    assert cli.main(["grade", str(tmp_path / "in"), f"--gradebook={tmp_path / 'g.csv'}"]) == 0
-    assert [row["score"] for row in read_gradebook(tmp_path / "g.csv")] == ["1"]
+def test_the_notebook_reopens_after_a_reload_in_the_middle_of_a_flood(notebook):
+    notebook.append("before = 'kept'")
+    notebook.start(f"{FLOOD}  # again")
+    expect(notebook.output(notebook.find("# again"))).to_contain_text("press ■")
+    notebook.reload()
+    notebook.wait_for_python()
+    assert f"{FLOOD}  # again" in notebook.sources()
+    expect(notebook.append("before, 'n' in dir()")).to_contain_text("('kept', False)")

@@ -19,7 +19,7 @@ from lessons.language import _
 
 # A browser freezes under endless output, so there each cell has room for this many characters.
 OUTPUT_ROOM = 100_000
-PRINT_COST, DISPLAY_COST = 25, 400  # Each piece of output takes up room, however short it is.
+PRINT_COST, DISPLAY_COST = 50, 400  # Each piece of output takes up room, however short it is.
 
 
 def connect() -> None:

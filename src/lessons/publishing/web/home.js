@@ -87,12 +87,10 @@ async function fillCard(card, lesson, pupil, files) {
   const { path, exercises } = lesson;
   const file = files.find((each) => each.path === path);
   const hasBegun = isNotebook(file) && isStarted(file);
-  const right = hasBegun ? countRight(file.content, exercises) : 0;
-  Object.assign(card.bar, { max: exercises.length, value: right });
-  card.score.textContent = words(hasBegun ? "score" : "not-begun", {
-    right,
-    total: exercises.length,
-  });
+  const right = (each) => (isNotebook(each) ? countRight(each.content, exercises) : 0);
+  const scoreOf = (each) => words("score", { right: right(each), total: exercises.length });
+  Object.assign(card.bar, { max: exercises.length, value: right(file) });
+  card.score.textContent = hasBegun ? scoreOf(file) : words("not-begun");
   card.reminder.hidden = !needsDownload(file);
   card.open.textContent = words(hasBegun ? "continue" : "begin");
   card.open.href = lessonAddress({ path });
@@ -102,7 +100,7 @@ async function fillCard(card, lesson, pupil, files) {
 
   const versions = files.filter((each) => each.versionOf === path && isWork(each));
   versions.sort((a, b) => b.last_modified.localeCompare(a.last_modified));
-  for (const version of versions) addFile(card.versions, pupil, version);
+  for (const version of versions) addFile(card.versions, pupil, version, scoreOf(version));
   card.solution.hidden = !lesson.solution;
   card.solution.href = lessonAddress({ path: lesson.solution });
   card.more.hidden = !isWork(file) && !versions.length;
@@ -116,11 +114,11 @@ async function fillCard(card, lesson, pupil, files) {
 }
 
 /** Add a row for an earlier version, or for a file that is no lesson. */
-function addFile(list, pupil, file, name = "") {
+function addFile(list, pupil, file, description) {
   const row = add("file-row", list);
   const style = { dateStyle: "medium", timeStyle: "short" };
   const date = new Date(file.last_modified).toLocaleString(document.documentElement.lang, style);
-  row.label.textContent = name ? `${name}, ${date}` : date;
+  row.label.textContent = `${date}: ${description}`;
   row.open.hidden = !isNotebook(file);
   row.open.href = lessonAddress(
     file.versionOf ? { path: file.versionOf, version: file.path } : { path: file.path },

@@ -38,7 +38,7 @@ async function catchUp(panel) {
   try {
     if (!isCatchingUp()) return;
     await session.ready;
-    await session.session.kernel.requestCommInfo({}); // It waits for Python, and for queued cells.
+    await session.session.kernel.requestIsComplete({ code: "" }); // Any request waits its turn.
     for (const cell of [...panel.content.widgets]) {
       // Unlike Jupyter's commands, this leaves the pupil's cursor and scrolling alone.
       if (hasRun(cell)) await cell.constructor.execute(cell, session).catch(unlessRerun(cell));
