@@ -1,4 +1,4 @@
-"""The browser site against a bare JupyterLite: the first visit, and a key's way to the screen.
+"""The browser site against a bare JupyterLite: a first and a return visit, and a key's way to the screen.
 
 python -m tests.benchmarks.site
 """
@@ -15,16 +15,12 @@ from playwright.sync_api import expect, sync_playwright
 
 from lessons.publishing import downloads, site
 from tests.benchmarks.keys import ECHO, FULL_PET, PACES, ROUNDS, press_keys
-from tests.browser.jupyter import QUIET_CHROMIUM, SETUP, Notebook, find_chromium, hosting
+from tests.browser.jupyter import QUIET_CHROMIUM, SETUP, Notebook, find_chromium
+from tests.browser.school import Host, LessonPage, new_device, open_home
 from tests.support import notebook_of
 
 WIDGETS = "import pyodide_js\nawait pyodide_js.loadPackage(['ipywidgets', 'ipyevents'])"
-sent = []
-
-
-def counting(_handler, source, destination):
-    sent.append(len(content := source.read()))
-    destination.write(content)
+VISITS = 5
 
 
 def build_bare(folder):
@@ -42,63 +38,76 @@ def build_bare(folder):
     settings.write_text(json.dumps(page), "utf-8")
 
 
-def first_visit(browser, address, cells, result):
-    """Seconds and megabytes, from an empty cache until these cells show their result."""
-    page = browser.new_context().new_page()
-    page.set_default_timeout(60_000)
-    sent.clear()
+def bare_visit(device, host):
+    notebook = Notebook(device.new_page(), f"{host.root}bare/_output/lab/index.html?path=a.ipynb")
+    expect(notebook.run(0)).to_contain_text("42")
+    return notebook
+
+
+def our_visit(device, host):
+    """From the home page until a pet is on the screen."""
+    notebook = LessonPage.from_card(open_home(device, host.url, "Ada"), "The virtual pet")
+    notebook.wait_for_python()
+    notebook.run(notebook.find("set_language"))
+    pet = notebook.page.get_by_label("Pet keys").first
+    if not pet.count():
+        notebook.append("virtual_pet.play()")
+    expect(pet).to_be_visible()
+    return notebook
+
+
+def measure(visit, device, host):
+    """Seconds until the visit's result, and megabytes until the site has all that it caches."""
+    host.sent.clear()
     began = time.perf_counter()
-    notebook = Notebook(page, address)
-    for cell in cells:
-        output = notebook.run(notebook.find(cell))
-    expect(output).to_contain_text(result)
-    return notebook, time.perf_counter() - began, sum(sent) / 1e6
+    notebook = visit(device, host)
+    seconds = time.perf_counter() - began
+    if visit is our_visit:
+        expect(notebook.go_home().locator("#offline")).to_be_visible()
+    notebook.page.close()
+    return seconds, sum(host.sent) / 1e6
 
 
-def main(folder, browser, host):
-    site.build(folder / "ours")
-    build_bare(folder / "bare")
-    visits = {
-        "bare": (f"{host}bare/_output/lab/index.html?path=a.ipynb", ["6 * 7"], "42"),
-        "ours": (
-            f"{host}ours/lab/index.html?path=02_virtual_pet.ipynb",
-            ["set_language", "pet.play()"],
-            "Health: 100",
-        ),
-    }
-    seconds, notebooks = defaultdict(list), {}
-    for _ in range(3):
-        for name, visit in visits.items():
-            notebook, took, megabytes = first_visit(browser, *visit)
-            notebook.page.context.close()
-            seconds[name].append(took)
-            print(f"{name}: {took:.1f} s, {megabytes:.1f} MB")
-    print(f"First pet / first bare cell: {median(seconds['ours']) / median(seconds['bare']):.2f}")
+def compare_visits(browser, host):
+    figures = defaultdict(list)
+    for _ in range(VISITS):
+        with new_device(browser, host) as device:
+            figures["bare"].append(measure(bare_visit, device, host))
+        with new_device(browser, host) as device:
+            figures["first"].append(measure(our_visit, device, host))
+            figures["return"].append(measure(our_visit, device, host))
+    bare = median(seconds for seconds, _megabytes in figures["bare"])
+    for name, visits in figures.items():
+        seconds, megabytes = map(median, zip(*visits, strict=True))
+        each = ", ".join(f"{took:.1f}" for took, _megabytes in visits)
+        print(f"{name}: {seconds:.1f} s ({each}), {seconds / bare:.2f} of bare, {megabytes:.3f} MB")
 
-    notebooks["bare"] = first_visit(browser, *visits["bare"])[0]
-    notebooks["bare"].run(0, WIDGETS)
-    (folder / "ours/files/00_start_here.ipynb").write_text(
-        json.dumps(notebook_of(SETUP, "")), "utf-8"
-    )
-    notebooks["ours"] = Notebook(
-        browser.new_page(), f"{host}ours/lab/index.html?path=00_start_here.ipynb"
-    )
-    notebooks["ours"].run(0)
+
+def compare_keys(bare, ours):
+    bare.run(0, WIDGETS)
+    ours.js("panel.model.sharedModel.deleteCellRange(0, panel.model.cells.length);")
+    ours.append(SETUP)
+    ours.append("")
     for label, pace in PACES.items():
-        times = defaultdict(list)
+        echoes, pets = [], []
         for _ in range(ROUNDS):
-            for name, code in {"bare": ECHO, "ours": FULL_PET}.items():
-                times[name] += press_keys(notebooks[name], code, pace)[0]
-        echo, pet = median(times["bare"]), median(times["ours"])
+            echoes += press_keys(bare, ECHO, pace)[0]
+            pets += press_keys(ours, FULL_PET, pace)[0]
+        echo, pet = median(echoes), median(pets)
         print(f"As {label}: echo {echo:.1f} ms, pet {pet:.1f} ms, ratio {pet / echo:.2f}")
 
 
+def main(folder, browser):
+    site.build(folder / "ours")
+    build_bare(folder / "bare")
+    with Host(folder, "ours/") as host:
+        compare_visits(browser, host)
+        with new_device(browser, host) as one, new_device(browser, host) as other:
+            ours = LessonPage.open(other, host, "00_start_here.ipynb", "Ada")
+            compare_keys(bare_visit(one, host), ours)
+
+
 if __name__ == "__main__":
-    site.PreviewHandler.copyfile = counting
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        sync_playwright() as playwright,
-        hosting(scratch) as host,
-    ):
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET_CHROMIUM)
-        main(Path(scratch), chromium, host)
+        main(Path(scratch), chromium)

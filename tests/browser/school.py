@@ -3,7 +3,7 @@
 import json
 import threading
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import partial
 from http.server import ThreadingHTTPServer
 from urllib.parse import quote
 
@@ -47,10 +47,10 @@ class Host(ThreadingHTTPServer):
         self.server_close()
 
 
-@cache
 def built_site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    assert cli.main(["site", str(folder)]) == 0
+    folder = tmp_path_factory.getbasetemp() / "built site"
+    if not folder.exists():
+        assert cli.main(["site", str(folder)]) == 0
     return folder
 
 
@@ -156,7 +156,6 @@ class LessonPage(Notebook):
         expect(self.status).to_be_empty(timeout=120_000)
 
     def reload(self):
-        self.page.once("dialog", lambda dialog: dialog.accept())
         self.page.reload()
         LessonPage(self.page)
 

@@ -2,7 +2,9 @@
 
 import json
 import re
+from functools import partial
 from pathlib import Path
+from tempfile import gettempdir
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -100,9 +102,10 @@ def test_the_main_path_in_firefox(firefox, host):
         expect(home.locator("#offline")).to_be_visible()
         host.is_up = False
         home = come_back(home).go_home()
-        name, content = downloaded(home, card(home, ANNALYN).get_by_text("Hand in"))
-        assert name == "01_annalyn_Ada.ipynb"
-        assert 'check(\\"can_spy\\")' in content.decode()
+        card(home, ANNALYN).get_by_text("Hand in").click()
+        # Playwright hears of no download from this Firefox, so look where it keeps them.
+        found = partial(Path(gettempdir()).glob, "playwright-artifacts-*/01_annalyn_Ada.ipynb")
+        wait_until(lambda: any("✓ can_spy".encode() in file.read_bytes() for file in found()))
         expect(card(home, ANNALYN).locator(".reminder")).to_be_hidden()
 
 
@@ -141,7 +144,7 @@ def test_the_home_page_alone_fetches_all_that_a_lesson_needs(device, host):
     notebook.wait_for_python()
     notebook.run(notebook.find("set_language"))
     notebook.append("virtual_pet.play()")
-    expect(notebook.page.get_by_text("Health: 100").first).to_be_visible()
+    expect(notebook.page.get_by_label("Pet keys").first).to_be_visible()
     assert sum(host.sent) == 0
 
 
@@ -170,7 +173,7 @@ def test_a_tab_that_does_not_answer_loses_the_lesson_but_not_its_work(device, ho
     frozen.add_comment("too late")
     second.get_by_role("button", name="Move it here").click()
     LessonPage(second)
-    read_notice(first)
+    assert "came too late" in read_notice(first)
     card(first, ANNALYN).get_by_text("Other versions", exact=True).click()
     assert (
         b"# too late"
@@ -196,6 +199,7 @@ def test_a_file_opens_in_its_own_lesson_and_what_it_replaces_is_kept(device, hos
     from_home["metadata"] = {"kernelspec": {"name": "conda-base-py", "display_name": "Conda"}}
     upload(page, "<b>100% (1).txt", b"\xef\xbb\xbf" + json.dumps(from_home).encode())
     assert read_notice(page).startswith("<b>100% (1).txt is now open")
+    page.evaluate("() => { window.setTimeout = () => {}; }")  # So only the leaving saves it.
     notebook.add_comment("and after")
     notebook.reload()
     assert re.findall("# at school|# at home|# and after", notebook.text()) == [
@@ -239,7 +243,7 @@ def test_bad_input_is_refused_with_its_cause(device, host):
         assert re.match(f"mine.ipynb .*{cause}", read_notice(page))
     page.goto(f"{host.url}lab/index.html?path=<i>gone.ipynb")
     assert read_notice(page) == "There is no notebook called <i>gone.ipynb here."
-    expect(page.get_by_text("Not begun yet")).to_have_count(5)
+    expect(page.locator("#cards").get_by_text("Not begun yet")).to_have_count(5)
 
 
 def test_a_save_that_fails_is_reported_and_the_work_can_be_downloaded(device, host):

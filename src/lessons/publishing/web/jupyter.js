@@ -6,6 +6,7 @@ import { byId, ROOT } from "./page.js";
 export async function openInJupyter(pupil, file, commands) {
   const app = await start({ contentsStorageName: pupil.database });
   await app.restored;
+  app.serviceManager.contents.createCheckpoint = async () => {}; // A copy that nobody could reach.
   // The side bars are empty, but keep their room until something makes Jupyter look at them.
   for (const side of ["left", "right"]) app.shell.toggleSideTabBarVisibility(side);
   const panel = await app.commands.execute("docmanager:open", { path: file.path });

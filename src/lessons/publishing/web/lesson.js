@@ -70,7 +70,7 @@ async function leave(isTooLate) {
   const unsaved = hasEdits() && onScreen();
   panel = null;
   if (unsaved) await putAside(pupil, unsaved);
-  tellOnTheNextPage(words("moved"));
+  tellOnTheNextPage(words(unsaved ? "moved-late" : "moved"));
   location.replace(homeAddress());
 }
 
@@ -86,8 +86,8 @@ function keepSaved() {
   document.addEventListener("visibilitychange", saveChanges);
   addEventListener("beforeunload", (event) => {
     if (!hasEdits()) return;
-    save();
-    event.preventDefault();
+    const isSafe = work.saveAtOnce(panel.model.toJSON()) && byId("not-saved").hidden;
+    if (!isSafe) event.preventDefault(); // The browser asks whether to leave.
   });
 }
 
@@ -109,6 +109,7 @@ function connectBar() {
 async function main() {
   const title = lessonAt(path)?.title ?? path;
   document.title = title;
+  Object.defineProperty(document, "title", { get: () => title, set() {} }); // Jupyter would change it.
   byId("pupil-name").textContent = pupil.name;
   rememberPupil(pupil);
   await useNewestSite();

@@ -8,13 +8,26 @@
 
 import { parse, sourcesOf } from "./notebooks.js";
 
-/** Call `action(files)` in one transaction, so that all its changes are made or none is. */
-export async function withFiles(database, action) {
+const connections = new Map(); // By database. They stay open for the sake of `putAtOnce`.
+
+async function connect(database) {
+  if (connections.has(database)) return connections.get(database);
   const opening = indexedDB.open(database);
   opening.onupgradeneeded = () => opening.result.createObjectStore("files");
   const connection = await result(opening);
-  const transaction = connection.transaction(connection.objectStoreNames, "readwrite");
-  connection.close(); // It closes when the transaction ends.
+  // JupyterLite adds stores of its own, and has to wait until every connection is closed.
+  connection.onversionchange = connection.onclose = () => {
+    connection.close();
+    connections.delete(database);
+  };
+  connections.set(database, connection);
+  return connection;
+}
+
+/** Call `action(files)` in one transaction, so that all its changes are made or none is. */
+export async function withFiles(database, action) {
+  const connection = await connect(database);
+  const transaction = begin(database, connection);
   const committed = new Promise((resolve, reject) => {
     transaction.oncomplete = resolve;
     transaction.onabort = () => reject(transaction.error);
@@ -30,6 +43,18 @@ export async function withFiles(database, action) {
   });
   acting.catch(() => transaction.abort());
   return (await Promise.all([acting, committed]))[0];
+}
+
+/** Store a file with no waiting, as a closing page must. Return whether the browser took it. */
+export function putAtOnce(database, file) {
+  try {
+    const transaction = connections.get(database).transaction("files", "readwrite");
+    transaction.objectStore("files").put(file, file.path);
+    transaction.commit();
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 export const allFiles = (database) => withFiles(database, (files) => files.all());
@@ -54,6 +79,15 @@ async function complete(file, transaction) {
   const handout =
     copies?.[0]?.mimetype === "application/json" ? sourcesOf(copies[0].content) : null;
   return { ...file, format: "json", content, handout };
+}
+
+function begin(database, connection) {
+  try {
+    return connection.transaction(connection.objectStoreNames, "readwrite");
+  } catch (error) {
+    connections.delete(database); // Browsers can drop a connection without saying so.
+    throw error;
+  }
 }
 
 function result(request) {

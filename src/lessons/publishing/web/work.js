@@ -2,7 +2,7 @@
 
 import { sourcesOf, wasRun, withoutFloods } from "./notebooks.js";
 import { ROOT } from "./page.js";
-import { isNotebook, withFiles } from "./storage.js";
+import { isNotebook, putAtOnce, withFiles } from "./storage.js";
 
 const isUntouched = (file) => isNotebook(file) && sourcesOf(file.content) === file.handout;
 
@@ -45,7 +45,8 @@ function keep(files, file) {
 /** One pupil's notebook, while it is open in this tab. */
 export class Work {
   #database;
-  #saved; // The sources that this tab last read or wrote.
+  #file; // As this tab last read or wrote it.
+  #saved; // That file's sources.
   #lastSave = Promise.resolve();
 
   constructor(pupil, path) {
@@ -69,7 +70,7 @@ export class Work {
         files.delete(version);
       }
       if (!chosen) return null;
-      this.#saved = sourcesOf(chosen.content);
+      this.#remember(chosen);
       this.#replace(files, stored, { ...chosen, content: withoutFloods(chosen.content) });
       return chosen;
     });
@@ -91,16 +92,28 @@ export class Work {
           notebookFile(this.path, content, { ...stored, ...more }),
         );
       });
-      this.#saved = sourcesOf(content);
+      this.#remember(file);
       return file;
     };
     this.#lastSave = this.#lastSave.then(save, save);
     return this.#lastSave;
   }
 
+  /** Save the notebook as the page closes. Return whether the browser took it. */
+  saveAtOnce(content) {
+    return putAtOnce(this.#database, notebookFile(this.path, content, this.#file));
+  }
+
+  #remember(file) {
+    this.#file = file;
+    this.#saved = sourcesOf(file.content);
+  }
+
   /** Store a file. If it replaces work that this tab has not seen, put that work aside. */
   #replace(files, stored, file) {
-    const isSeen = isNotebook(stored) && !this.hasEdits(stored.content);
+    const isSeen =
+      isNotebook(stored) &&
+      [this.#saved, sourcesOf(file.content)].includes(sourcesOf(stored.content));
     if (isWork(stored) && !isSeen) keep(files, stored);
     files.put(file);
     return file;
