@@ -145,7 +145,7 @@ def test_the_home_page_alone_fetches_all_that_a_lesson_needs(device, host):
     notebook.run(notebook.find("set_language"))
     notebook.append("virtual_pet.play()")
     expect(notebook.page.get_by_label("Pet keys").first).to_be_visible()
-    assert sum(host.sent) == 0
+    assert host.sent == []
 
 
 def test_a_second_tab_takes_the_lesson_with_all_its_work(device, host):

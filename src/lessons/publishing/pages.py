@@ -25,7 +25,7 @@ RARE_FILES = re.compile(
 )
 RARE_LIBRARIES = re.compile(
     r"node_modules/(@?mermaid|cytoscape|cose-|katex|dagre|d3-|vega|regexp-tree|@lumino/datagrid"
-    r"|@xterm/(xterm|addon-webgl|addon-canvas)|@codemirror/legacy-modes/mode/(?!stex)"
+    r"|@xterm/(xterm/lib|addon-webgl|addon-canvas)|@codemirror/legacy-modes/mode/(?!stex)"
     r"|@lezer/(cpp|java|php|rust)/)"
 )
 

@@ -95,7 +95,10 @@ async function fillCard(card, lesson, pupil, files) {
   card.open.textContent = words(hasBegun ? "continue" : "begin");
   card.open.href = lessonAddress({ path });
   card.handIn.hidden = !hasBegun;
-  card.handIn.onclick = () => downloadLatest(pupil, path);
+  card.handIn.onclick = async () => {
+    await downloadLatest(pupil, path);
+    card.reminder.hidden = true;
+  };
   card.actions.hidden = false;
 
   const versions = files.filter((each) => each.versionOf === path && isWork(each));
@@ -129,8 +132,7 @@ function addFile(list, pupil, file, description) {
 /** Download a file as it is now, since another tab may have changed it. */
 async function downloadLatest(pupil, path) {
   const file = (await allFiles(pupil.database)).find((each) => each.path === path);
-  if (file) await download(pupil, file);
-  await showWork(pupil);
+  await (file ? download(pupil, file) : showWork(pupil));
 }
 
 async function main() {

@@ -64,6 +64,12 @@ async function goTo(address) {
   location.assign(address);
 }
 
+/** Follow a link to another notebook, which gets a page of its own. */
+function follow(link) {
+  if (link.path === path) panel.setFragment(link.id ?? "");
+  else if (link.path.endsWith(".ipynb")) goTo(lessonAddress({ path: link.path }));
+}
+
 /** Give the notebook up to another tab. Edits that come too late become an earlier version. */
 async function leave(isTooLate) {
   if (!isTooLate) await saveChanges();
@@ -128,7 +134,8 @@ async function main() {
   panel = await openInJupyter(pupil, file, {
     "docmanager:save": save,
     "docmanager:download": handIn,
-    "docmanager:open": (link) => goTo(lessonAddress({ path: link.path })),
+    "docmanager:save-as": handIn,
+    "rendermime:handle-local-link": follow,
     "notebook:interrupt-kernel": () => offerToStop(panel),
   });
   keepSaved();
