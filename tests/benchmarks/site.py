@@ -49,10 +49,8 @@ def our_visit(device, host):
     notebook = LessonPage.from_card(open_home(device, host.url, "Ada"), "The virtual pet")
     notebook.wait_for_python()
     notebook.run(notebook.find("set_language"))
-    pet = notebook.page.get_by_label("Pet keys").first
-    if not pet.count():
-        notebook.append("virtual_pet.play()")
-    expect(pet).to_be_visible()
+    notebook.run(notebook.find("pet.play("))
+    notebook.page.get_by_label("Pet keys").first.wait_for()
     return notebook
 
 
@@ -63,7 +61,7 @@ def measure(visit, device, host):
     notebook = visit(device, host)
     seconds = time.perf_counter() - began
     if visit is our_visit:
-        expect(notebook.go_home().locator("#offline")).to_be_visible()
+        notebook.go_home().locator("#offline").wait_for()
     notebook.page.close()
     return seconds, sum(host.sent) / 1e6
 

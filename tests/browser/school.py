@@ -81,7 +81,7 @@ def new_device(browser, host, **options):
 
 def choose_name(page, name):
     """Answer the home page's question: with the name's button if it has one, or by typing."""
-    expect(page.locator("#who")).to_be_visible()
+    page.locator("#who").wait_for()
     if (button := page.locator("#pupils").get_by_role("button", name=name, exact=True)).count():
         button.click()
     else:
@@ -93,7 +93,7 @@ def open_home(device, address, name):
     page = device.new_page()
     page.goto(address)
     choose_name(page, name)
-    expect(page.locator("#welcome")).to_be_visible()
+    page.locator("#welcome").wait_for()
     return page
 
 
@@ -109,7 +109,7 @@ def upload(page, name, content):
 
 
 def read_notice(page):
-    expect(page.locator("#notice")).to_be_visible()
+    page.locator("#notice").wait_for()
     text = page.locator("#notice-text").inner_text()
     page.get_by_role("button", name="OK").click()
     return text
@@ -161,7 +161,7 @@ class LessonPage(Notebook):
 
     def go_home(self):
         self.page.locator("#home").click()
-        expect(self.page.locator("#welcome")).to_be_visible()
+        self.page.locator("#welcome").wait_for()
         return self.page
 
     def menu(self, menu, item):

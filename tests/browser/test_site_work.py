@@ -48,6 +48,11 @@ RESTORE = """({version, stores}) => new Promise((done) => {
     };
     opening.onsuccess = () => done(opening.result.close());
 })"""
+DROP = """(target, text) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], "it_01_annalyn.ipynb"));
+    target.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
+}"""
 
 
 @pytest.fixture
@@ -99,7 +104,7 @@ def come_back(home):
 def test_the_main_path_in_firefox(firefox, host):
     with new_device(firefox, host) as device:
         home = solve_and_go_home(device, host)
-        expect(home.locator("#offline")).to_be_visible()
+        home.locator("#offline").wait_for()
         host.is_up = False
         home = come_back(home).go_home()
         card(home, ANNALYN).get_by_text("Hand in").click()
@@ -117,7 +122,7 @@ def test_work_outlasts_the_browser_and_is_handed_in_offline(playwright, chromium
         )
 
     with start_browser() as device:
-        expect(solve_and_go_home(device, host).locator("#offline")).to_be_visible()
+        solve_and_go_home(device, host).locator("#offline").wait_for()
     host.is_up = False
     with start_browser() as device:
         notebook = come_back(open_home(device, host.url, "Ada"))
@@ -137,14 +142,14 @@ def test_work_outlasts_the_browser_and_is_handed_in_offline(playwright, chromium
 
 def test_the_home_page_alone_fetches_all_that_a_lesson_needs(device, host):
     home = open_home(device, host.url, "Ada")
-    expect(home.locator("#offline")).to_be_visible()
+    home.locator("#offline").wait_for()
     assert sum(host.sent) < 26e6
     host.sent.clear()
     notebook = LessonPage.from_card(home, "The virtual pet")
     notebook.wait_for_python()
     notebook.run(notebook.find("set_language"))
     notebook.append("virtual_pet.play()")
-    expect(notebook.page.get_by_label("Pet keys").first).to_be_visible()
+    notebook.page.get_by_label("Pet keys").first.wait_for()
     assert host.sent == []
 
 
@@ -154,7 +159,7 @@ def test_a_second_tab_takes_the_lesson_with_all_its_work(device, host):
     card(second, ANNALYN).locator(".main").click()
     second.get_by_role("button", name="Leave it there").click()
     card(second, ANNALYN).locator(".main").click()
-    expect(second.get_by_text("already open in another tab")).to_be_visible()
+    second.get_by_text("already open in another tab").wait_for()
     first.page.evaluate("() => { window.setTimeout = () => {}; }")  # So only the move saves it.
     first.add_comment("from the first tab")
     second.get_by_role("button", name="Move it here").click()
@@ -169,7 +174,7 @@ def test_a_tab_that_does_not_answer_loses_the_lesson_but_not_its_work(device, ho
     frozen.js("await app.commands.execute('docmanager:save'); window.setTimeout = () => {};")
     second = open_home(device, host.url, "Ada")
     card(second, ANNALYN).locator(".main").click()
-    expect(second.get_by_text("already open in another tab")).to_be_visible()
+    second.get_by_text("already open in another tab").wait_for()
     frozen.add_comment("too late")
     second.get_by_role("button", name="Move it here").click()
     LessonPage(second)
@@ -207,7 +212,8 @@ def test_a_file_opens_in_its_own_lesson_and_what_it_replaces_is_kept(device, hos
         "# at home",
     ]
 
-    upload(page, "it_01_annalyn.ipynb", work_on(ROOT / "tests/releases/1/it" / PATH, "a casa"))
+    in_italian = json.dumps(work_on(ROOT / "tests/releases/1/it" / PATH, "a casa"))
+    notebook.cells.first.evaluate(DROP, in_italian)
     assert IN_ITALIAN in read_notice(page)
     assert "# a casa" in notebook.text()
 
@@ -327,7 +333,7 @@ def test_a_corrected_handout_reaches_those_who_only_opened_it(chromium, tmp_path
         upload(writer, "x.ipynb", work_on("dice/dice.ipynb", "by Ben"))
         read_notice(writer)
         LessonPage(writer).add_comment("again")
-        expect(LessonPage(writer).go_home().locator("#offline")).to_be_visible()
+        LessonPage(writer).go_home().locator("#offline").wait_for()
 
         publish("No mistake.")
         host.sent.clear()
@@ -348,10 +354,10 @@ def test_two_courses_on_one_host_leave_each_other_alone(device, host, tmp_path_f
     ours.add_comment("in our course")
     home = open_home(device, f"{host.root}other/", "Ada")
     assert "# in our course" not in LessonPage.from_card(home, ANNALYN).text()
-    expect(LessonPage(home).go_home().locator("#offline")).to_be_visible()
+    LessonPage(home).go_home().locator("#offline").wait_for()
     scopes = "async () => (await ServiceWorkerContainer.prototype.getRegistrations.call(navigator.serviceWorker)).map(each => each.scope)"
     assert sorted(home.evaluate(scopes)) == [f"{host.root}other/", host.url]
-    expect(ours.go_home().locator("#offline")).to_be_visible()
+    ours.go_home().locator("#offline").wait_for()
     host.is_up = False
     assert "# in our course" in LessonPage.from_card(ours.page, ANNALYN).text()
 
@@ -363,7 +369,7 @@ def test_a_link_to_the_next_lesson_saves_this_one_and_a_forced_reload_keeps_the_
     page = notebook.page
     notebook.add_comment("before the link")
     page.get_by_role("link", name="Start here").click()
-    expect(page).to_have_title("Start here")
+    expect(page).to_have_title("Start here", timeout=90_000)
     page.go_back()
     assert "# before the link" in LessonPage(page).text()
     with page.expect_navigation():

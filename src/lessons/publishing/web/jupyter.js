@@ -15,14 +15,6 @@ export async function openInJupyter(pupil, file, commands) {
   // The page is this notebook's. Closing it would leave nothing to see, and nothing to save.
   panel.title.closable = false;
   panel.close = () => {};
-  // The menus act on the panel that was used last, and that may be a game's.
-  byId("jp-MainMenu").addEventListener(
-    "pointerdown",
-    () => {
-      if (app.shell.currentWidget !== panel) panel.content.node.focus({ preventScroll: true });
-    },
-    true,
-  );
   await panel.revealed;
   if (file.cell) {
     panel.content.activeCellIndex = file.cell;

@@ -29,11 +29,11 @@ export async function offerToStop(panel) {
 
 /**
  * Run again, from the top, the cells that have run to their end before.
- * So an endless cell is left alone, and so is a cell whose result the pupil has yet to predict.
+ * That leaves alone an endless cell, one that is being edited, and one that is yet to be predicted.
  */
 async function catchUp(panel) {
   const session = panel.sessionContext;
-  const hasRun = (cell) => cell.model?.executionCount;
+  const hasRun = (cell) => cell.model?.executionCount && !cell.model.isDirty;
   setCatchingUp(panel.content.widgets.some(hasRun));
   try {
     if (!isCatchingUp()) return;
