@@ -41,7 +41,8 @@ def build(folder: Path, own_lessons: Sequence[Path] = (), solutions: bool = Fals
     is_ours = pages.GENERATOR_TAG in html
     if folder.exists() and not is_ours and any(p.name[0] != "." for p in folder.iterdir()):
         raise UserError(f"{folder} holds other files. Name a new folder, or an earlier site's.")
-    notebooks, listed = {}, []
+    notebooks: dict[Path, bytes] = {}
+    listed = []
     for lesson, name, handout, solution in _notebooks(own_lessons):
         path = _edition_folder(language.chosen_in(handout.decode())) / name
         solved = path.parent / "solutions" / name
