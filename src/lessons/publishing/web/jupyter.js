@@ -5,6 +5,16 @@ import { byId, ROOT } from "./page.js";
 /** Open a stored notebook, and return its panel. `commands` replaces some of Jupyter's, by id. */
 export async function openInJupyter(pupil, file, commands) {
   const app = await start({ contentsStorageName: pupil.database });
+  await app.started;
+  // Python loads while the notebook is being drawn. The notebook finds this session by its path.
+  const session = {
+    path: file.path,
+    name: file.name,
+    type: "notebook",
+    kernel: { name: "python" },
+  };
+  const connection = await app.serviceManager.sessions.startNew(session);
+  connection.dispose(); // Only the first connection hears from widgets, so it must be the notebook's.
   await app.restored;
   app.serviceManager.contents.createCheckpoint = async () => {}; // A copy that nobody could reach.
   // The side bars are empty, but keep their room until something makes Jupyter look at them.
