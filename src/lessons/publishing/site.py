@@ -133,7 +133,8 @@ def _add_pyodide(folder: Path, wheels: Path, packages: Mapping[str, Files]) -> d
         (folder / f"{name}-{_sha256(zipped)[:12]}.zip").write_bytes(zipped)
     for file in [*folder.glob("*.whl"), *folder.glob("*-*.zip")]:
         name, version = file.stem.lower().split("-")[:2]
-        default: dict[str, Any] = {"name": name, "version": version, "depends": [], "imports": []}
+        default: dict[str, Any] = {"name": name, "version": version, "imports": []}
+        default |= {"depends": ["ipython"]}  # So it is unpacked later, and can replace a file.
         default |= {"install_dir": "site", "package_type": "package"}
         entry = lock["packages"].setdefault(name.replace("_", "-"), default)
         entry |= {"file_name": file.name, "sha256": _sha256(file.read_bytes())}
@@ -164,7 +165,10 @@ def python_packages() -> dict[str, Files]:
     """
     libraries = {name: dict(_library_files(name)) for name in LIBRARIES}
     # The kernel insists on a jedi. It is big and slow to load, and Tab completes names without it.
-    return {"lessons": dict(_our_files()), "jedi": {}, **libraries}
+    libraries["jedi"] = {}
+    # IPython imports its terminal, which takes a tenth of Python's start. This file replaces that.
+    libraries["noterminal"] = {"IPython/terminal/embed.py": b"embed = None\n"}
+    return {"lessons": dict(_our_files()), **libraries}
 
 
 def _our_files() -> Iterator[tuple[str, bytes]]:
