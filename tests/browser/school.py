@@ -129,6 +129,7 @@ class LessonPage(Notebook):
         self.page, self.status = page, page.locator("#status")
         self.panel = page.locator(".jp-NotebookPanel")
         self.cells = self.panel.locator(".jp-Cell")
+        self.game = self.panel.locator("> .lessons-game")
         expect(page.locator("#hand-in")).to_be_enabled(timeout=90_000)
 
     @classmethod
