@@ -168,6 +168,8 @@ def python_packages() -> dict[str, Files]:
     libraries["jedi"] = {}
     # IPython imports its terminal, which takes a tenth of Python's start. This file replaces that.
     libraries["noterminal"] = {"IPython/terminal/embed.py": b"embed = None\n"}
+    # The kernel's installer is as slow to import, and the site has nothing for it to install.
+    libraries["piplite"] = {"piplite/__init__.py": b"", "piplite/piplite.py": b""}
     return {"lessons": dict(_our_files()), **libraries}
 
 
