@@ -38,9 +38,9 @@ def test_no_solution_is_in_it_unless_asked_for(tmp_path_factory):
 
 def test_the_pet_by_key_and_by_touch(notebook):
     pet = notebook.append("virtual_pet.play()")
-    expect(pet).to_contain_text(re.compile(r"Hunger: [2-9]"))
     pet.get_by_label("Pet keys").press("t")
     expect(pet).to_contain_text("Food: 11")
+    expect(pet).to_contain_text(re.compile(r"Hunger: [2-9]"))
     pet.get_by_role("button", name="Buy potion (b)").tap()
     expect(pet).to_contain_text("Potions: 1")
     pet.get_by_role("button", name="Pause").tap()
