@@ -65,6 +65,7 @@ def build(folder: Path, private: bool, code: str, is_exam: bool = False) -> Iter
 
     source = LessonSource(folder, lesson, packed)
     handout, solution = source.notebook(code, False), source.notebook(code, True)
+    handout.metadata.update({"lessons": {"exam": True}} if is_exam else {})  # The site asks.
     warnings = list(_hidden_input_warnings(lesson, files, handout))
     lessons = {lesson.name: for_grading(lesson, folder.resolve())}
     with Runner() as runner:

@@ -194,10 +194,13 @@ def _library_files(library: str) -> Iterator[tuple[str, bytes]]:
 def _describe(lesson: Lesson, path: Path, handout: bytes, solution: str) -> dict[str, object]:
     """Return what the site's scripts need to know about one edition of a lesson."""
     picture = f"{lesson.name}.webp" if lesson.name in catalogue.NAMES else "notebook.svg"
+    # The home page counts those that are right, and no check says that of these two kinds.
+    is_exam = json.loads(handout)["metadata"].get("lessons", {}).get("exam")
+    checked = [each.name for each in lesson.exercises if each.kind != "written" and not is_exam]
     return {
         "name": lesson.name,
         "own": lesson.name not in catalogue.CHECKABLE,
-        "exercises": lesson.names,
+        "exercises": checked,
         "title": _title(handout) or path.stem,
         "language": path.parent.name or language.ENGLISH,
         "path": path.as_posix(),

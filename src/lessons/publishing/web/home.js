@@ -88,8 +88,9 @@ async function fillCard(card, lesson, pupil, files) {
   const file = files.find((each) => each.path === path);
   const hasBegun = isNotebook(file) && isStarted(file);
   const right = (each) => (isNotebook(each) ? countRight(each.content, exercises) : 0);
-  const scoreOf = (each) => words("score", { right: right(each), total: exercises.length });
-  Object.assign(card.bar, { max: exercises.length, value: right(file) });
+  const total = exercises.length; // An exam lists none.
+  const scoreOf = (each) => (total ? words("score", { right: right(each), total }) : "");
+  Object.assign(card.bar, { max: total || 1, value: right(file) });
   card.score.textContent = hasBegun ? scoreOf(file) : words("not-begun");
   card.reminder.hidden = !needsDownload(file);
   card.open.textContent = words(hasBegun ? "continue" : "begin");

@@ -3,11 +3,11 @@
 // The panel is a part of the notebook's own tab, so it is hidden and closed with it. Where there is
 // no such tab, as in VS Code, the game stays in its cell.
 
-const WIDE = 900;  // Pixels. In a narrower tab the panel covers the notebook, so it opens on request.
-const wanted = new WeakMap();  // For each tab, whether the learner has opened or closed its panel.
-const newest = new WeakMap();  // For each tab, the rank of its game at the last look.
-const homes = new WeakMap();  // For each game, its place in its cell.
-let cameFrom = null;  // What had the focus before the game took it.
+const WIDE = 900; // Pixels. In a narrower tab the panel covers the notebook, so it opens on request.
+const wanted = new WeakMap(); // For each tab, whether the learner has opened or closed its panel.
+const newest = new WeakMap(); // For each tab, the rank of its game at the last look.
+const homes = new WeakMap(); // For each game, its place in its cell.
+let cameFrom = null; // What had the focus before the game took it.
 
 const tabOf = (node) => node.closest?.(".jp-NotebookPanel") ?? document.body;
 const isLive = (game) => !game.matches(".jupyter-widgets-disconnected");
@@ -15,7 +15,9 @@ const headerOf = (game) => game.querySelector(".lessons-header");
 const rankOf = (game) => (isLive(game) ? Number(headerOf(game).dataset.rank) : 0);
 
 function gamesIn(tab) {
-  const games = [...tab.querySelectorAll(".lessons-header")].map((each) => each.closest(".lessons-game"));
+  const games = [...tab.querySelectorAll(".lessons-header")].map((each) =>
+    each.closest(".lessons-game"),
+  );
   // On a tie, as among games whose kernel is gone, the one in the panel stays there.
   const order = (game) => rankOf(game) + (game.parentElement === tab ? 0.5 : 0);
   return games.filter((game) => tabOf(game) === tab).sort((a, b) => order(b) - order(a));
@@ -84,26 +86,39 @@ function leave(tab, closesPanel) {
   (cameFrom?.closest(".jp-Cell") === activeCell ? cameFrom : activeCell)?.focus();
 }
 
-window.addEventListener("click", ({ target }) => {
-  if (target.closest?.(".lessons-opens")) setTimeout(open, 0, tabOf(target));
-  if (target.closest?.(".lessons-closes")) leave(tabOf(target), true);
-}, true);
+window.addEventListener(
+  "click",
+  ({ target }) => {
+    if (target.closest?.(".lessons-opens")) setTimeout(open, 0, tabOf(target));
+    if (target.closest?.(".lessons-closes")) leave(tabOf(target), true);
+  },
+  true,
+);
 
-window.addEventListener("keydown", (event) => {
-  const tab = tabOf(event.target);
-  // A Chromebook has no F2.
-  const isShortcut = event.key === "F2" || (event.code === "KeyG" && event.altKey && !event.ctrlKey);
-  if (isShortcut && gamesIn(tab).length) open(tab);
-  else if (event.key === "Escape" && event.target.closest?.(".lessons-game")) {
-    leave(tab, tab.clientWidth < WIDE);
-  } else return;
-  event.preventDefault();
-  event.stopPropagation();
-}, true);
+window.addEventListener(
+  "keydown",
+  (event) => {
+    const tab = tabOf(event.target);
+    // A Chromebook has no F2.
+    const isShortcut =
+      event.key === "F2" || (event.code === "KeyG" && event.altKey && !event.ctrlKey);
+    if (isShortcut && gamesIn(tab).length) open(tab);
+    else if (event.key === "Escape" && event.target.closest?.(".lessons-game")) {
+      leave(tab, tab.clientWidth < WIDE);
+    } else return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  true,
+);
 
 // Each game's stylesheet announces it. The timer notices the rest, such as a resize or a restart.
-document.addEventListener("load", ({ target }) => {
-  if (target.closest?.(".lessons-game")) requestAnimationFrame(update);
-}, true);
+document.addEventListener(
+  "load",
+  ({ target }) => {
+    if (target.closest?.(".lessons-game")) requestAnimationFrame(update);
+  },
+  true,
+);
 setInterval(update, 250);
 requestAnimationFrame(update);

@@ -21,8 +21,10 @@ function checksumOf(cell) {
 }
 
 function editedFunctions(tab) {
-  const heartbeat = tab.querySelector(".lessons-live:not(.jupyter-widgets-disconnected) [data-ran]");
-  const cells = new Map();  // By the number beside them, which a cell from before a restart may share.
+  const heartbeat = tab.querySelector(
+    ".lessons-live:not(.jupyter-widgets-disconnected) [data-ran]",
+  );
+  const cells = new Map(); // By the number beside them, which a cell from before a restart may share.
   for (const prompt of tab.querySelectorAll(".jp-CodeCell .jp-InputPrompt")) {
     const count = Number(prompt.textContent.match(/\d+/));
     cells.set(count, [...(cells.get(count) ?? []), prompt.closest(".jp-Cell")]);

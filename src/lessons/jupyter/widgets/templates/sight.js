@@ -1,6 +1,6 @@
 // Tells the kernel whether the learner can see the pet, so that it never suffers out of sight.
 
-const watched = new Map();  // For each relay on the page: whether its game was last in view.
+const watched = new Map(); // For each relay on the page: whether its game was last in view.
 
 function report(relay) {
   window.lessonsSend(relay, watched.get(relay) && !document.hidden ? "Seen" : "Hidden");
@@ -24,8 +24,12 @@ function look() {
 }
 
 document.addEventListener("visibilitychange", () => [...watched.keys()].forEach(report));
-document.addEventListener("load", ({ target }) => {
-  if (target.closest?.(".lessons-game")) requestAnimationFrame(look);
-}, true);
+document.addEventListener(
+  "load",
+  ({ target }) => {
+    if (target.closest?.(".lessons-game")) requestAnimationFrame(look);
+  },
+  true,
+);
 setInterval(look, 2000);
 requestAnimationFrame(look);
