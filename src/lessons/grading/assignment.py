@@ -103,7 +103,10 @@ class Assignment:
                 raise UserError(f"{folder} is the lesson. Name the folder that has the hand-ins.")
 
     def rows(self, grades: Iterable[list[Grade]]) -> list[Row]:
-        """Return the gradebook's rows, given each hand-in's grades in the order of `handins`."""
+        """Return the gradebook's rows, given each hand-in's grades in the order of `handins`.
+
+        It also adds notes to hand-ins that are alike, and applies the teacher's --marks.
+        """
         pairs = zip(self.handins, grades, strict=True)
         rows = [Row(handin, grade) for handin, own_grades in pairs for grade in own_grades]
         absent = self._attendance.absent if self._attendance else []
@@ -111,7 +114,11 @@ class Assignment:
         return list(map(self._marks.apply, rows)) if self._marks else rows
 
     def save(self, rows: Sequence[Row]) -> list[str]:
-        """Write every result that the options ask for, and return lines to show the teacher."""
+        """Write every result that the options ask for, and return lines to show the teacher.
+
+        It may also keep a copy of the old gradebook, and write a file for marking written answers.
+        Ctrl+C is ignored while it writes. Raises UserError if a file cannot be written.
+        """
         results = by_student(rows)
         layouts = {each.student.platform or "plain folders and files" for each in results}
         remarks = [f"Students: {len(results)}. Layout: {', '.join(sorted(layouts))}."]
@@ -142,7 +149,10 @@ class Assignment:
         return remarks
 
     def _earlier_gradebook(self, rows: Sequence[Row]) -> Iterator[tuple[Path, bytes, str]]:
-        """If the gradebook to be replaced has students who are now missing, yield a copy of it."""
+        """Yield a backup of the old gradebook, if it has a student's lesson that `rows` lack.
+
+        The backup is a path, the content to write there, and a line for the teacher.
+        """
         path = self._paths.get("--gradebook")
         if path and saving.is_a_gradebook(path):
             then = {(r["student"], r["lesson"]) for r in read_records(path, ["student", "lesson"])}
@@ -157,7 +167,11 @@ class Assignment:
                 yield copy, path.read_bytes(), remark
 
     def _marks_file(self, rows: Sequence[Row]) -> Iterator[tuple[Path, bytes | None, str]]:
-        """If answers are to be marked, yield a file for that: with no content, if it exists."""
+        """Yield the path and content of a --marks file to fill in, and a line for the teacher.
+
+        It needs unmarked answers, a --gradebook file and no --marks, or it yields nothing.
+        The content is None if the file exists already, so that it is not overwritten.
+        """
         gradebook, content = self._paths.get("--gradebook"), marks_to_fill_in(rows)
         if gradebook and content and not saving.is_device(gradebook) and not self._marks:
             path = gradebook.with_name(f"{gradebook.stem}-marks.csv")
@@ -165,7 +179,7 @@ class Assignment:
             yield path, None if path.exists() else content, remark
 
     def _files(self, rows: Sequence[Row], remarks: Sequence[str]) -> Iterator[tuple[Path, bytes]]:
-        """Yield the path and content of every file to write."""
+        """Yield the path and content of each gradebook, report and upload that was asked for."""
         results, gradebooks = by_student(rows), []
         for option, as_bytes in GRADEBOOK_FORMATS.items():
             if path := self._paths.get(option):

@@ -20,7 +20,11 @@ from lessons.grading.watch import watch
 
 
 def grade(options: argparse.Namespace) -> int:
-    """Grade the class that the command line names, and return the exit status."""
+    """Grade the class that the command line names, save the results, and print a summary.
+
+    Returns the exit status: 0 whatever the scores, or 130 after Ctrl+C. With --watch it runs
+    until Ctrl+C, and returns 0. Raises UserError for options or files that cannot be used.
+    """
     console = Console(markup=False, highlight=False, emoji=False)
     workers = _usable_cores() if options.workers is None else max(1, options.workers)
     try:

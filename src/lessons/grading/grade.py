@@ -74,9 +74,10 @@ class Graders(ExitStack):
 def grade_one(
     handin: HandIn, lessons: Mapping[str, Lesson], runner: Runner | None = None
 ) -> list[Grade]:
-    """Return a hand-in's grade for each lesson that it holds.
+    """Run a hand-in, and return its grade for each of `lessons` that it holds.
 
-    Raises UserError only if no notebook could be run at all, as on a full disk.
+    If it is unreadable, holds none of them or trips the grader, the grades have a cause and no
+    score. Raises UserError only if no notebook could be run at all, as on a full disk.
     """
     if handin.cause:
         return ungraded(handin, handin.cause)
@@ -105,9 +106,10 @@ def _where(error: Exception) -> str:
 
 
 def _grade_lesson(handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
-    """Grade a lesson, and then again with its hidden cases if it has any.
+    """Grade a lesson, and again with its hidden cases if it has some and any exercise passed.
 
-    The sheet and the gradebook's notes come from the first run, which never met a hidden case.
+    The second run decides the points for code. The notes come from the first, which never met a
+    hidden case. If the second run gives no score, the grade has none.
     """
     job = Job(handin.cells, lesson.name, lesson.names, handin.language)
     if not isinstance(lesson, OwnLesson):
@@ -134,7 +136,11 @@ def _grade_lesson(handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
 
 
 def _combine_marks(exercise: Exercise, public: Mark, whole: Mark, student_language: str) -> Mark:
-    """Join an exercise's two marks: the status with hidden cases, on a card that names none."""
+    """Return an exercise's final mark, from its marks without hidden cases and with them.
+
+    Code that passed either run gets the status and points of `whole`, on a card that reveals no
+    hidden case. Any other exercise keeps `public`.
+    """
     if exercise.kind != "code" or Status.PASS not in (public.status, whole.status):
         return public
     story = PASSED_HIDDEN if whole.status == Status.PASS else FAILED_HIDDEN
@@ -146,7 +152,11 @@ def _combine_marks(exercise: Exercise, public: Mark, whole: Mark, student_langua
 
 
 def _grade(job: Job, handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
-    """Run a notebook, once more past its errors if that could help, and grade its best moment."""
+    """Run a notebook, and grade it at the `progress()` call, or the end, where it scores best.
+
+    If errors may have cost points, it is run again past them, and the better run counts. Written
+    answers are taken as they last stood. If it hangs before any such point, it has no score.
+    """
     skips, written = SkipList(), [each for each in lesson.exercises if each.kind == "written"]
     full_marks = total_of(each.points for each in lesson.exercises if each not in written)
     records = runner.run(job, skips)
@@ -195,7 +205,10 @@ def _grade(job: Job, handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
 
 
 def _moments(records: Sequence[Record], lesson: Lesson) -> list[Moment]:
-    """Judge the attempts that a notebook's process sent, and return the moments that count."""
+    """Judge the attempts that a notebook's process sent, and return the moments that count.
+
+    Those are the end, and the `progress()` calls in the last PROGRESS_CELLS cells that made one.
+    """
     exercises = {exercise.name: exercise for exercise in lesson.exercises}
     moments, answers = [], {}
     for record in records:
@@ -214,7 +227,11 @@ def _moments(records: Sequence[Record], lesson: Lesson) -> list[Moment]:
 def _mark(
     exercise: Exercise, attempt: Attempt, result: Result, handin: HandIn, student_language: str
 ) -> Mark:
-    """Turn one exercise's result into text for the teacher, and a card for the student."""
+    """Turn one exercise's result into a mark: all of its points for a pass, and otherwise none.
+
+    The mark has English text for the teacher, and a card in the student's language. A written
+    answer that has any text is left for the teacher to mark, even if its cell failed.
+    """
     code = _answer_as_text(exercise, attempt, handin)
     if exercise.kind == "written" and code and result.status is not Status.TO_MARK:
         result = Result(exercise.name, Status.TO_MARK)  # Its cell is red, but a person can read it.
@@ -233,7 +250,10 @@ def _mark(
 
 
 def _answer_as_text(exercise: Exercise, attempt: Attempt, handin: HandIn) -> str:
-    """Return an answer's code or prose. If Python could not read it, return its whole cell."""
+    """Return an answer's code or prose. If Python could not read it, return its whole cell.
+
+    Code is cut to 5,000 characters. An answer that is missing, or prose with no words, gives "".
+    """
     definition = (
         rf"\b(def|class) {exercise.name}"
         if exercise.kind == "code"

@@ -21,7 +21,8 @@ def note_likeness(
 ) -> None:
     """Add a note to each hand-in that has another student's typed name, wrong answer or comment.
 
-    `absent` has the names of the students who are on the roster, and handed nothing in.
+    Short answers and comments do not count. `absent` has the names of the students who are on the
+    roster, and handed nothing in.
     """
     names = {name_key(name) for name in [*absent, *(row.handin.student.name for row in rows)]}
     sharing: dict[tuple[str, str], list[Row]] = defaultdict(list)
@@ -49,7 +50,11 @@ def _add(row: Row, note: str) -> None:
 
 
 def _traits(row: Row, exercise: Exercise) -> Iterator[tuple[str, str]]:
-    """Yield the parts of an answer that two students would rarely share, each with words for it."""
+    """Yield a description and the text of each part of an answer that students rarely share.
+
+    Those are wrong code of at least LONG_ANSWER tokens, and comments of at least LONG_COMMENT
+    words that the lesson did not supply. Only code exercises have any.
+    """
     mark = row.grade.marks[exercise.name]
     if exercise.kind != "code":
         return

@@ -55,7 +55,10 @@ class OwnMarks:
                 raise UserError(one_line(f"{path}, the row `{row}`: {mistake}")) from None
 
     def _add(self, record: Mapping[str, str]) -> None:
-        """Take in one row, or raise ValueError to say what is wrong with it."""
+        """Store one row's mark, or raise ValueError to say what is wrong with the row.
+
+        A row with no points and no comment is ignored, as is an exercise that --only left out.
+        """
         points, comment = record["points"].replace(",", "."), record.get("comment", "")
         if not points and not comment:  # It is still to be filled in.
             return
@@ -111,7 +114,11 @@ class OwnMarks:
         return found[0]
 
     def apply(self, row: Row) -> Row:
-        """Return a row of the gradebook with the teacher's marks and comments in it."""
+        """Return a copy of a gradebook row, with the teacher's marks and comments in it.
+
+        A mark applies to every hand-in of that lesson by the student. If none of their files holds
+        a lesson that is being graded, a row with no lesson takes the one that the teacher scored.
+        """
         grade, key = row.grade, row.handin.student.key
         if not grade.lesson and not self._handed_in[key]:
             marked = [lesson for lesson in self._lessons if (key, lesson, "") in self._marks]
@@ -128,7 +135,10 @@ class OwnMarks:
 
 
 def _marked(exercise: str, mark: Mark, own: OwnMark | None, grade: Grade) -> Mark:
-    """Return one exercise's mark, changed by the teacher's own if there is one."""
+    """Return an exercise's mark with the teacher's points and comment, where `own` has them.
+
+    Points also turn a written answer from "to mark" to "marked", with a new card.
+    """
     if own is None:
         return mark
     if own.points is None:
@@ -152,7 +162,10 @@ def students_by_clue(handins: Sequence[HandIn]) -> dict[str, dict[str, Student]]
 
 
 def marks_to_fill_in(rows: Sequence[Row]) -> bytes:
-    """Return a --marks file with a row for each unmarked answer, or no bytes if there is none."""
+    """Return a --marks file with a row for each unmarked answer, or no bytes if there is none.
+
+    Only each student's best hand-in of a lesson is looked at.
+    """
     students, records = students_by_clue([row.handin for row in rows]), []
     for results in by_student(rows):
         lessons = {row.grade.lesson for row in results.rows}

@@ -41,7 +41,11 @@ def forgiven(score: float) -> Message:
 def about_answers(
     lesson: Lesson, answers: Mapping[str, tuple[Attempt, Result]], handin: HandIn, begun: bool
 ) -> list[Message]:
-    """Return the notes on why answers lost their points, and on the answers as a whole."""
+    """Return the notes on why answers lost their points, and on the answers as a whole.
+
+    The latter say that the lesson has changed since the handout, that the handout is untouched,
+    or that every answer is the published solution.
+    """
     messages = [
         _("`{name}`: {note}", name=name, note=note)
         for name, (attempt, result) in answers.items()
@@ -77,7 +81,10 @@ def _about_answer(attempt: Attempt, result: Result, handin: HandIn) -> Iterator[
 
 
 def about_cells(remarks: Sequence[Remark], handin: HandIn) -> list[Message]:
-    """Return a note for each cell that failed or was skipped, up to a limit."""
+    """Return notes on what happened in cells, such as an error, a skipped command or `input()`.
+
+    A cell gets one note of each kind. After MAX_CELL_NOTES, a last note counts the rest.
+    """
     conflicts = [cell for cell, code in handin.cells if CONFLICT_MARKER.search(code)]
     remarks = [Remark("conflict", r.cell) if r.cell in conflicts else r for r in remarks]
     first_of_each = {(r.cell, r.kind): r for r in reversed(remarks)}
@@ -129,7 +136,11 @@ def _about_cell(remark: Remark) -> Message:
 
 
 def topic(result: Result) -> str:
-    """Return the sentence under which the class page counts this failure, or "" for none."""
+    """Return the sentence under which the class page counts this failure, or "" for none.
+
+    That is its first diagnosis, or else the error that stopped it, or else the purpose of the
+    case that it missed. An answer that borrows the model answer gives "".
+    """
     if BORROWED in result.diagnoses:  # It has a note, and it is no misconception.
         return ""
     if result.diagnoses:

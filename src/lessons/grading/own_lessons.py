@@ -35,7 +35,11 @@ def known_lessons(own: Iterable[str] | None, here: Path) -> dict[str, Lesson]:
 
 
 def for_grading(lesson: Lesson, folder: Path) -> OwnLesson:
-    """Pack a teacher's lesson without its model answers, wherever that can be done."""
+    """Return a teacher's lesson with packed copies of it, to send to students' processes.
+
+    The copies have no model answers. If those cannot be taken out, a lesson with hidden cases
+    raises UserError, and any other lesson is packed whole.
+    """
     if any(exercise.hidden for exercise in lesson.exercises):
         public, hidden = (folders.pack(public_files(folder, (), each)) for each in (False, True))
         return OwnLesson(**vars(lesson), packed=public, packed_with_hidden_inputs=hidden)

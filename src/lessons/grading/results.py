@@ -59,7 +59,10 @@ class Grade:
 
     @property
     def score(self) -> float | None:
-        """The points that it earned, or None if it could not be graded and has not been marked."""
+        """The points earned: the teacher's for the whole lesson, or else the sum of the marks.
+
+        It is None if the notebook could not be graded, and the teacher gave no whole score.
+        """
         if self.whole and self.whole.is_teachers:
             return self.whole.points
         return None if self.cause else total_of(mark.points for mark in self.marks.values())
@@ -72,7 +75,7 @@ class Grade:
 
     @property
     def unmarked(self) -> list[str]:
-        """The written answers that the score still leaves out."""
+        """The names of the written answers still to mark: none if the teacher set the score."""
         if self.whole and self.whole.is_teachers:
             return []
         return [name for name, mark in self.marks.items() if mark.status == Status.TO_MARK]
@@ -92,7 +95,10 @@ class Grade:
 
 
 def ungraded(handin: HandIn, cause: Message) -> list[Grade]:
-    """Return a grade with no score for each lesson of a hand-in that cannot be graded."""
+    """Return a grade with no score for each lesson of a hand-in that cannot be graded.
+
+    A hand-in that holds no lesson gets one such grade, with "" as its lesson.
+    """
     return [Grade.withheld(name, cause, handin.language) for name in handin.lessons or [""]]
 
 

@@ -29,9 +29,10 @@ class Result:
 
 
 def write_term(gradebooks: Sequence[Path], destination: Path) -> Iterator[str]:
-    """Write the term's table, and yield what the teacher should know.
+    """Join the gradebooks into one CSV file at `destination`, and yield lines for the teacher.
 
-    Raises UserError if a gradebook cannot be read, or would be overwritten.
+    Nothing happens until it is iterated. Raises UserError if a gradebook cannot be read, is named
+    twice or would be overwritten, if there are no students, or if the file cannot be written.
     """
     for path in gradebooks:
         if not path.is_file():
@@ -68,7 +69,11 @@ def _column_titles(gradebooks: Sequence[Path]) -> list[str]:
 
 
 def _read(path: Path, column: str) -> list[Result]:
-    """Read a gradebook of any release. A student's repeats and lessons become one result."""
+    """Read a gradebook, and return a result for each student, with their best score per lesson.
+
+    Namesakes are kept apart by their id or file. Raises UserError for a missing column, or a
+    score that is not a number.
+    """
     results: dict[object, Result] = {}
     for number, row in enumerate(read_records(path, ["student", "lesson", "score"])):
         name, notes, score = unescaped(row["student"]), row.get("notes", ""), row["score"]
@@ -85,7 +90,10 @@ def _read(path: Path, column: str) -> list[Result]:
 
 
 def _join(results: Sequence[Result]) -> list[list[Result]]:
-    """Group the results by student: by e-mail, and then by a name that only one student has."""
+    """Group the results by student: by e-mail, and then by a name that only one student has.
+
+    Two results from the same gradebook are never joined, even if they share an address.
+    """
     by_name, students = defaultdict(list), defaultdict(list)
     for result in results:
         by_name[name_key(result.name)].append(result)

@@ -26,7 +26,11 @@ NOT_WHILE_WATCHING = ("gradebook", "json", "junitxml", "roster", "marks", "uploa
 def watch(
     options: argparse.Namespace, known: dict[str, Lesson], workers: int, say: Callable[[str], None]
 ) -> None:
-    """Grade a folder's notebooks as they are saved, and rewrite the reports. It never returns."""
+    """Grade a folder's notebooks as they are saved, and rewrite the reports, until interrupted.
+
+    The reports go to --reports, or else to `live`. Raises UserError for options that cannot be
+    used with --watch.
+    """
     folder, reports = Path(options.handins[0]), Path(options.reports or "live")
     if len(options.handins) > 1 or not folder.is_dir():
         raise UserError("--watch needs one folder, which holds the students' notebooks.")
@@ -74,7 +78,10 @@ class Room:
         self._notebooks: dict[str, _Notebook] = {}  # By their paths.
 
     def update(self) -> bool:
-        """Begin to grade the files that have changed, and return whether there is anything new."""
+        """Begin to grade the notebooks that have changed, and collect the grades that are ready.
+
+        Returns whether the pages need rewriting, because a grade has arrived or a file has gone.
+        """
         versions = dict(_notebooks_in(self._folder))
         has_news = bool(self._notebooks.keys() - versions.keys())
         self._notebooks = {p: each for p, each in self._notebooks.items() if p in versions}
@@ -102,7 +109,11 @@ class Room:
             notebook.version = version
 
     def pages(self) -> Iterator[tuple[str, bytes]]:
-        """Yield the name and content of each sheet, and of both forms of the class page."""
+        """Yield the name and content of each sheet, and of the class page with and without names.
+
+        Notebooks that are not graded yet, or are no lesson's, are left out. Once some lesson has
+        been begun, so are the handouts of lessons that nobody has begun.
+        """
         notebooks = [each for _path, each in sorted(self._notebooks.items()) if each.grades]
         grades = [grade for each in notebooks for grade in each.grades]
         # A home folder holds every lesson's handout, and notebooks that are no lesson's.

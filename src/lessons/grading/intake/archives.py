@@ -85,10 +85,10 @@ class _Entry:
 def read_download(
     root: Path, encoding: str | None, leave_out: Collection[Path]
 ) -> Iterator[DownloadedFile]:
-    """Yield every file of a download, one at a time, including those in zips within it.
+    """Yield each file and empty folder of a download, looking inside zips, but not at clutter.
 
-    `encoding` is the code page of names in Windows zips, if the teacher gave one. Raises
-    UserError if the download as a whole is damaged or too big.
+    `encoding` is the code page of names in Windows zips, and paths in `leave_out` are not read.
+    An unreadable file comes with a cause. Raises UserError if the whole is damaged or too big.
     """
     if root.is_dir():
         yield from _read_all(_list_folder(root, leave_out), encoding)
@@ -136,7 +136,11 @@ def _read_all(entries: Sequence[_Entry], encoding: str | None) -> Iterator[Downl
 def _read(
     entry: _Entry, encoding: str | None, quota: Quota, depth: int
 ) -> Iterator[DownloadedFile]:
-    """Yield the entry as a file or, if it is a zip, yield the files in it."""
+    """Yield the entry as a file or, if it is a zip, yield the files in it.
+
+    What cannot be read, passes the quota or is nested too deep is yielded with a cause instead.
+    A zip that has been renamed `.ipynb` counts as a zip.
+    """
     name = entry.path.lower()
     try:
         content = _content_of(entry)
@@ -159,7 +163,7 @@ def _read(
 
 
 def _content_of(entry: _Entry) -> bytes:
-    """Read an entry, or raise UserError to say why it cannot be read."""
+    """Return an entry's bytes, or raise UserError for a folder, or a huge or unreadable file."""
     if entry.path.endswith("/"):
         raise UserError(_("There is no notebook in this folder."))
     if entry.size > MAX_FILE_SIZE:
@@ -207,7 +211,8 @@ def _list_zip(
 ) -> list[_Entry]:
     """List a zip's files and empty folders, each with `prefix` before its path.
 
-    A `.git` folder counts as one file. The files are charged to the quota.
+    Clutter is left out, and a `.git` folder counts as one file. The files are charged to the
+    quota, which raises UserError if they pass it.
     """
 
     def read(member: zipfile.ZipInfo) -> bytes:
@@ -254,7 +259,11 @@ def _name_bytes(member: zipfile.ZipInfo) -> bytes:
 
 
 def _decode_name(raw: bytes, encoding: str | None) -> tuple[str, str]:
-    """Return a zip member's name as text, and its code page if that had to be guessed."""
+    """Return a zip member's name as text, and its code page if that had to be guessed.
+
+    It tries UTF-8, then `encoding`, then the first of CODE_PAGES that gives plausible words, and
+    falls back on cp850.
+    """
     try:
         return raw.decode("utf-8"), ""  # macOS writes UTF-8 and does not mark it.
     except UnicodeDecodeError:

@@ -69,11 +69,18 @@ class FolderTree:
                 self._folders_with_label[_label(part)].add(tuple(file.parts[:depth]))
 
     def find_owners(self) -> Owners:
-        """Yield the path of each file in the tree, with its student."""
+        """Yield the path of each file in the tree, with its student.
+
+        An empty folder is left out, unless it is or lies in one student's folder.
+        """
         return self._search(self._files, 0)
 
     def _search(self, files: Sequence[UnclaimedFile], depth: int) -> Owners:
-        """Find the owners of all the files under one folder, which is `depth` levels down."""
+        """Yield the path and student of each file under one folder, which is `depth` levels down.
+
+        A subfolder is one student's if its name could be a person's, and it does not seem to hold
+        several people's work. Any other subfolder is searched in turn.
+        """
         subfolders, loose_files = defaultdict(list), []
         for file in files:
             if len(file.parts) > depth + 1:
@@ -92,7 +99,11 @@ class FolderTree:
         yield from self._owners_of_loose_files(loose_files)
 
     def _holds_several_students(self, files: Sequence[UnclaimedFile], depth: int) -> bool:
-        """Whether the folder at this depth of the files' paths has more than one person's work."""
+        """Whether the folder at this depth of the files' paths seems to have several people's work.
+
+        The names typed in the notebooks decide, if they can. Otherwise the signs are numbered
+        copies, several people's names on the paths inside, and too many notebooks of one lesson.
+        """
         folder = _label(files[0].parts[depth])
         is_outer = depth < self._outer_folders  # It holds the whole download.
         work = [file for file in files if file.lessons]
@@ -125,9 +136,10 @@ class FolderTree:
         return False
 
     def _owners_of_loose_files(self, files: Sequence[UnclaimedFile]) -> Owners:
-        """Find the owners of files that lie side by side in a folder that is no one student's.
+        """Yield the path and student of files that lie side by side in no one student's folder.
 
-        They are one student's if they have the same name, and no lesson twice.
+        Files are one student's if they bear the same person's name, their typed names agree, and no
+        lesson comes twice. A file with no clue to its owner becomes a student named after its path.
         """
         google_names = _google_classroom_names([file.parts[-1] for file in files])
         groups = defaultdict(list)
@@ -155,7 +167,12 @@ class FolderTree:
     def _one_student(
         self, files: Sequence[UnclaimedFile], label: str, key: str, platform: str = ""
     ) -> Owners:
-        """Give all these files to one student, named by what they typed or by the label."""
+        """Yield each file's path with one student, named by the longest typed name or else `label`.
+
+        `label`, the file's or folder's name, wins on a platform, or if it is a full name and the
+        typed one fits it or labels other work. A typed name that does not fit a full name gets a
+        note.
+        """
         typed = max((file.typed_name for file in files), key=len)
         name, note = typed or label, ""
         # A typed name that is also another file's or folder's was probably copied with the work.
@@ -206,7 +223,7 @@ def _fits_label(typed: str, label: str) -> bool:
 
 
 def _first_other_name(parts: Sequence[str], folder: str) -> str:
-    """Return the first person's name on a path that shares no word with `folder`, or ""."""
+    """Return the first of `parts` that could be a name and shares no word with `folder`, or ""."""
     for label in map(_label, filter(could_be_a_name, parts)):
         if len(label) > 1 and set(words(label)).isdisjoint(words(folder)):
             return label

@@ -56,10 +56,10 @@ def gather(
     encoding: str | None = None,
     leave_out: Collection[Path] = (),
 ) -> list[HandIn]:
-    """Read the folders, zips and files in `roots`, and return their hand-ins in that order.
+    """Read the folders, zips and files in `roots`, and return the hand-ins that get a row.
 
-    `encoding` is the code page of names in Windows zips. Paths in `leave_out` are not read.
-    Raises UserError if a download as a whole is damaged or too big.
+    Each has its student and notes. `encoding` is the code page of names in Windows zips. Paths in
+    `leave_out` are not read. Raises UserError if a download as a whole is damaged or too big.
     """
     handins = []
     for root in roots:
@@ -75,7 +75,11 @@ def gather(
 def identify(
     handins: Sequence[HandIn], roots: Sequence[Path], lessons: Mapping[str, Lesson]
 ) -> list[HandIn]:
-    """Give each file that has been read its student and notes, and return those that get a row."""
+    """Set each hand-in's student, language and notes, and return those that get a gradebook row.
+
+    A platform's own files are left out, as are extras such as receipts beside a student's work.
+    A path that comes twice is renamed with `(copy 2)`.
+    """
     _number_duplicate_paths(handins)
     _assign_students(handins, roots)
     files_by_student = defaultdict(list)
@@ -100,7 +104,11 @@ def _path_prefix(root: Path, roots: Sequence[Path]) -> str:
 
 
 def read_handin(file: DownloadedFile, prefix: str, known: Mapping[str, Lesson]) -> HandIn:
-    """Make a hand-in of a file, with its cells, lessons and language, but no student yet."""
+    """Make a hand-in of a file, with its cells, lessons and language, but no student yet.
+
+    A file that is unreadable, or holds no known lesson, gets a `cause` and raises nothing.
+    `prefix` goes before the file's path.
+    """
     handin = HandIn(one_line(prefix + file.path), [], [], cause=file.cause, language="")
     if not handin.cause:
         try:
@@ -159,7 +167,9 @@ def _assign_students(handins: Sequence[HandIn], roots: Sequence[Path]) -> None:
 def _pick_work(files: list[HandIn], lessons: Mapping[str, Lesson]) -> list[HandIn]:
     """Return those of one student's files that get a row in the gradebook, at least one.
 
-    Notes on the rows tell the teacher about what was left out.
+    Beside real work it drops a platform's extras, published solutions, attachments and a clone's
+    untouched handouts. It adds notes on that and on lateness, and blanks the typed name if
+    grading is anonymous.
     """
     notes = list(dict.fromkeys(file.student.note for file in files if file.student.note))
     work = [file for file in files if not file.student.is_extra and not file.file.endswith("/")]
@@ -209,7 +219,8 @@ def _is_the_published_solution(handin: HandIn, lessons: Mapping[str, Lesson]) ->
 def _pick_from_repository(files: list[HandIn], lessons: Mapping[str, Lesson]) -> list[HandIn]:
     """Pick the notebooks that were worked on, out of a clone that holds every handout.
 
-    If there is none, it returns the first handout or file, so that the student still gets a row.
+    An unreadable notebook counts as worked on. If there is none, it returns the first
+    handout or file, so that the student still gets a row.
     """
     candidates, begun = [], []
     for file in files:

@@ -37,9 +37,10 @@ OTHER_FORMATS = {  # Each is known by the start of the file, or by the end of it
 
 
 def read_notebook(content: bytes, file_name: str) -> tuple[list[Cell], list[Cell]]:
-    """Return a notebook's code cells, and the `def` lines in each of its text cells.
+    """Return a notebook's code cells, and the `def` and `class` lines in its text cells.
 
-    Raises UserError, with advice for the student, if the file is not a readable notebook.
+    Raises UserError, with advice for the student, if the file is not a readable notebook, or has
+    more than MAX_CODE_LENGTH characters of code.
     """
     match _parse_json(content, file_name):
         case {"cells": list(cells)} | {"worksheets": [{"cells": list(cells)}, *_]}:  # nbformat 4, 3
@@ -137,6 +138,8 @@ def lessons_in(
 ) -> list[str]:
     """Return the names of the lessons that a notebook's code belongs to.
 
+    A set-up cell that unpacks a teacher's lesson settles it. Otherwise it goes by the exercises
+    that the code defines and the lesson modules that it uses or, failing those, imports.
     With `needs_import`, a built-in lesson counts only if the code imports this package.
     """
     if packed := packed_lessons_in(cells):
@@ -174,7 +177,11 @@ def packed_lessons_in(cells: Sequence[Cell]) -> list[str]:
 
 
 def is_untouched(cells: Sequence[Cell], lessons: Sequence[Lesson]) -> bool:
-    """Whether every exercise of these lessons is still blank. Other cells may have been edited."""
+    """Whether every exercise of these lessons is still blank. Other cells may have been edited.
+
+    Blank means a body of `...` or `____`. Any assignment to an exercise's name counts as work.
+    A `class` is not recognised as work. With no lessons, it returns False.
+    """
     names = "|".join(each.name for lesson in lessons for each in lesson.exercises)
     blank_body = r".*:\s+(\.\.\.|____)\s*\n(?![ \t])"
     begun = rf"(?m)^(def +)?({names})\b *(=|\((?!{blank_body}))"
@@ -182,7 +189,10 @@ def is_untouched(cells: Sequence[Cell], lessons: Sequence[Lesson]) -> bool:
 
 
 def without_comments(code: str) -> str:
-    """Return code without its comments and docstrings. It need not be valid Python."""
+    """Return code without its comments, or its strings in triple double quotes, such as docstrings.
+
+    The code need not be valid Python.
+    """
     return STRINGS_AND_COMMENTS.sub(lambda m: "" if m[0].startswith(("#", '"""')) else m[0], code)
 
 
@@ -214,7 +224,11 @@ def _clearly_answers(code: str, lesson: Lesson, defined: set[str]) -> bool:
 
 
 def _defines(code: str, exercise: Exercise) -> bool:
-    """Whether the code defines an exercise's name. A one-word name must be a plain function."""
+    """Whether the code defines an exercise's name, by `def` or by a top-level assignment.
+
+    For a name with no underscore, a method does not count, and only a `lambda` may be assigned.
+    A `class` never counts.
+    """
     name = exercise.name
     if "_" in name:
         return bool(re.search(rf"(?m)\bdef +{name}\b|^{name} *=", code))

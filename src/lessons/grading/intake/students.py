@@ -57,7 +57,10 @@ def shared_prefix_length(lists: Sequence[Sequence[str]]) -> int:
 
 
 def without_shared_prefix(names: set[str], separator: str) -> dict[str, str]:
-    """Map each name to what follows the words that all share: `hw_1_ann` to `ann`."""
+    """Map each name to what follows the words that all share: `hw_1_ann` to `ann`.
+
+    A name always keeps its last word, so a name that is alone keeps only that.
+    """
     split = {name: name.split(separator) for name in names}
     shared = shared_prefix_length([parts[:-1] for parts in split.values()])
     return {name: separator.join(parts[shared:]) for name, parts in split.items()}
@@ -90,7 +93,10 @@ def one_line(text: str) -> str:
 
 
 def typed_name(cells: Sequence[Cell]) -> str:
-    """Return the name that the student typed after `student_name =`, or "" if there is none."""
+    """Return the name that the student typed after `student_name =`, or "" if there is none.
+
+    The first such line that has a name counts, and the name is cut to 100 characters.
+    """
     for _number, code in cells:
         for typed in NAME_LINE.findall(code):
             name = " ".join(CONTROLS.sub(" ", _unquote(typed)).split())
@@ -100,7 +106,10 @@ def typed_name(cells: Sequence[Cell]) -> str:
 
 
 def _unquote(typed: str) -> str:
-    """Return the text in a Python string, even if its quotes are wrong or missing."""
+    """Return the text in a Python string, even if its quotes are wrong or missing.
+
+    Code with a bracket in it, such as `input("Name?")`, gives "".
+    """
     try:
         return str(ast.literal_eval(typed.strip()) or "")
     except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError):

@@ -10,7 +10,10 @@ FILE_NAME = re.compile(r"(?P<start>.+_.+?)_(attempt|tentativo)_\d{4}(-\d\d){5}(?
 
 
 def find_owners(paths: Sequence[str]) -> Owners:
-    """Yield each path that Blackboard named, with its student."""
+    """Yield each path that Blackboard named, with its student.
+
+    The student is named by their user name. A receipt is marked as an extra, and not as work.
+    """
     by_folder: defaultdict[str, dict[str, re.Match[str]]] = defaultdict(dict)
     for path, match in match_paths(FILE_NAME, paths).items():
         by_folder[path.partition(match[0])[0]][path] = match

@@ -74,7 +74,11 @@ def read_roster(table: Table, column: str | None) -> Worksheet | None:
 
 
 class CanvasExport(Worksheet):
-    """Canvas's gradebook export, which has a column for every assignment of the course."""
+    """Canvas's gradebook export, which has a column for every assignment of the course.
+
+    Making one picks the assignment that `column` names, or the only one. It raises UserError if
+    that is unclear, or the Points Possible row is missing.
+    """
 
     platform = "Canvas"
     encoding = "utf-8"
@@ -140,7 +144,10 @@ class CanvasExport(Worksheet):
         return [[*row[: self._student_columns], row[self.mark_column]] for row in rows]
 
     def feedback_name(self, student: Student, is_matched: bool) -> str:
-        """Return the name of the student's own file, in which Canvas finds the ids it needs."""
+        """Return the name of the student's own file, in which Canvas finds the ids it needs.
+
+        A typed text or a link gives "", and so gets no feedback. `is_matched` makes no difference.
+        """
         if student.is_extra:
             return ""
         # Canvas would take a file whose name starts with `link` for a link.

@@ -10,7 +10,10 @@ TOP_OF_A_CLONE = re.compile(r"([A-Za-z0-9_.]+-[\w.-]+)/(\.git|README\.md|pyproje
 
 
 def find_owners(paths: Sequence[str]) -> students.Owners:
-    """Yield each path that is in one of several clones side by side, with its student."""
+    """Yield each path that is in one of several clones side by side, with its student.
+
+    The student's name and id are the clone's name, without the start that all the clones share.
+    """
     notebook_folders = [path.split("/")[:-1] for path in paths if path.endswith(".ipynb")]
     depth = students.shared_prefix_length(notebook_folders)
     inner_paths = {path: "/".join(path.split("/")[depth:]) for path in paths}

@@ -41,7 +41,11 @@ GROUP_ASSIGNMENT = (
 
 
 def find_owners(paths: Sequence[str]) -> Owners:
-    """Yield each path that Moodle named, with its student."""
+    """Yield each path that Moodle named, with its student.
+
+    Under blind marking, the student is anonymous and named `NAME_ID`. An online text is marked as
+    an extra, and not as work.
+    """
     matches = match_paths(FILE_NAME, paths)
     names = {match["name"] for match in matches.values()}
     people = {match["who"] for match in matches.values()}
@@ -64,7 +68,10 @@ def find_owners(paths: Sequence[str]) -> Owners:
 
 
 def read_roster(table: Table, column: str | None) -> Worksheet | None:
-    """Read a table as Moodle's grading worksheet, in any language, or return None if it is not."""
+    """Read a table as Moodle's grading worksheet, in any language, or return None if it is not.
+
+    Raises UserError for a worksheet that cannot be used, such as a group assignment's.
+    """
     for index, header in enumerate(table[:-1]):
         columns = _find_columns(header)
         if "identifier" in columns and columns.keys() & {"grade", "maximum", "modified"}:
@@ -92,7 +99,10 @@ def _find_columns(header: Sequence[str]) -> dict[str, int]:
 
 
 class MoodleWorksheet(Worksheet):
-    """Moodle's offline grading worksheet, which has a row for each student of one assignment."""
+    """Moodle's offline grading worksheet, which has a row for each student of one assignment.
+
+    Making one raises UserError for a group assignment, or if a column that it needs is missing.
+    """
 
     platform = "Moodle"
     encoding = "utf-8-sig"
@@ -132,7 +142,7 @@ class MoodleWorksheet(Worksheet):
         return row[index].strip() if index < len(row) else ""
 
     def _entry(self, row: list[str]) -> Entry:
-        """Read one student's row of the worksheet."""
+        """Return a student's row as an entry, or raise UserError if it has no id number."""
         identifier, status = self._cell(row, "identifier"), simplify(self._cell(row, "status"))
         if not (match := IDENTIFIER.fullmatch(identifier)):
             raise UserError(f"The worksheet's identifier {identifier!r} has no number in it.")
@@ -153,7 +163,10 @@ class MoodleWorksheet(Worksheet):
         return entry.cells[self._columns.get("name", 1)].strip()
 
     def match(self, students: Sequence[Student]) -> dict[str, Entry]:
-        """Find each student's row by their id, or raise UserError if the hand-ins are groups'."""
+        """Match students to rows by Moodle's id, as `Worksheet.match` does.
+
+        It also raises UserError if a hand-in is filed under a group's name.
+        """
         # In any language, the column of groups lies between the names and the grades.
         cells = {letters(cell) for e in self.entries for cell in e.cells[2 : self.mark_column]}
         cells -= {letters(self._full_name(entry)) for entry in self.entries} | {""}
@@ -163,7 +176,7 @@ class MoodleWorksheet(Worksheet):
         return super().match(students)
 
     def confirms(self, student: Student, entry: Entry) -> bool:
-        """Whether a hand-in has its row's name, or the word that stands for a hidden name."""
+        """Whether a hand-in has its row's name. Under blind marking, the id alone is trusted."""
         identifier = self._cell(entry.cells, "identifier")
         is_blind = student.anonymous or letters(student.filed_as) == letters(identifier)
         # Excel saves `?` for each letter that Windows-1252 does not have.
@@ -174,8 +187,8 @@ class MoodleWorksheet(Worksheet):
     def spelling(self, student: Student, entry: Entry) -> str:
         """Return the row's name if it is the student's, and otherwise "".
 
-        A download's names have lost some punctuation, and a site may show middle names in only
-        one of the two places.
+        Case, accents and punctuation are ignored. It is also enough that one name, of two words or
+        more, is part of the other, because a site may show middle names in only one place.
         """
         name = self._full_name(entry)
         in_download = set(map(letters, student.name.split())) - {""}
@@ -185,7 +198,10 @@ class MoodleWorksheet(Worksheet):
         return name if is_part or letters(name) == letters(student.name) else ""
 
     def maximum(self) -> float:
-        """Return the Maximum Grade, or raise UserError naming a row that differs from the rest."""
+        """Return the Maximum Grade, or raise UserError naming a row that differs from the rest.
+
+        It is 0 if no row has a number there.
+        """
         cells = {entry: self._cell(entry.cells, "maximum") for entry in self.entries}
         numbers = list(filter(None, map(parse_number, cells.values())))
         maximum = mode(numbers) if numbers else 0
@@ -198,7 +214,10 @@ class MoodleWorksheet(Worksheet):
         return maximum
 
     def write_comment(self, entry: Entry, score: float, total: float) -> None:
-        """Put the score in a row's feedback comment, unless the teacher has written one."""
+        """Put the score in a row's feedback comment, unless the teacher has written one.
+
+        It does nothing if the worksheet has no column for comments.
+        """
         before = self._cell(entry.cells, "comment")
         if "comment" in self._columns and (not before or OUR_COMMENT.fullmatch(before)):
             comment = _("{score} out of {total}. The details are in feedback.html.")

@@ -80,12 +80,19 @@ class Roster:
         return entry.name if has_their_id or has_their_name else ""
 
     def why_unmatched(self, student: Student) -> str:
-        """Return why a student was matched to no row, or "" if they are simply not listed."""
+        """Return "", because a student who matches no row of a plain list is simply not listed.
+
+        A subclass may return a sentence that gives another reason.
+        """
         return ""
 
 
 class Worksheet(Roster, ABC):
-    """A roster with a platform's ids and a column for marks, which the platform can import."""
+    """A roster with a platform's ids and a column for marks, which the platform can import.
+
+    Each platform's subclass supplies the attributes and the abstract methods. Making one raises
+    UserError if two rows have the same id.
+    """
 
     platform: str  # As in `Student.platform`.
     encoding: str  # Of the file that the platform imports.
@@ -101,7 +108,11 @@ class Worksheet(Roster, ABC):
         self._by_id = {entry.id.lstrip("0"): entry for entry in entries if entry.id}
 
     def match(self, students: Sequence[Student]) -> dict[str, Entry]:
-        """Find each student's row by the platform's id, and return the rows by students' keys."""
+        """Find each student's row by the platform's id, and return the rows by students' keys.
+
+        A student is left out if another has the same id, or `confirms` rejects the row.
+        Raises UserError if no hand-in has an id from this platform.
+        """
         with_ids = [each for each in students if each.platform == self.platform and each.id]
         if not with_ids:
             raise UserError(
@@ -124,25 +135,35 @@ class Worksheet(Roster, ABC):
 
     @abstractmethod
     def confirms(self, student: Student, entry: Entry) -> bool:
-        """Whether the row that has a student's id can be trusted to be theirs."""
+        """Whether the row that has a student's id can be trusted to be theirs.
+
+        Each subclass supplies this.
+        """
 
     @abstractmethod
     def maximum(self) -> float:
-        """Return the assignment's full marks: 0 if it is not graded in points."""
+        """Return the assignment's full marks: 0 if it is not graded in points.
+
+        Each subclass supplies this.
+        """
 
     @abstractmethod
     def table_to_upload(self, marked: Sequence[Entry]) -> Table:
-        """Return the table for the platform to import, with only these students' rows."""
+        """Return the table for the platform to import, with only these students' rows.
+
+        Each subclass supplies this.
+        """
 
     @abstractmethod
     def feedback_name(self, student: Student, is_matched: bool) -> str:
         """Return the path that a file's feedback needs in the zip to upload, or "" to send none.
 
-        The path's extension decides whether the feedback is a web page, a notebook or a zip.
+        Each subclass supplies this. The path's extension decides whether the feedback is a web
+        page, a notebook or a zip.
         """
 
     def write_comment(self, entry: Entry, score: float, total: float) -> None:
-        """Put a comment for the student in their row, if the platform has a column for one."""
+        """Do nothing. A subclass whose platform has a column for comments puts the score there."""
 
 
 def read_tables(path: Path) -> list[Table]:
@@ -167,8 +188,8 @@ def read_tables(path: Path) -> list[Table]:
 def read_records(path: Path, needed: Sequence[str]) -> list[dict[str, str]]:
     """Read a CSV file that has these columns, and return each row as a dict by column title.
 
-    The titles are simplified, and may be in any order, below a heading. Cells are stripped.
-    Raises UserError if no row has those titles.
+    Titles become lower-case words (`platform id`), cells are stripped, and rows above the header
+    are ignored. Raises UserError if no row has those titles, or a row has too many cells.
     """
     for table in read_tables(path):
         for index, row in enumerate(table):
@@ -212,7 +233,10 @@ def pad_rows(table: Table, file: str = "The roster") -> Table:
 
 
 def parse_number(cell: str) -> float:
-    """Return the number in a cell, or 0. Its last dot or comma is taken as the decimal sign."""
+    """Return the number in a cell, or 0. Its last dot or comma is taken as the decimal sign.
+
+    Anything but a plain number, such as `-3` or `80%`, gives 0.
+    """
     text = re.sub(r"[\s']|[.,](?=.*[.,])", "", cell).replace(",", ".")
     return float(text) if re.fullmatch(r"\d+(\.\d*)?", text) else 0
 

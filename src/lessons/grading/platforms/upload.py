@@ -20,7 +20,10 @@ from lessons.language import UserError
 
 
 def read_roster(path: Path, column: str | None) -> roster.Roster:
-    """Read a file as the roster of whichever platform knows it, or else as a list of names."""
+    """Read a file as the roster of whichever platform knows it, or else as a list of names.
+
+    Raises UserError if the file is empty or not text, or is a worksheet that cannot be used.
+    """
     tables = roster.read_tables(path)
     for table in tables:
         for platform in PLATFORMS:
@@ -32,7 +35,8 @@ def read_roster(path: Path, column: str | None) -> roster.Roster:
 class Attendance:
     """A roster whose rows have been matched to the students who handed something in.
 
-    Making one updates the hand-ins with what the roster knows: spellings, lateness and drafts.
+    Making one updates the hand-ins with what the roster knows: spellings, e-mail addresses,
+    lateness and drafts. It raises UserError if a worksheet cannot be matched to this download.
     """
 
     def __init__(self, class_list: roster.Roster, handins: Sequence[HandIn]) -> None:
@@ -59,7 +63,7 @@ class Attendance:
 
     @property
     def absent(self) -> list[roster.Entry]:
-        """The rows of the students who handed nothing in."""
+        """The roster's rows that were matched to no hand-in."""
         present = set(self.matches.values())
         return [entry for entry in self.roster.entries if entry not in present]
 
@@ -77,6 +81,8 @@ class Upload:
     """The table of marks and the zip of feedback that a teacher gives back to the platform.
 
     A mark is the share of the points of `lessons` that were earned, scaled to the roster's maximum.
+    Making one raises UserError unless the roster is a worksheet with a maximum, and the lessons
+    are worth some points.
     """
 
     def __init__(self, attendance: Attendance, lessons: Mapping[str, Lesson]) -> None:
@@ -95,7 +101,11 @@ class Upload:
             raise UserError("The roster gives this assignment no maximum in points to scale to.")
 
     def fill_in(self, results: Sequence[StudentResults]) -> Iterator[str]:
-        """Write the marks into the worksheet, and yield a line for each that needs a look."""
+        """Write each matched student's mark into the worksheet, and yield lines for the teacher.
+
+        A student gets no mark if their row is locked, a lesson has no score, or a written answer is
+        still to be marked. Nothing is written until it is iterated.
+        """
         for each in results:
             if not (entry := self._matches.get(each.student.key)):
                 continue
@@ -113,7 +123,11 @@ class Upload:
                 yield from self._write_mark(entry, each)
 
     def _write_mark(self, entry: roster.Entry, results: StudentResults) -> Iterator[str]:
-        """Write one student's mark into their row, and yield what the teacher should know of it."""
+        """Write a student's best score, scaled to the maximum, into their row for the upload.
+
+        The mark is rounded to two decimals, and a comment is added where the platform takes one.
+        It yields a line if an earlier mark changes, the work is a draft, or there were repeats.
+        """
         best = list(filter(None, map(results.best_row, self._lessons)))
         score = total_of(row.grade.score or 0 for row in best)
         total = total_of(lesson.points for lesson in self._lessons.values())
@@ -152,7 +166,11 @@ class Upload:
     def feedback_zip(
         self, results: Sequence[StudentResults], lessons: Mapping[str, Lesson]
     ) -> bytes:
-        """Return a zip of the students' feedback, under the names that the platform expects."""
+        """Return a zip of the students' feedback, under the names that the platform expects.
+
+        It leaves out files from another platform, those for which `feedback_name` gives "", and
+        ungraded files that are not a notebook, a web page or a zip.
+        """
         rows_by_name = defaultdict(list)
         for row in (row for each in results for row in each.rows):
             student = row.handin.student
@@ -172,7 +190,11 @@ class Upload:
 
 
 def main_lesson(handins: Sequence[HandIn], lessons: Mapping[str, Lesson]) -> Mapping[str, Lesson]:
-    """Narrow `lessons` to the one that most students handed in, or raise UserError if unclear."""
+    """Narrow `lessons` to the one that more than half of the students handed in.
+
+    Raises UserError if there is no such lesson, or several. Students with no lesson are not
+    counted, and if nobody has one, it returns all of `lessons`.
+    """
     work = {(handin.student.key, lesson) for handin in handins for lesson in handin.lessons}
     if not work:
         return lessons

@@ -28,7 +28,10 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config: pytest.Config) -> None:
-    """Register the plugin for a whole class or the one for single notebooks, if either is due."""
+    """Under --nbval, register the plugin for a whole class, or else the one for single notebooks.
+
+    An option such as --gradebook asks for a whole class, and raises UsageError without --nbval.
+    """
     nbval = config.getoption("nbval", False) or config.getoption("nbval_lax", False)
     if _grades_a_class(config.option):
         if not nbval:

@@ -30,7 +30,11 @@ class SingleNotebooksPlugin(GradingPlugin):
     def pytest_collect_file(
         self, file_path: Path, parent: pytest.Collector
     ) -> Generator[None, Any, Any]:
-        """Add the grader's tests for a lesson notebook, and drop nbval's unless it is listed."""
+        """Add the grader's tests for a lesson notebook, in place of nbval's.
+
+        A notebook that `[tool.lessons]` lists keeps nbval's tests too. Those then ignore a
+        handout's outputs, and a solution's stylesheets.
+        """
         collectors = yield
         name, root = file_path.name, self.config.rootpath
         if not name.lower().endswith((".ipynb", ".ipynb.txt")) or is_clutter(name):

@@ -81,7 +81,7 @@ class GradingPlugin:
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        """Keep the grades that are attached to a report, if it has any."""
+        """Keep a report's fatal error and, except in an xdist worker, its grades."""
         attached = getattr(report, "lessons", {})
         self.fatal_error = attached.get("fatal_error", self.fatal_error)
         if "grades" in attached and not self.from_controller:
@@ -98,7 +98,10 @@ class GradingPlugin:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_make_scheduler(self, config: pytest.Config, log: Any) -> Any:
-        """Send all of a notebook's tests to one worker, because they share a process."""
+        """Send all of a notebook's tests to one worker, because they share a process.
+
+        This replaces only xdist's default, `--dist load`.
+        """
         return LoadFileScheduling(config, log) if config.getoption("dist") == "load" else None
 
     @pytest.hookimpl(optionalhook=True)
@@ -131,7 +134,11 @@ class HandInFile(pytest.File):
 
     @cached_property
     def grades(self) -> list[Grade]:
-        """The hand-in's grade in each of its lessons."""
+        """The hand-in's grade in each of its lessons. The first use runs the notebook.
+
+        It also puts the grades in `unreported`. If no notebook can be run, as on a full disk, they
+        have no score, and the error is reported as fatal.
+        """
         try:
             grades = grade_one(self.handin, self._plugin.lessons, self._plugin.runner)
         except (UserError, OSError) as problem:
@@ -142,7 +149,11 @@ class HandInFile(pytest.File):
 
 
 class ExerciseTest(pytest.Item):
-    """A test that passes if one exercise of one hand-in is right."""
+    """A test that passes if one exercise of one hand-in is right.
+
+    It is skipped for a written answer that awaits marking, and for an untouched handout that
+    `[tool.lessons]` lists.
+    """
 
     parent: HandInFile
 

@@ -78,7 +78,11 @@ class WholeClassPlugin(GradingPlugin):
             self._tests_run.add(report.nodeid)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        """Save the class's results, unless some test did not run or the grader itself failed."""
+        """Save the class's results, unless some test did not run or the grader itself failed.
+
+        A hand-in whose xdist worker died is saved with no score. If the grader or the saving
+        failed, the exit status becomes 2.
+        """
         if self.from_controller:
             return
         if len(self._tests_run) < sum(len(self.tests_of(each)) for each in self._handins):

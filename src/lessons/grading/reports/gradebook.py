@@ -45,7 +45,10 @@ def as_json(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> bytes:
 
 
 def as_junit(rows: Sequence[Row], _lessons: Mapping[str, Lesson]) -> bytes:
-    """Return JUnit XML with a test for each exercise, and a failing one for an ungraded file."""
+    """Return JUnit XML with a test for each exercise, and a failing one for an ungraded file.
+
+    A written answer that is marked, or awaits marking, counts as passing whatever its points.
+    """
     root = ET.Element("testsuites")
     suite = ET.SubElement(root, "testsuite", name="lessons")
     for row in rows:
@@ -60,7 +63,11 @@ def as_junit(rows: Sequence[Row], _lessons: Mapping[str, Lesson]) -> bytes:
 
 
 def failure_message(grade: Grade, exercise: str) -> str:
-    """Return the text with which a test of this exercise fails, or "" if it passed."""
+    """Return the text with which a test of this exercise fails, or "" if it passed.
+
+    A written answer that is marked, or awaits marking, also gives "". The teacher's points make no
+    difference. If the notebook could not be graded, the text is the cause.
+    """
     if grade.cause:
         return grade.cause
     mark = grade.marks[exercise]

@@ -84,7 +84,10 @@ class CommonMistake:
 
 
 def commonest_mistakes(summaries: Iterable[ExerciseSummary], count: int = 3) -> list[CommonMistake]:
-    """Return the mistakes that the most students made, in whichever exercises."""
+    """Return the `count` mistakes that the most students made, in whichever exercises.
+
+    Each one's sample is its shortest answer, preferring those whose card points at a line.
+    """
     found = defaultdict(list)
     for summary in summaries:
         for row in summary.rows:

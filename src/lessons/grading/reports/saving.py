@@ -25,7 +25,8 @@ START_OF_A_DOCUMENT = re.compile(  # A notebook, a zip, a PDF or a web page.
 def check_destinations(paths: Mapping[str, Path], roots: Sequence[Path]) -> None:
     """Raise UserError if a result could not be written, or would overwrite something of value.
 
-    `paths` has the path that each option names, and `roots` are where the hand-ins are.
+    That means a hand-in, a folder, a notebook, a zip, a PDF, a web page or another option's file,
+    but not an earlier result. `paths` has each option's path, and `roots` hold the hand-ins.
     """
     handed_in = {_comparable(path) for root in roots for path in files_under(root, set())}
     files = [(option, path) for option, path in paths.items() if option not in FOLDER_OPTIONS]
@@ -50,7 +51,10 @@ def check_destinations(paths: Mapping[str, Path], roots: Sequence[Path]) -> None
 
 
 def earlier_results(roots: Sequence[Path]) -> list[Path]:
-    """List the files and folders that an earlier run wrote among the hand-ins."""
+    """List the files and folders that an earlier run wrote among the hand-ins.
+
+    A web page is covered only through its folder, and only if that holds nothing but results.
+    """
     results = {path for root in roots for path in files_under(root, set()) if _is_a_result(path)}
     folders = [path.parent for path in results if path.name in ("index.html", "feedback.zip")]
     only_ours = [folder for folder in folders if results.issuperset(files_under(folder, set()))]
@@ -118,7 +122,10 @@ def is_device(path: Path) -> bool:
 
 
 def _is_a_result(path: Path) -> bool:
-    """Whether a file was written by an earlier run of the grader."""
+    """Whether a file was written by an earlier run of the grader.
+
+    It goes by how the file begins or, for an upload's two files, by the comment in feedback.zip.
+    """
     feedback = path.parent / "feedback.zip"
     if path.name in FOLDER_OPTIONS["--upload"] and zipfile.is_zipfile(feedback):
         with zipfile.ZipFile(feedback) as archive:

@@ -21,7 +21,10 @@ TIMEOUTS = {
 
 @dataclass
 class Timer:
-    """Measures how long one stage has run, in CPU seconds and in real seconds."""
+    """Measures how long a worker has spent on one step, such as a statement or an answer.
+
+    It counts both CPU seconds and real seconds, and either can pass its timeout.
+    """
 
     stage: Stage
     interrupted: bool = False
@@ -29,7 +32,11 @@ class Timer:
     real_seconds: float = 0.0
 
     def tick(self, cpu_seconds: float, skipped_stages: int) -> bool:
-        """Count one more poll of the worker, and return whether the stage is past its timeout."""
+        """Count one more poll of the worker, and return whether its step is past its timeout.
+
+        `cpu_seconds` is the worker's total so far. The short timeout applies after an interrupt,
+        and to every statement once SKIPS_BEFORE_SHORT_TIMEOUT steps are being skipped.
+        """
         self.real_seconds += POLL_SECONDS  # Not the clock's time: a stalled machine is no fault.
         if self.cpu_at_start is None:
             self.cpu_at_start = cpu_seconds

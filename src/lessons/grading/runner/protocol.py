@@ -48,7 +48,10 @@ class Started(Record):
 
 @dataclass(frozen=True)
 class Stage(Record):
-    """Announces what the worker runs next, so that the supervisor can time it."""
+    """Announces the next step that the worker runs, so that the supervisor can time it.
+
+    A step, or stage, is a cell's start, a top-level statement, or an answer's run on its cases.
+    """
 
     id: str  # The same in every run of a notebook, so that a later run can skip the stage.
     kind: str  # start, statement, import or answer: a key of `limits.TIMEOUTS`.

@@ -33,7 +33,10 @@ def scratch_folder(parent: Path | str | None = None) -> Iterator[Path]:
 
 
 def environment_for(folder: Path) -> dict[str, str]:
-    """Return the environment variables for a process that runs students' code in `folder`."""
+    """Return the environment variables for a process that runs students' code in `folder`.
+
+    Only INHERITED_VARIABLES are passed on from ours. The home and temporary folders are `folder`.
+    """
     return {
         **{name: os.environ[name] for name in INHERITED_VARIABLES if name in os.environ},
         **dict.fromkeys((*FOLDER_VARIABLES, MARKER_VARIABLE), str(folder)),

@@ -48,7 +48,10 @@ class Shell(InteractiveShell):
         self.execution_count -= self.displayhook.prompt_count
 
     async def run_ast_nodes(self, nodelist: list[ast.stmt], *args: Any, **options: Any) -> bool:
-        """Run a cell's statements one at a time, and return whether an error ended the cell."""
+        """Run a cell's statements one at a time, and return whether an error ended the cell.
+
+        If `forgiving` is set, it goes on past errors, and always returns False.
+        """
         for node in nodelist:
             is_last = node is nodelist[-1]
             # As in Jupyter, only the last statement's value is displayed.
@@ -70,7 +73,11 @@ class Shell(InteractiveShell):
         return self.on_skipped(f"%%{magic_name} {line}")
 
     def _allows(self, magic: str, arguments: str, exists: bool) -> bool:
-        """Decide whether to hand this magic to IPython (True) or to skip it (False)."""
+        """Return whether IPython should run this magic: one of ALLOWED_MAGICS, or a misspelt one.
+
+        A forgiving run allows only `time`. `writefile` must stay within the working folder, and the
+        folders that it needs are made here. An allowed magic also sets `could_differ`.
+        """
         self._may_have_extensions |= magic.endswith("load_ext")
         if self.forgiving:
             return magic == "time"
@@ -101,7 +108,11 @@ class Shell(InteractiveShell):
 
 
 def as_python(cell: str) -> str:
-    """Return a cell's code as plain Python, with IPython's `!` and `%` lines turned into calls."""
+    """Return a cell's code as plain Python, with IPython's `!` and `%` lines turned into calls.
+
+    A leading `%%time`, `%%capture` or `%%prun` is dropped. A cell that IPython cannot convert is
+    otherwise returned as it is.
+    """
     cell = WRAPPER_MAGIC.sub("#", cell)
     try:
         return str(TransformerManager().transform_cell(cell))
@@ -110,9 +121,10 @@ def as_python(cell: str) -> str:
 
 
 def split_at_syntax_errors(cell: str) -> Iterator[str]:
-    """Yield the cell whole if it parses, and otherwise each of its top-level statements.
+    """Yield a cell as plain Python: whole if it parses, and otherwise statement by statement.
 
     A syntax error then costs only its own statement. Each piece keeps its line numbers.
+    A `%%golf` cell gives one empty piece.
     """
     code = "" if GOLF_CELL.search(cell) else as_python(cell)
     lines = code.split("\n")

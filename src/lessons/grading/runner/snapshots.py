@@ -18,7 +18,10 @@ from lessons.jupyter.session import session
 
 
 class Snapshots:
-    """Takes the snapshots of one notebook, inside that notebook's own process."""
+    """Runs a notebook's answers at each `progress()` and at the end, and sends what they did.
+
+    It works inside that notebook's own process.
+    """
 
     def __init__(self, job: Job, send: Callable[[Record], None]) -> None:
         self._job, self._send = job, send
@@ -38,9 +41,10 @@ class Snapshots:
                 self._ever_written.add(exercise.name)
 
     def take(self, during: Stage, could_differ: bool) -> bool:
-        """Send an attempt for each answer that has changed, and return whether it did so.
+        """Run each answer that has changed and send its attempt, then send a `Snapshot` record.
 
-        It takes only one snapshot during a statement, even if that statement is a loop.
+        Returns True, even if no answer has changed. A second call during the same statement, as in
+        a loop, does nothing and returns False.
         """
         if during == self._last_stage:
             return False
@@ -77,7 +81,10 @@ class Snapshots:
 
 
 def _as_python_has_it(namespace: Namespace, lesson: Lesson) -> Namespace:
-    """Keep a function's red cell in the namespace only if Python has no older version to grade."""
+    """Return a copy of the namespace that forgets a failed cell if an older answer still exists.
+
+    That older answer is then graded. Failures of names that are not exercises are forgotten too.
+    """
     broken = {
         name: problem
         for name, problem in namespace.broken.items()
@@ -88,10 +95,10 @@ def _as_python_has_it(namespace: Namespace, lesson: Lesson) -> Namespace:
 
 @cache
 def _with_handouts_models(lesson: Lesson, handout: Lesson | None) -> Lesson:
-    """Give a teacher's lesson the model answers that the student's own handout carries, if any.
+    """Return a teacher's lesson with the model answers from the student's handout, if it has any.
 
-    The grader sends no models to a student's process. But in the student's own Jupyter, those of
-    an open handout stood in for wrong helpers, and the grade must agree with what they saw.
+    The grader sends no models to a student's process. But in the student's own Jupyter, those in
+    the handout stood in for wrong helpers, and the grade must agree with what they saw.
     """
     if lesson.is_open or not handout or not handout.is_open:
         return lesson
@@ -101,7 +108,11 @@ def _with_handouts_models(lesson: Lesson, handout: Lesson | None) -> Lesson:
 
 
 def _handout_differs(answer: Answer) -> bool:
-    """Whether the student's handout tests this exercise otherwise than the lesson now does."""
+    """Whether the student's handout tests this exercise otherwise than the lesson now does.
+
+    It does if it lacks the exercise, has other cases or results, or passes an answer that now
+    fails. Only code exercises in a handout that carries its own lesson are compared.
+    """
     handout, now = catalogue.unpacked.get(answer.lesson.name), answer.exercise
     if not handout or now.kind != "code":
         return False

@@ -25,7 +25,7 @@ FORKS = sys.platform == "linux"  # Windows has no fork, and on macOS it is unsaf
 
 
 class SkipList:
-    """The stages of one notebook that have hung or killed a worker, and that later runs skip."""
+    """The statements and answers of one notebook that hung or killed a worker, to be skipped."""
 
     def __init__(self) -> None:
         self.failures: dict[str, str] = {}  # By the stage's id.
@@ -33,14 +33,14 @@ class SkipList:
         self._failed_beside_threads = ""
 
     def reasons(self) -> dict[str, str]:
-        """Return the id of each stage to skip, with its failure or "thread" as the reason."""
+        """Map the id of each step to skip to the reason: "time", "memory", "crash" or "thread"."""
         return dict.fromkeys(self._thread_starters, "thread") | self.failures
 
     def add_cause(self, failure: str, records: Sequence[Record]) -> None:
-        """Work out from a failed run's records which stages caused the failure, and add them.
+        """Add the step to blame for a failed run, which is normally the last one that began.
 
-        A thread can kill the worker during an innocent stage. So the statements that started
-        threads are suspected first, and are cleared if the same stage fails without them.
+        A thread can kill the worker during an innocent step. So statements that started threads are
+        blamed first, unless a statement timed out. They are cleared if it fails again without them.
         """
         last = [record for record in records if isinstance(record, Stage)][-1]
         starters = [each.stage_id for each in records if isinstance(each, protocol.ThreadStarted)]
@@ -64,9 +64,10 @@ class Runner(ExitStack):
         self._ignored_pids: set[int] = set()
 
     def run(self, job: Job, skips: SkipList) -> list[Record]:
-        """Run a notebook, and return the records that its worker sent.
+        """Run a notebook, and return the records that its last worker sent.
 
-        If a stage kills the worker, it is added to `skips` and the notebook starts again.
+        A statement or answer that hangs or kills the worker is added to `skips`. After a kill, the
+        notebook starts again, unless MAX_SECONDS have passed: the records are then incomplete.
         Raises UserError if Python will not start, or the disk is full.
         """
         deadline = time.monotonic() + MAX_SECONDS
@@ -96,7 +97,11 @@ class Runner(ExitStack):
         return self._server
 
     def _run_once(self, server: "_Server", job: Job, skips: SkipList) -> tuple[list[Record], str]:
-        """Run the job in one new worker. Return its records, and its failure or ""."""
+        """Run the job in one new worker. Return its records, and "time", "memory", "crash" or "".
+
+        A slow statement is first interrupted and added to `skips`. The worker and its children are
+        always killed at the end. Raises KeyboardInterrupt once `stopped` is set.
+        """
         records: list[Record] = []
         processes: list[psutil.Process] = []  # The worker, and then its descendants.
         timer, polls, last_poll = Timer(Stage("", "start")), 0, time.monotonic()
@@ -185,7 +190,10 @@ class _Server:
                 worker.send_signal(signal.SIGINT)
 
     def wait_for_worker_exit(self, last_record: Record | None) -> None:
-        """Discard records until the worker has exited. Stop the server unless it can go on."""
+        """Discard records until the worker has exited, giving up after two seconds of silence.
+
+        The server is then stopped, unless it has reported that only the worker exited.
+        """
         with suppress(queue.Empty):
             while last_record and not isinstance(last_record, Exited):
                 last_record = self.inbox.get(timeout=2)

@@ -108,7 +108,10 @@ class _DiscardedOutput(io.StringIO):
 
 
 class Worker:
-    """Runs one job's cells in this process, and reports each stage and result through `send`."""
+    """Runs one job's cells in this process, and reports each step and result through `send`.
+
+    Making one takes the process over: its working folder, environment, limits and random seed.
+    """
 
     def __init__(self, job: Job, shell: Shell, send: Callable[[Record], None]) -> None:
         _set_up_process(Path(job.folder))
@@ -127,7 +130,10 @@ class Worker:
         language.set_default(job.language)
 
     def run(self) -> None:
-        """Run every cell but the golf cells, and then take the final snapshot of the answers."""
+        """Run the cells, try the answers a last time, and report that the job has ended.
+
+        `%%golf` cells are not run, nor is anything that the job says to skip.
+        """
         os.dup2(os.open(os.devnull, os.O_RDWR), 2)  # The supervisor wants only start-up errors.
         signal.signal(getattr(signal, "SIGBREAK", signal.SIGINT), self._on_interrupt)
         for number, cell in self._job.cells:
@@ -140,7 +146,10 @@ class Worker:
         self._send(protocol.Ended(failure=""))
 
     def _run_cell(self, cell: str) -> None:
-        """Run one cell. Each `input()` gets "1", except in a forgiving run, where it raises."""
+        """Run one cell, answering up to MAX_INPUTS calls of `input()` with "1", and noting that.
+
+        In a forgiving run, `input()` raises instead, and the cell is split at its syntax errors.
+        """
         sys.stdin = typed = io.StringIO("" if self._job.forgiving else "1\n" * MAX_INPUTS)
         pieces = split_at_syntax_errors(cell) if self._job.forgiving else [cell]
         for code in pieces:
@@ -168,7 +177,11 @@ class Worker:
             self._remark("SyntaxError", getattr(error, "msg", None) or error_text(error))
 
     async def _run_statement(self, node: ast.stmt, run: Callable[[], Awaitable[Any]]) -> bool:
-        """Run a top-level statement as a stage of its own, and return whether it failed."""
+        """Run a top-level statement under its own timeout, and return whether it failed.
+
+        Errors and new threads are reported. A skipped statement counts as failed, unless it was
+        skipped for starting a thread. If the statement nearly fills the memory, the process exits.
+        """
         stage_id = f"{self._stage.cell}.{node.lineno}.{node.col_offset}.{node.end_col_offset}"
         kind = "import" if isinstance(node, ast.Import | ast.ImportFrom) else "statement"
         if not self._begin(Stage(stage_id, kind, self._stage.cell)):
@@ -196,7 +209,11 @@ class Worker:
         return failed
 
     def _begin(self, stage: Stage) -> bool:
-        """Announce a stage to the supervisor. Return False if the job says to skip it."""
+        """Announce the next step to the supervisor, and return whether to run it.
+
+        It discards what the step prints, and restarts the count of that. A step that the job says
+        to skip is reported in a `Remark`.
+        """
         self._stage, self._output.written = stage, 0
         sys.stdout = sys.stderr = self._output
         self._send(stage)
@@ -205,7 +222,10 @@ class Worker:
         return not failure
 
     def _on_command(self, name: str) -> None:
-        """Take a snapshot of the answers, in place of the notebook's call of `progress()`."""
+        """Take a snapshot of the answers, in place of the notebook's call of `progress()`.
+
+        Other commands, and calls from other threads, do nothing.
+        """
         if name == "progress" and threading.current_thread() is threading.main_thread():
             self._interruptible_from = NEVER
             if self._snapshots.take(self._stage, self._shell.could_differ):
@@ -227,7 +247,10 @@ def _count_threads() -> int:
 
 
 def _set_up_process(folder: Path) -> None:
-    """Move this process into a scratch folder, and give it a kernel's settings and a fixed seed."""
+    """Move this process into a scratch folder, and give it a kernel's settings and a fixed seed.
+
+    Except on Windows, it also limits each file that the process writes to MAX_FILE_SIZE.
+    """
     os.environ.update(dict.fromkeys(FOLDER_VARIABLES, str(folder)))
     tempfile.tempdir = None
     os.chdir(folder / "work")
