@@ -35,7 +35,8 @@ def folder_of(name: str) -> Path:
 def lessons_by_function(with_drills: bool = False) -> dict[str, str]:
     """Map the name of each model answer to the name of its lesson, without loading any lesson.
 
-    Where a teacher's lesson uses one of our names, the teacher's wins.
+    Drills count only if `with_drills` is true. Where a teacher's lesson uses one of our names,
+    the teacher's wins.
     """
     files = ["drills.py", "rules.py"] if with_drills else ["rules.py"]
     found = {

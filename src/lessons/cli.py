@@ -12,7 +12,11 @@ from lessons.language import UserError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run the command line, and return its exit code."""
+    """Run the command line, and return its exit code.
+
+    A UserError or an OSError is printed as one message, and gives 2. Ctrl+C gives 130.
+    Bad options and `--help` raise SystemExit, as argparse does.
+    """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every console can show every name.
     parser = _parser()

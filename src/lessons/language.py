@@ -131,7 +131,7 @@ def _(text: str, /, **values: object) -> Message:
 
 
 def as_message(text: "str | Message") -> Message:
-    """Return a message as it is, or make one from plain text, in which brackets mean nothing."""
+    """Return a message as it is, or make one from plain text, whose `{}` are not placeholders."""
     if isinstance(text, Message):
         return text
     return Message(text.replace("{", "{{").replace("}", "}}"), {})

@@ -15,7 +15,10 @@ __all__ = ["bug_hunt", "explore"]
 
 @command
 def explore(rule: object = None) -> None:
-    """Show the camp and its checkboxes, with the truth table of the rule that you name."""
+    """Show the camp and its checkboxes, with the truth table of the rule that you name.
+
+    With no rule, the table is that of `can_spy`. For an unknown one, it only lists the names.
+    """
     from lessons.annalyn.view import CampPanel
 
     name = getattr(rule, "__name__", rule)

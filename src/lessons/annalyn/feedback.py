@@ -46,7 +46,10 @@ ACTIONS = {
 
 
 def reason(rule: str, camp: Mapping[str, bool]) -> Message:
-    """Say why a rule gives the result that it does in this camp."""
+    """Return a sentence that says why the named rule gives the result that it does in this camp.
+
+    `camp` maps names from FACTS to booleans. An unknown rule is taken for `stealth_attack_damage`.
+    """
     knight, archer, prisoner, dog, detected = (camp.get(fact) for fact in FACTS)
     match rule:
         case "can_fast_attack" if knight:
@@ -83,7 +86,10 @@ Table = Mapping[Row, object]
 
 
 def diagnose_table(parameters: Sequence[str], outcomes: Sequence[Outcome]) -> Message | None:
-    """Name the misconception that the learner's whole truth table shows, if it shows one."""
+    """Name the misconception that the learner's whole truth table shows, if it shows one.
+
+    It returns the first message from `_patterns`, or None if any result has the wrong type.
+    """
     if any(type(each.seen.value) is not type(each.expected) for each in outcomes):
         return None
     yours = {each.args: each.seen.value for each in outcomes}
@@ -92,7 +98,11 @@ def diagnose_table(parameters: Sequence[str], outcomes: Sequence[Outcome]) -> Me
 
 
 def _patterns(yours: Table, right: Table, facts: Sequence[Fact]) -> Iterator[Message]:
-    """Yield each true statement on how their table differs from ours, the most telling first."""
+    """Yield a diagnosis for each known way in which their truth table differs, the clearest first.
+
+    The ways are a constant answer and the exact opposite. For a boolean rule they are also one fact
+    inverted, a single True row, a condition too many, and a fact ignored.
+    """
     answers = set(yours.values())
     if len(answers) == 1:
         yield diagnosis(

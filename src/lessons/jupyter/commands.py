@@ -18,7 +18,11 @@ from lessons.language import UserError, _, as_message
 
 @command
 def check(exercise: object = None) -> None:
-    """Try your function on every test. Give the function, or its name in quotes."""
+    """Try your function on the tests, and show the result. Give it, or its name in quotes.
+
+    If a test fails and the lesson's game is open, a button may offer to load that test into it.
+    A practice exercise that you have not changed yet is not tested: you are asked to change it.
+    """
     lesson, found = _find_exercise(exercise, "check")
     if found.start and _is_untouched(found):
         display.say(_("Your turn. Change the code above, and run its cell again."))
@@ -36,7 +40,11 @@ def check(exercise: object = None) -> None:
 
 @command
 def hint(exercise: object = None) -> None:
-    """Show a hint. Run it again for the next one."""
+    """Show an exercise's hints so far. Each time that you run this, it shows one more.
+
+    With the last hint it also tests your code, and offers a small change that mends it, if it
+    finds one.
+    """
     lesson, found = _find_exercise(exercise, "hint")
     session.hints_asked[found.name] += 1
     hints, total = found.hints[: session.hints_asked[found.name]], len(found.hints)
@@ -62,7 +70,10 @@ def hint(exercise: object = None) -> None:
 
 @command
 def predict(value: object, guess: object = ...) -> None:
-    """Compare your guess with the value that Python has worked out."""
+    """Show whether your guess matches the value that Python has worked out, and show that value.
+
+    While the guess is still the blank, it only asks you to fill that in.
+    """
     actual, guessed = plain_copy(value), plain_copy(guess)
     got, said = short_repr(actual), short_repr(guessed)
     # Something like `range(3)` has no plain copy, so it is compared as it is.
@@ -82,7 +93,10 @@ def predict(value: object, guess: object = ...) -> None:
 
 @command
 def watch(function: object = None, *values: object) -> None:
-    """Step through one call of a function of yours: `watch(feed, pet)`."""
+    """Step through one call of a function of yours: `watch(feed, pet)`.
+
+    It runs on copies of the values, so yours do not change. In an exam, it only says no.
+    """
     if catalogue.is_exam():
         raise UserError(_("In an exam, there is no replay."))
     if isinstance(function, str):
@@ -92,7 +106,7 @@ def watch(function: object = None, *values: object) -> None:
 
 @command
 def solution(exercise: object = None) -> None:
-    """Show a model answer."""
+    """Show an exercise's model answer, unless only your teacher has it."""
     lesson, found = _find_exercise(exercise, "solution")
     if not lesson.is_open or found.kind == "written":
         raise UserError(_("In this lesson, only your teacher has the model answers."))
@@ -109,7 +123,10 @@ def starter(exercise: object = None) -> None:
 
 @command
 def progress() -> None:
-    """Check every exercise of this notebook's lesson, and show the score."""
+    """Check every exercise of this notebook's lesson, and show the score.
+
+    The card also lists red cells, and says if your name is missing. In an exam it shows no score.
+    """
     lessons = _this_notebooks_lessons()
     if not lessons:
         display.say(_("No exercise has been run yet. Choose Run > Run All Cells, then look here."))
@@ -118,7 +135,11 @@ def progress() -> None:
 
 
 def set_language(code: str) -> None:
-    """Choose the language of everything that this notebook's checks and games say."""
+    """Choose the language of everything that this notebook's checks and games say.
+
+    It also prepares the page, so that Run All goes on past a red cell, and may say where your work
+    is kept. For an unknown code, it only lists the languages that there are.
+    """
     known = language.available()
     if code in known:
         language.set_default(code)
@@ -130,7 +151,10 @@ def set_language(code: str) -> None:
 
 @command
 def golf_cell(line: str, cell: str) -> None:
-    """Run a `%%golf LESSON` cell: test the program in it, and count its bytes if it is right."""
+    """Run a `%%golf LESSON` cell: test the program in it, and count its bytes if it is right.
+
+    With no LESSON it takes this notebook's. If that lesson has no golf, it lists those that do.
+    """
     named = line.split()[:1] or [lesson.name for lesson in _this_notebooks_lessons()]
     is_known = len(named) == 1 and named[0] in [*catalogue.NAMES, *catalogue.unpacked]
     if not is_known or not catalogue.load(named[0]).golf:
@@ -140,9 +164,11 @@ def golf_cell(line: str, cell: str) -> None:
 
 
 def _this_notebooks_lessons() -> list[Lesson]:
-    """Return the lessons that the set-up cell unpacked or imported, or that have been checked.
+    """Return the lessons that this notebook is about. Any that its set-up cell unpacked are those.
 
-    Only a notebook that names no lesson at all is judged by the names of its functions.
+    Otherwise they are the lessons with an exercise whose function the learner has defined, or tried
+    to. If the notebook imports a lesson, only imported or checked ones count, and the imported ones
+    are returned when no such function is found.
     """
     if catalogue.unpacked:
         return list(catalogue.unpacked.values())
@@ -168,7 +194,7 @@ def _is_untouched(drill: Exercise) -> bool:
 
 
 def _find_exercise(given: object, command_name: str) -> tuple[Lesson, Exercise]:
-    """Return the exercise or drill that a command was given, by its name or as a function.
+    """Return the lesson and the exercise or drill that `given` means. It is a name or a function.
 
     Raises UserError, with a suggestion, if there is none.
     """

@@ -27,7 +27,11 @@ HERE = Path(__file__).parent  # It holds overrides.json and startup.py.
 
 
 def start(language: str, arguments: list[str]) -> None:
-    """Copy the course into the folder that `arguments` name, and run JupyterLab with the rest."""
+    """Copy the course into the folder that `arguments` name, and run JupyterLab with the rest.
+
+    If they name no folder, the default one is used. This returns only when JupyterLab stops.
+    Raises UserError if the course cannot be copied.
+    """
     folder = _pop_folder(arguments) or _default_folder()
     try:
         folder = _copy_course(folder, language)
@@ -67,9 +71,11 @@ def _handouts(language: str) -> list[Path]:
 
 
 def _default_folder() -> Path:
-    """Choose the course's folder when none was named: `my-course` in the current directory.
+    """Choose the course's folder when none was named: `my-course`, if need be a new one here.
 
-    If that is new, and the learner last used one elsewhere, they are offered the earlier one.
+    If it would be new, and the learner last used one elsewhere, a terminal asks which they want.
+    The choice is saved in Jupyter's data folder for next time. From inside a `my-course`, the
+    current directory is chosen.
     """
     folder = Path("my-course").resolve()
     memo = Path(jupyter_data_dir(), "lessons-folder.txt")  # It names the folder last used.
@@ -90,7 +96,10 @@ def _default_folder() -> Path:
 
 
 def _copy_course(folder: Path, language: str) -> Path:
-    """Copy the handouts that are missing, and return the folder that holds this language's."""
+    """Copy the handouts that are missing, and return the folder that holds this language's.
+
+    That is `folder`, unless it holds another language's. Then it is a subfolder, such as `it`.
+    """
     if _language_of(folder) not in (None, language):
         folder /= language  # The editions share their file names.
     folder.mkdir(parents=True, exist_ok=True)
@@ -110,7 +119,10 @@ def _language_of(folder: Path) -> str | None:
 
 
 def _last_worked_in(folder: Path) -> str:
-    """Return the name of the notebook that was last saved, or the first lesson's if none was."""
+    """Return the name of the folder's most recently saved notebook, ignoring untouched handouts.
+
+    If there is none, it returns the name of the course's first notebook.
+    """
     blank = {handout.read_bytes() for handout in _handouts(_language_of(folder) or ENGLISH)}
     saved = [
         path for path in folder.glob("*.ipynb") if path.is_file() and path.read_bytes() not in blank

@@ -16,7 +16,10 @@ DEFINITION = r"(?im)^{indent}(?:def|class)[ \t]+(\w+)\b(?! *\( *self\b)"
 
 
 class View(Protocol):
-    """A card or a game on the page, which follows the learner's code as it changes."""
+    """A card or a game on the page, which follows the learner's code as it changes.
+
+    This is a protocol: each kind of card or panel supplies the two methods.
+    """
 
     cell: object  # The id of the cell that shows it.
 
@@ -65,7 +68,11 @@ class Session:
         return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
     def namespace(self) -> Namespace:
-        """Return the notebook's variables, with what its cells tell about their definitions."""
+        """Return the notebook's variables, with the names that are broken, deleted or duplicated.
+
+        A name is broken if its cell failed before defining it, deleted if its `def` is gone though
+        Python still has it, and duplicated if several cells define it.
+        """
         variables, runs = self.variables, list(self.cells.values())
         broken = {
             name: run.problem
@@ -84,7 +91,10 @@ class Session:
         )
 
     def definitions_of(self, name: str) -> dict[int | None, object]:
-        """Return each cell's function of this name, by the number beside that cell."""
+        """Return each cell's function of this name, by the number beside that cell.
+
+        Cells for which the front end gave no id are left out.
+        """
         # Without ids, a second run of one cell cannot be told from a second cell.
         runs = [run for cell, run in self.cells.items() if isinstance(cell, str)]
         return {run.count: run.defined[name] for run in runs if name in run.defined}
@@ -99,6 +109,7 @@ class Session:
 
         That cell's earlier run no longer counts, and nor does that of any deleted cell. Their cards
         and games are closed, and the functions that they defined are noted as deleted.
+        A cell that a magic runs inside another cell is ignored.
         """
         kernel = getattr(self.shell, "kernel", None)
         request = kernel.get_parent() if kernel else {}
@@ -120,7 +131,10 @@ class Session:
             view.close()
 
     def after_cell(self, result: Any) -> None:
-        """Record what the cell defined or failed to define, and refresh every card and game."""
+        """Record what the cell defined or failed to define, and refresh every card and game.
+
+        A cell that a magic runs inside another cell is ignored.
+        """
         if not self._depth and result:  # The cell is empty, or it is the one that imported us.
             self.before_cell(result.info)
         self._depth = max(0, self._depth - 1)

@@ -24,7 +24,10 @@ EXAMPLE = Path(__file__).with_name("example")
 
 
 def new(folder: Path) -> str:
-    """Write a small example lesson into a folder, and return what to tell the teacher."""
+    """Write a small example lesson into a folder, and return what to tell the teacher.
+
+    Raises UserError if the folder's name cannot be a lesson's, or the folder is not empty.
+    """
     name = folder.name
     if why := why_not_a_name(name):
         raise UserError(why[0].upper() + why[1:])
@@ -40,7 +43,9 @@ def new(folder: Path) -> str:
 def build(folder: Path, private: bool, code: str, is_exam: bool = False) -> Iterator[str]:
     """Write a lesson's handout and solution, and yield what to tell the teacher.
 
-    Nothing is written unless the grader gives the solution full marks, and the handout none.
+    `code` is the language. A private handout holds no model answers, and an exam is always private.
+    It raises UserError, and writes nothing, if the lesson is invalid, if the grader fails one of
+    the solution's answers, or if the grader passes one of the untouched handout's.
     """
     lesson, private = load_and_validate(folder), private or is_exam
     if not (folder / "lesson.md").is_file():
@@ -97,9 +102,10 @@ def build(folder: Path, private: bool, code: str, is_exam: bool = False) -> Iter
 def _hidden_input_warnings(
     lesson: Lesson, files: dict[str, str], handout: nbformat.NotebookNode
 ) -> Iterator[str]:
-    """Search all the code that a handout holds for hidden inputs, and warn of each.
+    """Yield a warning for each input of a hidden case that is written out in a handout's code.
 
-    One that is a key in the checking code raises UserError, as its result may be there too.
+    Raises UserError if such an input is a dictionary's key in the checking code, as its result
+    may be there too.
     """
     cells = [cell.source for cell in handout.cells if cell.cell_type == "code"]
     parts = {
@@ -125,7 +131,11 @@ def _as_handin(notebook: nbformat.NotebookNode, lesson: str) -> HandIn:
 
 
 def _mistakes(blank: Grade, solved: Grade, folder: Path) -> Iterator[str]:
-    """Yield what the grades of the handout and the solution show to be wrong in lesson.md."""
+    """Yield what the grades of the handout and the solution show to be wrong in lesson.md.
+
+    That is a notebook that could not be graded, a model answer that fails, or an exercise that
+    the untouched handout passes.
+    """
     source = folder / "lesson.md"
     lines = [" ".join(line.split()) for line in source.read_text("utf-8-sig").split("\n")]
     if cause := solved.cause or blank.cause:

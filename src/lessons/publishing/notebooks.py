@@ -116,7 +116,10 @@ class _CellWriter:
         self.directives_seen: list[str] = []
 
     def cells(self, path: Path, **placeholders: str) -> Iterator[NotebookNode]:
-        """Yield a Markdown file's cells. In its code, each `<placeholder>` gets the given text."""
+        """Yield a Markdown file's cells. In its code, each `<placeholder>` gets the given text.
+
+        Raises UserError if the file is not UTF-8, or has a mistake, whose line it names.
+        """
         try:
             text = path.read_text("utf-8-sig")
         except UnicodeError:
@@ -148,7 +151,10 @@ class _CellWriter:
             yield cell
 
     def _embedded(self, picture: re.Match[str]) -> str:
-        """Return a match of `PICTURE` with its file's content in place of the file's name."""
+        """Return a match of `PICTURE` with its file's content in place of the file's name.
+
+        Code and web addresses are returned unchanged. Raises ValueError for a missing picture.
+        """
         name = picture["name"]
         if not name or re.match(r"\w+:|//", name.strip("<")):  # It is code, or already an address.
             return picture[0]
@@ -159,7 +165,11 @@ class _CellWriter:
         return f"{picture['start']}data:{kind};base64,{b64encode(path.read_bytes()).decode()}"
 
     def _directive(self, directive: str, words: list[str]) -> Iterator[NotebookNode]:
-        """Yield the cells that a line such as `@setup` or `@exercise feed` stands for."""
+        """Yield the cells that a line such as `@setup` or `@exercise feed` stands for.
+
+        The line is added to `directives_seen`. Raises ValueError if it is a repeat, names something
+        unknown, or is an exercise or a drill that comes before `@setup`.
+        """
         lesson, name = self._source.lesson, " ".join(words)
         directive = _one_of(["setup", "include", "exercise", "drill"], directive, "directive")
         line = "@setup" if directive == "setup" else f"@{directive} {name}"
@@ -185,7 +195,11 @@ class _CellWriter:
             yield v4.new_code_cell(f'{code}\n\ncheck("{exercise.name}")')
 
     def _imports(self, words: list[str]) -> str:
-        """Return the set-up cell's imports. `words` names the lesson, or things in its rules.py."""
+        """Return the set-up cell's imports. `words` names the lesson, or things in its rules.py.
+
+        For a teacher's own lesson, they begin with a call that unpacks the lesson's packed code.
+        Raises ValueError for a word that names neither.
+        """
         lesson, pack = self._source.lesson, self._source.pack
         from_rules = [word for word in words if word != lesson.name]
         for name in from_rules:
@@ -215,7 +229,11 @@ class _CellWriter:
         return cell
 
     def _code(self, code: str) -> str:
-        """Return a code block as this notebook shows it: translated, and solved or left to do."""
+        """Return a code block as this notebook shows it: translated, and solved or left to do.
+
+        Lines marked for the other notebook are dropped, and `@golf` becomes our golf program.
+        In the handout, the guess in each `predict` call becomes a blank.
+        """
 
         def translated(match: re.Match[str]) -> str:
             if match["comment"]:

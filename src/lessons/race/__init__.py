@@ -19,7 +19,11 @@ __all__ = ["bug_hunt", "play", "tournament"]
 
 @command
 def play(rival: object = "longest_move", seed: object = None) -> None:
-    """Race against the computer. Give it any strategy of yours to play by."""
+    """Show a race against the computer, which plays by the strategy that you give as `rival`.
+
+    Give a function, or "longest_move" or "my_strategy". The same whole-number `seed` always gives
+    the same cards. With no seed, they are random.
+    """
     from lessons.race.view import RacePanel
 
     name = getattr(rival, "__name__", rival)

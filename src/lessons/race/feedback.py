@@ -109,7 +109,10 @@ def explain_move_pawn(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explana
 
 
 def explain_play_race(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:
-    """Name the first turn at which the learner's game and ours part, by their `move_pawn` calls."""
+    """Name the first turn at which the learner's game and ours part, by their `move_pawn` calls.
+
+    If their calls are missing, or do not have four arguments, it gives only general advice.
+    """
     theirs = [args for name, args in failure.seen.helper_calls if name == "move_pawn"]
     ours = _moves_in_our_game(failure.args[0])
     if not theirs or any(len(move) != 4 for move in theirs):
@@ -201,7 +204,7 @@ def diagnose_test(outcomes: Sequence[Outcome]) -> Message | None:
 
 
 def beats_chance(outcome: Outcome) -> bool:
-    """Whether a strategy played only legal moves, and won enough of its tournament."""
+    """Whether a strategy played only legal moves, and won at least TO_WIN tournament games."""
     results = outcome.seen.value
     return all(type(won) is bool for won in results) and sum(results) >= TO_WIN
 
@@ -241,7 +244,10 @@ def diagnose_strategy(outcomes: Sequence[Outcome]) -> Message:
 
 
 def invite_to_do_better(code: str) -> Message | None:
-    """Return an invitation if a right strategy does nothing but call `longest_move`."""
+    """Return an invitation to improve a strategy that only calls `longest_move`, or else None.
+
+    That means code with no other call, no `if` and no `for` or `while` statement.
+    """
     tree = parse(code)
     calls = {function_called(call) for call in nodes_in(tree, ast.Call)}
     if calls == {"longest_move"} and not nodes_in(tree, ast.If, ast.IfExp, ast.For, ast.While):

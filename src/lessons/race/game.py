@@ -118,7 +118,7 @@ class Race:
     """One game of Yellow, the learner, against Red, by the rules as they now stand."""
 
     def __init__(self, lesson: Lesson, seed: int, rival: str | Function) -> None:
-        """The rival is the name of one of STRATEGIES, or any strategy of the learner's."""
+        """Start a game. The rival is a name from STRATEGIES, or any strategy of the learner's."""
         self._lesson, self.rules = lesson, LiveRules(lesson, skip=NOT_IN_A_GAME)
         self.rival, self._seed = rival, seed
         self.restart()
@@ -135,7 +135,10 @@ class Race:
         self.advance(position.pawn)
 
     def play_to_the_end(self) -> None:
-        """Make the longest move for Yellow, turn after turn, until somebody has won."""
+        """Make the longest move for Yellow, turn after turn, until somebody has won.
+
+        It stops early if a rule fails, or after MAX_CHOICES moves.
+        """
         for _turn in range(MAX_CHOICES):
             if not self.ends:
                 return
@@ -144,7 +147,11 @@ class Race:
             self.advance(self.pawns[YELLOW].index(moves[gains.index(max(gains))]))
 
     def advance(self, pawn: int | None = None) -> None:
-        """Move this pawn, if one is given, and play on until Yellow has a choice."""
+        """Move this pawn, if one is given, and play on until Yellow has a choice or somebody wins.
+
+        `turns` then holds the turns just taken, and `ends` holds Yellow's choices. If a rule fails,
+        play stops and the error is kept in `broken`, not raised.
+        """
         self.turns: list[Turn] = []
         self.ends: dict[int, int] = {}  # Where each of Yellow's moves would end.
         self.broken: BrokenRule | None = None
@@ -157,9 +164,10 @@ class Race:
             self.broken = broken
 
     def _offer_or_play(self) -> None:
-        """List Yellow's moves for the card in hand, or else take a turn that needs no choice.
+        """Put Yellow's moves for the card in hand in `ends`, or else take Red's turn, or pass.
 
-        It first draws a card if none is held. It raises BrokenRule if Yellow never gets a move.
+        It first draws a card if none is held. It raises BrokenRule if a rule fails, or if more than
+        MAX_TURNS turns go by with no move for Yellow.
         """
         if len(self.turns) > MAX_TURNS:
             stuck = _("You never get a move. Check your `legal_moves` and your `next_player`.")
@@ -192,7 +200,10 @@ class Race:
         return int(call_handler(strategy, given[:count], self._lesson, need).value)
 
     def _take_turn(self, pawn: int | None) -> None:
-        """Move a pawn, or pass. If a rule fails nothing changes, so the turn can be taken again."""
+        """Move the current player's pawn, or pass for None, and record the turn and any winner.
+
+        If a rule fails, it raises BrokenRule and nothing changes, so the turn can be taken again.
+        """
         player, card, pawns = self.player, self.card, self.pawns
         if pawn is not None:
             step = pawns[player][pawn]
@@ -229,7 +240,11 @@ def tournament(strategy: Function, games: int) -> list[Any]:
 
 
 def play_against_chance(strategy: Function, dice: random.Random, first: int) -> Any:
-    """Play one game of a tournament, and return its item of that list."""
+    """Play one game against a random player, and return whether the strategy won.
+
+    The strategy is player 0, and `first` is the player who begins. An illegal choice ends the game,
+    and the result is then [the moves on offer, the choice].
+    """
     pawns, player = [[START] * 4, [START] * 4], first
     for card in _cards(dice):
         # Shuffled, or `moves[0]` would stick to one pawn, which is a good idea by accident.

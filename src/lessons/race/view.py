@@ -58,7 +58,10 @@ class Pawn:
 
 
 def position_of(square: int | None, step: int, player: int, number: int) -> Point:
-    """Return where a pawn is drawn, as (x, y) in the picture, in which a cell is 30 wide."""
+    """Return where a pawn is drawn, as (x, y) in the picture, in which a cell is 30 wide.
+
+    With no square, the pawn is in Start or at Home, as `step` says, in the corner for its number.
+    """
     if square is not None:
         row, col = locate(square)
         return 30 * col + 15, 30 * row + 15
@@ -145,7 +148,10 @@ class RacePanel(GamePanel):
             self._after(partial(self.race.load, position))
 
     def move(self, number: int) -> None:
-        """Move this yellow pawn, counted from 0, or say why it cannot move."""
+        """Move this yellow pawn, counted from 0, or say why it cannot move.
+
+        It does nothing within DOUBLE_TAP seconds of the last move, or when Yellow has no choice.
+        """
         race, step = self.race, self.race.pawns[YELLOW][number]
         if monotonic() - self._last_move < DOUBLE_TAP:
             return
@@ -211,7 +217,10 @@ def _step_name(step: int) -> object:
 
 
 def _story(turn: Turn) -> Iterator[Message]:
-    """Tell one turn in sentences. They go by what changed, so they are true of any rules."""
+    """Yield sentences that tell one turn: the card, each move or slide, and any bump.
+
+    They come from comparing the pawns before and after, so they are true even of wrong rules.
+    """
     who, rival = {"player": PLAYERS[turn.player], "card": turn.card}, 1 - turn.player
     if turn.before == turn.after:
         yield _("{player} draws {card}, and no pawn moves.", **who)
@@ -227,7 +236,10 @@ def _story(turn: Turn) -> Iterator[Message]:
 
 
 def show_tournament(lesson: Lesson, strategy: object) -> None:
-    """Play a strategy against a random player, and show a chart of its wins."""
+    """Play a strategy in GAMES games against a random player, and show a chart of its wins.
+
+    If the strategy is unwritten, fails or makes an illegal move, the card says so instead.
+    """
     name = getattr(strategy, "__name__", "")
 
     def draw(results: list[Any]) -> Chart:

@@ -43,7 +43,11 @@ def is_same_drawing(outcome: Outcome) -> bool:
 
 
 def compare_boards(expected: str, got: str) -> Figure:
-    """Return a figure of two drawings side by side, with the characters that differ boxed."""
+    """Return a figure of two drawings side by side, with the characters that differ boxed.
+
+    Only the first 24 lines of `got` are shown, cut to 60 characters. Nothing is boxed if the
+    drawings have different numbers of lines.
+    """
     right, yours = lines_of(expected), [line[:60] for line in lines_of(got)[:24]]
     is_boxed = len(yours) == len(right) and yours != right  # Or nearly everything would be.
     pair = {"right": _marked(right, yours if is_boxed else right)}
@@ -54,7 +58,11 @@ def compare_boards(expected: str, got: str) -> Figure:
 
 
 def _marked(lines: Sequence[str], others: Sequence[str]) -> list[list[tuple[str, bool]]]:
-    """Pair each character of a drawing with whether it differs from the other drawing's."""
+    """Pair each character of a drawing with whether it differs from the other drawing's.
+
+    A differing character that cannot be seen, such as a space, is replaced by a visible sign.
+    A line that is one character short gets the sign for nothing at its end.
+    """
     return [
         [
             (mine, False) if mine == theirs else (_visible(mine), True)
@@ -202,7 +210,10 @@ def explain_draw_board(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explan
 
 
 def _what_is_wrong(pieces: Sequence[int], yours: Sequence[str]) -> Message:
-    """Name a star that is missing from the learner's drawing, or one too many."""
+    """Name a star that is missing from the learner's drawing, or one too many.
+
+    If the stars are right, it says that all else must be as on the empty board.
+    """
 
     def is_starred(square: int) -> bool:
         row, col = locate(square)

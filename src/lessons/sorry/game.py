@@ -15,7 +15,11 @@ SEPARATORS = re.compile(r"[\s,;\u200b\ufeff]+")
 
 
 def read_pieces(given: object, first: int = 0) -> list[int]:
-    """Read squares, typed or passed, that are counted from `first`. Return them counted from 0."""
+    """Read squares, typed or passed, that are counted from `first`. Return them counted from 0.
+
+    Raises UserError for anything that is not a square, or if two pieces would share a square,
+    before or after sliding.
+    """
     pieces: list[int] = []
     for word in split_pieces(given):
         pieces.append(_read_square(word, first))

@@ -82,7 +82,11 @@ class BoardPanel(GamePanel):
         self._draw()
 
     def _on_click(self, element: str) -> None:
-        """Lift the piece on the square that was clicked, or put one there if there is none."""
+        """Lift the piece on the square that was clicked, or put one there if there is none.
+
+        A piece that would share a square with another is refused, with a message. A click that is
+        not on a square does nothing.
+        """
         clicked = element.removeprefix(self._id)
         if not clicked.isdecimal():
             return

@@ -17,7 +17,10 @@ __all__ = ["bug_hunt", "key_field", "play", "simulate", "timer"]
 
 @command
 def play(paused: bool = False, interval: float = 0.75) -> None:
-    """Show the live pet. From the first key or click, it ticks every `interval` seconds."""
+    """Show the live pet. From the first key or click, it ticks every `interval` seconds.
+
+    The interval must be from 0.5 to 1. With `paused`, the pet waits for the Resume button instead.
+    """
     from lessons.virtual_pet.view import PetPanel
 
     if not isinstance(interval, int | float) or not 0.5 <= interval <= 1:
@@ -29,7 +32,10 @@ def play(paused: bool = False, interval: float = 0.75) -> None:
 
 @command
 def simulate(caretaker: object = None, ticks: int = LONG_LIFE) -> None:
-    """Chart a whole life with this caretaker, or with no care at all."""
+    """Chart a new pet's life with this caretaker, or with no care at all.
+
+    It ends when the pet dies, or after `ticks` ticks, which must be from 1 to 10,000.
+    """
     from lessons.virtual_pet.view import show_life
 
     if type(ticks) is not int or not 1 <= ticks <= LONG_LIFE:
@@ -50,7 +56,10 @@ def key_field(handler: object = None) -> None:
 
 @command
 def timer(handler: object = None, seconds: float = 0.5) -> None:
-    """Call your function again and again, until you stop it or run its cell again."""
+    """Show a button that starts and stops a timer, which calls your function every `seconds`.
+
+    The seconds must be from 0.1 to 60. An error stops the timer, as does running its cell again.
+    """
     from lessons.jupyter.widgets.handlers import Timer
 
     require_function(handler, "virtual_pet.timer(on_tick)")

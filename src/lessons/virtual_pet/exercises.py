@@ -28,7 +28,10 @@ def _pets(**stats: Iterable[int]) -> list[Pet]:
 
 @cache
 def _pets_from_games() -> list[Pet]:
-    """Return the pets that come up in the games of a careless, a fair and a careful player."""
+    """Return the pets that come up in the games of a careless, a fair and a careful player.
+
+    The games are seeded, so the list is always the same. It holds at most 1,200 pets.
+    """
     met: list[Pet] = []
     for seed, care in enumerate((0.02, 0.1, 0.6)):
         dice, pet = random.Random(seed), new_pet()

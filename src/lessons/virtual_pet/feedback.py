@@ -35,7 +35,10 @@ KEY_RULES = {
 def _explain_stats(
     before: Pet | None, failure: Outcome, situation: Message, why: Message
 ) -> Explanation:
-    """Explain a wrong pet by its first wrong stat, with a table of all six."""
+    """Explain a wrong pet by its first wrong stat, with a table of all six.
+
+    If the answer is not a pet at all, it says why not, in place of `why`, and has no table.
+    """
     got, expected = failure.seen.value, failure.expected
     if not is_pet(got):
         returned = _("Your function returned `{got}`.", got=short_repr(got))
@@ -121,7 +124,11 @@ def _stats_by_label() -> dict[str, str]:
 
 
 def _read_description(text: object) -> list[tuple[str, str]]:
-    """Return the stats that a description names, each with the text of its number, sorted."""
+    """Split a description into sorted pairs of a stat and the text of its number.
+
+    Each part between commas or line breaks gives a pair, even if its label is unknown. Anything but
+    a string gives an empty list.
+    """
     parts = re.split(r"[,\n]", text) if isinstance(text, str) else []
     pairs = [part.strip().partition(": ") for part in parts if part.strip()]
     stats = _stats_by_label()  # In English, each label is its stat's name.
@@ -204,7 +211,11 @@ def how_it_ended(life: Sequence[Pet]) -> Message:
 
 
 def diagnose_caretaker(outcomes: Sequence[Outcome]) -> Message | None:
-    """Say why the pet starved, from the keys that were chosen and the life that they gave."""
+    """Say why a caretaker failed, from the keys that it chose and the life that they gave.
+
+    It looks first for a value that is no key, no key at all, or an unknown key. Otherwise it says
+    why the pet starved: food not eaten, money not spent, or money that ran out.
+    """
     keys = outcomes[0].seen.value or [None]
     if not all(map(is_key, keys)):
         return WHAT_A_CARETAKER_RETURNS

@@ -80,7 +80,7 @@ def why_not_a_pet(value: object) -> Message:
 
 
 def why_nothing_happens(pet: Pet, key: str) -> Message | None:
-    """Say why a key leaves this pet unchanged, or return None if it changes the pet."""
+    """Say why, by the rules, a key leaves this pet unchanged, or return None if it changes it."""
     if key not in ACTIONS:
         return _("`{key}` does nothing. The keys are f, s, p, b and t.", key=key)
     if key == "f" and pet["hunger"] <= 8:
@@ -97,7 +97,11 @@ def why_nothing_happens(pet: Pet, key: str) -> Message | None:
 
 
 def mood(pet: Pet) -> str:
-    """Return the key of MOODS that the picture of this pet should show."""
+    """Return the key of MOODS that the picture of this pet should show.
+
+    It is "ill" below 80 health. Otherwise it is "hungry" or "sleepy" once the higher of those two
+    stats reaches 45, and "content" until then.
+    """
     if pet["health"] < 80:
         return "ill"
     if max(pet["hunger"], pet["sleep"]) < 45:
@@ -137,7 +141,10 @@ def survives(keys: tuple[str | None, ...]) -> bool:
 
 
 def life_of(keys: Sequence[Any]) -> Iterator[Pet]:
-    """Yield a new pet, and then that pet after each of these keys and its tick."""
+    """Yield a new pet, and then that pet after each of these keys and its tick.
+
+    It stops after the pet dies, or at the first item that is not a key.
+    """
     pet = new_pet()
     yield pet
     for key in keys:
@@ -206,12 +213,16 @@ class Game:
             self._set_pet(self.pet)
 
     def wake(self) -> None:
-        """Start time, unless the game was paused on purpose or by a broken rule."""
+        """Start the clock, unless the game is over, or paused on purpose or by a broken rule."""
         if not self._stays_paused and not self.broken:
             self.resume()
 
     def set_visible(self, is_visible: bool) -> None:
-        """Hear from the page whether the learner can see the pet. If not, it waits for them."""
+        """Note whether the page says that the learner can see the pet, and pause the game if not.
+
+        It also saves the pet and its age. If the page then falls silent for SILENCE seconds,
+        the game goes back to that pet.
+        """
         with self._lock:
             self._last_seen = monotonic(), dict(self.pet), self.age
             if not is_visible:
@@ -236,7 +247,7 @@ class Game:
                 self._news, self._stays_paused = why, on_purpose
 
     def step(self) -> None:
-        """Pause the game, and take one tick."""
+        """Pause the game, and take one tick. It does nothing once the game is over."""
         with self._updating():
             if not self.over:
                 self._stop_clock()
@@ -259,7 +270,10 @@ class Game:
                 self._clock.interval = seconds
 
     def reload_rules(self) -> None:
-        """Take up the learner's latest rules. A pet that has not ticked yet is made anew."""
+        """Take up the learner's latest rules. If any has changed, clear any error and redraw.
+
+        If `new_pet` has changed and the pet has not ticked yet, the pet is made anew.
+        """
         with self._lock:
             old_new_pet = self.rules.yours.get("new_pet")
             if not self.rules.reload():
@@ -274,7 +288,10 @@ class Game:
 
     @contextmanager
     def _updating(self) -> Iterator[None]:
-        """Hold the lock round a change, and then redraw. Any failure pauses the game."""
+        """Hold the lock round a change, and then redraw.
+
+        An exception is not passed on. It stops the clock, and is kept in `broken` to be shown.
+        """
         with self._lock:
             try:
                 yield
@@ -344,9 +361,10 @@ class Game:
         self._describe()
 
     def _set_pet(self, pet: Pet) -> None:
-        """Take this as the pet, and end the game if it is dead.
+        """Take this as the pet, end the game if it is dead, and update its description.
 
-        Raises BrokenRule if the learner's `is_alive` calls a healthy pet dead.
+        Raises BrokenRule if the learner's `is_alive` or `describe` fails, or if `is_alive` calls a
+        pet with some health dead.
         """
         self.pet = pet
         if not self._ask("is_alive", pet):
@@ -366,7 +384,10 @@ class Game:
             self.description = self._ask("describe", self.pet)
 
     def _ask(self, rule: str, *args: object) -> Any:
-        """Call a rule and return its result. May raise BrokenRule."""
+        """Call a rule and return its result. Anything that it prints is kept in `printed`.
+
+        Raises BrokenRule if the rule fails, or returns something that the game cannot use.
+        """
         seen = self.rules.call(rule, *args, need=NEEDS.get(rule, Need(is_pet, WHAT_A_PET_IS)))
         self.printed = seen.printed or self.printed
         return seen.value

@@ -135,7 +135,10 @@ NOBODY = _("`{name}` is not written yet, so nobody looks after this pet.")
 
 
 def show_life(lesson: Lesson, caretaker: object, ticks: int) -> None:
-    """Play a whole life with this caretaker, or with none, and show a chart of the stats."""
+    """Play a life of at most `ticks` ticks with this caretaker, or none, and chart the stats.
+
+    If the caretaker fails, or returns something that is no key, the card says so instead.
+    """
     name = getattr(caretaker, "__name__", "")
 
     def draw(keys: list[Any]) -> Chart:
@@ -152,7 +155,10 @@ def show_life(lesson: Lesson, caretaker: object, ticks: int) -> None:
 
 
 def _extremes(numbers: Sequence[int]) -> list[tuple[int, int]]:
-    """Thin a long series to the lowest and highest point, as (index, value), of each column."""
+    """Thin a series for a chart, and return the points that are kept as (index, value), in order.
+
+    It is cut into at most COLUMNS spans, and the lowest and highest point of each are kept.
+    """
     step = len(numbers) // COLUMNS + 1
     points = list(enumerate(numbers))
     spans = (points[start : start + step] for start in range(0, len(points), step))

@@ -102,7 +102,10 @@ class Card:
 
 
 def set_up_page() -> None:
-    """Make Run All go on past a red cell, and let the page notice when its kernel is gone."""
+    """Make Run All go on past a red cell, and let the page notice when its kernel is gone.
+
+    On Binder and on the browser site, it also warns the learner that their work can be lost.
+    """
     if kernel := getattr(session.shell, "kernel", None):
         kernel._abort_queues = lambda *_args, **_options: None
         display.show(render("widgets/gone.html", whole_notebook=True), "")
@@ -136,7 +139,8 @@ def _show_heartbeat() -> None:
 def update_heartbeat(_result: object) -> None:
     """After any cell, tell the page which cards are outdated, and what each function's cell held.
 
-    It goes through a widget, because a reloaded page hears from nothing else.
+    It goes through the hidden widget of `_heartbeat`, because a reloaded page hears from nothing
+    else. Until that widget has been made, this does nothing.
     """
     if _heartbeat.cache_info().currsize:
         outdated = [card.number for card in _open_cards() if card.warning]
@@ -161,7 +165,7 @@ def render_result(result: Result) -> str:
 
 
 def show_result(result: Result, exercise: Exercise, lesson: Lesson) -> None:
-    """Show the card for `check`."""
+    """Show the card for `check`. After a pass, it offers the model code, if the lesson has it."""
     has_passed = result.status is Status.PASS
     Card(
         "widgets/card.html",
@@ -191,7 +195,11 @@ def show_note(message: Message, tone: str) -> None:
 
 
 def show_progress(lesson: Lesson, needs_a_name: bool) -> None:
-    """Show the card for `progress`: each exercise's status, and what else needs a look."""
+    """Check every exercise of a lesson, and show a card with the score and each one's status.
+
+    The card also lists the first ten red cells, and reminders, such as that the student's name is
+    missing if `needs_a_name`. In an exam it shows no score.
+    """
     namespace = session.namespace()
     results = [check_answer(each, namespace, lesson, explain=False) for each in lesson.exercises]
     passed = {result.exercise for result in results if result.status is Status.PASS}
@@ -238,9 +246,10 @@ def _describe_red_cell(cell: CellRun) -> Message:
 
 
 def show_replay(function: Any, values: Sequence[object], exercises: Container[str]) -> None:
-    """Show the card for `watch`. It steps into the learner's helpers, but not into exercises.
+    """Call a function on copies of the values, and show a card that replays it line by line.
 
-    Raises UserError unless the function was made by a `def` in the notebook.
+    It steps into the learner's helpers, but not into exercises. `replay.LIMITS` cuts a long call
+    short. Raises UserError unless the function was made by a `def` in the notebook.
     """
     dependencies = Dependencies(session.namespace(), function)
     if source_of(function) is None or function not in dependencies.definitions:
@@ -262,7 +271,11 @@ def show_replay(function: Any, values: Sequence[object], exercises: Container[st
 
 
 def explain_cell(result: Any) -> None:
-    """After any cell, show a card that explains its error, under Python's own message."""
+    """After any cell, show a card that explains its error, under Python's own message.
+
+    It shows nothing in an exam, or if the cause is unknown. A cell with no error gets a card only
+    if a command such as `check` is indented into the function with which the cell ends.
+    """
     if not result or catalogue.is_exam():
         return
     error = result.error_before_exec or result.error_in_exec

@@ -45,6 +45,7 @@ class Clock(Thread):
         """Yield how long to wait before each tick, and make that tick when the wait is over.
 
         It waits for deadlines, so the time that one tick takes does not delay the next.
+        Ticks that were missed during a stall are skipped.
         """
         deadline = self._now() + self.interval
         while True:

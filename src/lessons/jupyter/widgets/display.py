@@ -39,7 +39,11 @@ def intercept_commands(interceptor: Callable[[str], None]) -> None:
 
 
 def command(function: Callable[Arguments, None]) -> Callable[Arguments, None]:
-    """Decorate a function that learners call, so that bad input gets a card and no traceback."""
+    """Decorate a function that learners call, so that bad input gets a card and no traceback.
+
+    Wrong arguments and any UserError are shown on the card. The function is not called at all from
+    inside an answer that is being tested, or after `intercept_commands`.
+    """
 
     @wraps(function)
     def guarded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:

@@ -19,7 +19,7 @@ _ranks = count(1)  # templates/dock.js puts the game with the highest beside the
 
 
 class ExerciseRow(NamedTuple):
-    """An item of a game's list of exercises."""
+    """One line of the list under a game: an exercise's name, its status, and its functions."""
 
     name: str
     status: Status
@@ -57,19 +57,22 @@ class GamePanel(Panel):
         )
 
     def reload_rules(self) -> None:
-        """Redraw the game if one of the learner's rules has changed."""
+        """Redraw the game if a rule of the learner's has changed. Each subclass supplies this."""
         raise NotImplementedError
 
     def can_load(self, exercise: Exercise, case: Case) -> bool:
-        """Whether the game has a way to show this case of an exercise."""
+        """Whether the game can show this case of an exercise. True, unless a subclass says not."""
         return True
 
     def load(self, exercise: Exercise, case: Case) -> None:
-        """Set the game up as this case of an exercise describes."""
+        """Set the game up as this case of an exercise describes. Each subclass supplies this."""
         raise NotImplementedError
 
     def offer(self, exercise: Exercise, case: Case) -> None:
-        """Show a button under the running cell that loads a failing case into the game."""
+        """Show a button under the running cell that loads a failing case into the game.
+
+        It shows nothing if `can_load` refuses the case.
+        """
 
         def load() -> None:
             # This game's cell may have been run again since.

@@ -34,7 +34,8 @@ NOT_YET = _("Golf: this program is not right yet, so its bytes are not counted."
 def play(lesson: Lesson, program: str) -> None:
     """Test a program against the lesson's golf challenge, and show its failure or its bytes.
 
-    Raises UserError if the program uses this package or the notebook.
+    An empty program gets only an invitation to write one. Raises UserError if the program uses this
+    package or the notebook.
     """
     assert lesson.golf
     if not re.sub(r"#.*", "", program).strip():
@@ -64,7 +65,10 @@ def _size(program: str) -> int:
 
 
 def _with_golf_advice(result: Result) -> Result:
-    """If the program failed for want of one of the notebook's names, say that it cannot see it."""
+    """Return the result, with a new diagnosis if the program lacked a name that the notebook has.
+
+    That diagnosis replaces all others, and says that a golf program cannot see the notebook.
+    """
     name = "".join(re.findall(r"^name '(\w+)", result.problem.text)) if result.problem else ""
     if name not in session.variables:
         return result
@@ -103,7 +107,11 @@ def _check_function(exercise: Exercise, lesson: Lesson, code: CodeType) -> Resul
 
 
 def _check_whole_program(exercise: Exercise, lesson: Lesson, code: CodeType) -> Result:
-    """Check a program that reads a list and prints. It may read `[0, 20]` or `0 20`."""
+    """Check a program that reads a list as its input, and prints its answer.
+
+    It is given each list as `[0, 20]`, and if that fails, as `0 20`. Either may pass. If neither
+    does, the first result is returned, unless only the first ended in an error.
+    """
 
     def check_with(as_typed: Callable[[list[int]], str]) -> Result:
         def program(numbers: list[int]) -> None:
@@ -129,7 +137,10 @@ def _execute(code: CodeType, variables: dict[str, Any]) -> None:
 
 
 def _fresh_variables(typed: str | None = None) -> dict[str, Any]:
-    """Return globals for a program that cannot import this package, and that reads `typed`."""
+    """Return globals for a program that cannot import this package, and that reads `typed`.
+
+    If `typed` is given, this also makes it the standard input of the current run.
+    """
 
     def guarded_import(name: str, *args: Any, **kwargs: Any) -> Any:
         if re.match(OFF_LIMITS, name):

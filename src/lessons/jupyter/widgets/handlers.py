@@ -50,7 +50,10 @@ class KeyField(_HandlerPanel):
 
 
 class Timer(_HandlerPanel):
-    """A button that starts and stops the calling of a handler at regular intervals."""
+    """A button that starts and stops the calling of a handler at regular intervals.
+
+    It also stops when the handler fails, or the panel leaves the page.
+    """
 
     def __init__(self, handler: object, lesson: Lesson, seconds: float) -> None:
         self._seconds = seconds

@@ -42,7 +42,7 @@ class BrokenRule(Exception):
 
     @classmethod
     def from_result(cls, result: Result) -> "BrokenRule":
-        """Give the reason in the words of the rule's own failing check."""
+        """Make a BrokenRule whose reason is taken from the result of the rule's failing check."""
         headline = _("Your `{name}` is not right yet.", name=result.exercise)
         story = result.story if result.problem or not result.diagnoses else []
         return cls([headline, *story, *result.diagnoses], result.locations)
@@ -54,7 +54,7 @@ def unusable_value(name: str, value: object, needed: Message) -> list[Message]:
 
 
 def outdated_rule(dependencies: Dependencies) -> BrokenRule | None:
-    """Return a reason to stop if a cell has an error, and Python has its older function."""
+    """Return a BrokenRule if the code uses an old function whose cell has since failed, or None."""
     for name in dependencies.broken:
         if is_started(session.variables.get(name)):
             return BrokenRule([BROKEN_CELL.about(name=name)])
@@ -74,10 +74,11 @@ def call_or_blame(
     lesson: Lesson,
     need: Need | None = None,
 ) -> Observation:
-    """Make a call of the learner's code. If it fails, raise BrokenRule for the function at fault.
+    """Call the learner's code and return what it did, or raise BrokenRule for the faulty function.
 
-    `call(names)` makes it with the models in place of those exercises, and `roots` is the code
-    that it runs. As in a check, a wrong helper is at fault only if the call works without it.
+    It fails by an error, or by a value that does not meet `need`. `call(names)` makes the call with
+    the models in place of those exercises, and may be repeated. `roots` is the code that it runs.
+    A wrong helper is at fault only if the call works with the model in its place.
     """
 
     def works(seen: Observation) -> bool:
@@ -124,10 +125,11 @@ def _own_error(
 def call_handler(
     handler: Function, args: tuple[object, ...], lesson: Lesson, need: Need | None = None
 ) -> Observation:
-    """Call a function that the learner handed to a timer or a game. May raise BrokenRule.
+    """Call a function that the learner handed to a timer or a game, and return what it did.
 
-    After a failure, the lists and dicts that it uses are put back as they were. So a `tick` that
-    returns None does not leave None in place of the pet.
+    Raises BrokenRule after an error, or if the value does not meet `need`. After an error, the
+    lists and dicts that it uses are put back as they were. So a `tick` that returns None does not
+    leave None in place of the pet.
     """
     dependencies = Dependencies(session.namespace(), handler)
     saved = [(container, container.copy()) for container in dependencies.containers]
@@ -149,7 +151,10 @@ def call_handler(
 
 
 def _what_else_stops(handler: Dependencies, lesson: Lesson) -> list[Message]:
-    """Say if a handler uses an exercise that is not written, or a dict in which None is left."""
+    """Return messages about other things that may have made a handler fail.
+
+    They name the first unwritten exercise that it uses, and each dict of its that holds a None.
+    """
     variables = session.variables
     unwritten = [n for n in lesson.names if handler.uses(n) and not is_started(variables.get(n))]
     story = [HELPER_NOT_WRITTEN.about(name=name) for name in unwritten[:1]]
@@ -190,7 +195,11 @@ class LiveRules:
         return before != self._dependencies or before.deleted != self._dependencies.deleted
 
     def call(self, name: str, *args: Any, need: Need) -> Observation:
-        """Call a rule. Raises BrokenRule if it fails, or returns what the game cannot use."""
+        """Call a rule, and return an Observation of what it returned and printed.
+
+        Raises BrokenRule if the learner's code fails, misses `need`, or comes from a cell now red.
+        A rule that ran for too long raises again, without being run, until the code changes.
+        """
         exercise = self._exercises[name]
         used = [model.__name__ for model in exercise.models]
         has_red_cell = self._dependencies.broken
@@ -246,9 +255,10 @@ def show_chart(
     length: int,
     draw: Callable[[Any], Chart],
 ) -> None:
-    """Let a function play an exercise's whole trial at once, and show a card that charts it.
+    """Run an exercise's trial on a function, and show a card that charts the result.
 
-    `draw` is given what the trial returns. It may raise BrokenRule.
+    The trial plays `length` ticks or games. `draw` turns its result into sentences and chart data.
+    If the function cannot play, or `draw` raises BrokenRule, the card gives the reason instead.
     """
     name = getattr(function, "__name__", "")
     names = [name] if session.variables.get(name) is function else []

@@ -37,7 +37,10 @@ class Panel:
         self.cell = session.cell
 
     def show(self, is_a_game: bool = True) -> None:
-        """Show the panel. A game also gets a notice that appears once its kernel is gone."""
+        """Show the panel. A game also gets a notice that appears once its kernel is gone.
+
+        If cells have no ids, it first closes every open panel of the same class.
+        """
         if self.cell is None:  # Without cell ids, assume that it replaces one of its own kind.
             for other in open_panels():
                 if type(other) is type(self):
@@ -61,7 +64,7 @@ class Panel:
         self.root.observe(on_views, "_view_count")
 
     def refresh(self) -> None:
-        """Take up any change to the learner's code. The session calls this after each cell."""
+        """Do nothing. The session calls this after each cell, so subclasses can use new code."""
 
     def close(self) -> None:
         session.views.remove(self)

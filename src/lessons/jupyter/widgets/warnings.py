@@ -11,7 +11,7 @@ from lessons.language import Message, _
 
 
 def deletion_warning(dependencies: Dependencies) -> Message | None:
-    """Warn if some code uses a function whose `def` is no longer in the notebook."""
+    """Return a warning if the code uses a function whose `def` has left the notebook, or None."""
     if not dependencies.deleted:
         return None
     return _(
@@ -22,7 +22,10 @@ def deletion_warning(dependencies: Dependencies) -> Message | None:
 
 
 def duplicate_warning(exercise: Exercise, lesson: Lesson) -> Message | None:
-    """Warn if several cells define an exercise's function, and only some of them are right."""
+    """Return a warning if several cells define an exercise's function, and only some are right.
+
+    It runs the tests on each copy to find out. Otherwise, and for any drill, it returns None.
+    """
     name = exercise.name
     copies = session.definitions_of(name)
     if len(copies) < 2 or name not in lesson.names:
