@@ -41,8 +41,9 @@ def find_answer(
 ) -> "Answer":
     """Return the learner's answer to an exercise.
 
-    It is the same object, and so is not run again, until it or anything that it uses changes.
-    One that could depend on chance is also run again after any cell, unless we assume it does not.
+    The last three are cached, so an answer is not run again until it, or anything that it uses,
+    changes. One that is not started, or that could depend on chance, is also renewed after any cell
+    has run. `assume_deterministic` rules chance out.
     """
     answer, latest = Answer(exercise, namespace, lesson), _latest_answers.get(exercise, [])
     for earlier in latest:
@@ -95,7 +96,12 @@ class Answer:
         return name != self.exercise.name and (name in self.lesson.names or is_given)
 
     def is_same_as(self, other: "Answer", assume_deterministic: bool = False) -> bool:
-        """Whether checking the other answer is sure to give the same result as this one."""
+        """Whether checking the other answer is sure to give the same result as this one.
+
+        The lesson, the cell's text and all that the code uses must be unchanged. If the answer is
+        not started, or could depend on chance, no cell may have run in between either.
+        `assume_deterministic` rules chance out.
+        """
         mine, theirs = (
             (each.lesson, each.dependencies, each.dependencies.deleted, cell_of(each.function))
             for each in (self, other)
@@ -109,14 +115,14 @@ class Answer:
 
     @property
     def earlier_exercises(self) -> list[Exercise]:
-        """The exercises that come before this one in its lesson. A drill has none."""
+        """The code exercises that come before this one in its lesson. A drill has none."""
         names = self.lesson.names
         position = names.index(self.exercise.name) if self.exercise.name in names else 0
         return [each for each in self.lesson.exercises[:position] if each.kind == "code"]
 
     @contextmanager
     def contained(self) -> Iterator[None]:
-        """Run a block among the lesson's files, and then undo its assignments to globals."""
+        """Run a block among copies of the lesson's files, then undo its assignments to globals."""
         is_copied = self.dependencies.is_copyable  # Then it cannot reach the learner's variables.
         with (
             bindings_restored({} if is_copied else self.namespace.variables),
@@ -127,7 +133,11 @@ class Answer:
     def copies(
         self, replacements: Mapping[str, object], dependencies: Dependencies | None = None
     ) -> dict[str, Any]:
-        """Copy the answer, with its helpers and all that its snippets use. Return them by name."""
+        """Copy the answer, with its helpers and all that its snippets use. Return them by name.
+
+        `replacements` gives other values for some global names. Code that cannot be copied
+        faithfully shares the learner's data, and with no replacements it is returned uncopied.
+        """
         dependencies, variables = dependencies or self.dependencies, self.namespace.variables
         originals = {each.__name__: each for each in reversed(dependencies.definitions)}
         originals |= {name: variables[name] for name in self.names if name in variables}
@@ -148,7 +158,11 @@ class Answer:
 
     @cached_property
     def attempt(self) -> Attempt:
-        """What the answer did on every case, or why it could not be run."""
+        """What the answer did on every case, or why it could not be run.
+
+        The first use runs the learner's code. If that fails and uses a wrong earlier exercise, it
+        is run again with the model in that helper's place, unless the lesson is private.
+        """
         name, broken = self.exercise.name, self.dependencies.broken
         if self.exercise.kind != "code":
             is_there = name in self.namespace.variables
@@ -223,7 +237,10 @@ class Answer:
         return not any(outcome.fault for outcome in outcomes_of(self.exercise, observations))
 
     def _sources(self) -> list[Source]:
-        """Return the text of the answer, and of the functions that it uses that are no exercise."""
+        """Return the text of the answer, and of the functions that it uses that are no exercise.
+
+        The list is empty if the text of the answer itself is unknown.
+        """
         if not source_of(self.function):
             return []
         helpers = [
@@ -252,7 +269,10 @@ class Answer:
         return ""
 
     def _exercise_in_its_place(self) -> str:
-        """Return the name of another exercise whose `def` stands where this one's should, or ""."""
+        """Return the name of another exercise whose `def` stands where this one's should, or "".
+
+        If this exercise is undefined, any other that has two `def`s counts too.
+        """
         others = [name for name in self.lesson.names if name != self.exercise.name]
         for name in others:
             if intended_exercise(self.namespace.variables.get(name), self.lesson) is self.exercise:

@@ -44,7 +44,10 @@ def _is_learners(value: object) -> bool:
 
 
 def _reachable(answer: object) -> Iterator[object]:
-    """Yield the answer and all that it names or holds, without looking inside any library."""
+    """Yield the answer and all that it names or holds, without looking inside any library.
+
+    It stops after MAX_VALUES values.
+    """
     values, seen = [answer], {id(answer)}
     for value in values:
         yield value

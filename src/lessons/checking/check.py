@@ -17,9 +17,10 @@ from lessons.checking.running.runner import Guard
 def check_answer(
     exercise: Exercise, namespace: Namespace, lesson: Lesson, explain: bool = True
 ) -> Result:
-    """Check the learner's answer to an exercise of a lesson.
+    """Check the learner's answer to an exercise of a lesson, and return the Result for its card.
 
-    Without `explain`, a failure gets only its status, which is much quicker.
+    Without `explain`, a failing case is not described, which is much quicker. In an exam, no replay
+    or repair is looked for. The run is cached, as `find_answer` describes.
     """
     answer = find_answer(exercise, namespace, lesson)
     attempt = gather_evidence(answer) if explain and not lesson.is_exam else answer.attempt
@@ -27,7 +28,7 @@ def check_answer(
 
 
 def status_of(exercise: Exercise, namespace: Namespace, lesson: Lesson) -> Status:
-    """Return an answer's status. It is run only if its code has changed since it last was."""
+    """Return an answer's status. The answer is run again only if it, or what it uses, changes."""
     return _status(find_answer(exercise, namespace, lesson, assume_deterministic=True))
 
 

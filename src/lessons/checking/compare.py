@@ -67,7 +67,11 @@ def run_authors_code(
     timeout: float | None = None,
     seed: int = 0,
 ) -> list[Observation]:
-    """Run a model answer, or a variant of one, on some cases. By default it gets no timeout."""
+    """Run a model answer, or a variant of one, on some cases. By default it gets no timeout.
+
+    It runs among copies of the lesson's files, with `random` seeded. The result has an observation
+    for each case, up to the first that had to be stopped.
+    """
     with among_copies_of(exercise.files):
         return run(
             function,
@@ -90,7 +94,11 @@ def outcomes_of(exercise: Exercise, observations: Iterable[Observation]) -> list
 def outcome_of(
     exercise: Exercise, case: Case | Snippet, seen: Observation, model: Observation
 ) -> Outcome:
-    """Compare what an answer did on one case with what the model did, and fill in any fault."""
+    """Compare what an answer did on one case with what the model did, and return the Outcome.
+
+    Its `fault` is "" or the first of these that applies: "problem" (an unwanted error or stop),
+    "error" (a due error was not raised), "result", "printed" or "arguments".
+    """
     outcome, key = Outcome(case, model.value, seen, model), answer_key(exercise)
     must_raise = model.problem.kind if model.problem and model.problem.is_raised else None
     if seen.problem and must_raise not in (seen.problem.kind, *seen.problem.base_kinds):
@@ -108,7 +116,10 @@ def outcome_of(
 
 
 def printed_lines(seen: Observation) -> list[str]:
-    """Return the lines that a function printed, without trailing spaces or final blank lines."""
+    """Return the lines that a function printed, without trailing spaces or final blank lines.
+
+    Only the first MAX_PRINTED characters count.
+    """
     return [line.rstrip() for line in seen.printed[:MAX_PRINTED].rstrip().split("\n")]
 
 

@@ -20,12 +20,18 @@ def mend(model: Function, cases: Iterable[Case], right: str, wrong: str) -> Exer
 
 
 def gap(model: Function, cases: Iterable[Case], left_out: str) -> Exercise:
-    """Make a drill that begins from the model, with a blank in place of some of its text."""
+    """Make a drill that begins from the model, with a blank in place of some of its text.
+
+    Raises ValueError unless `left_out` is in the model's body exactly once.
+    """
     return mend(model, cases, left_out, BLANK)
 
 
 def shuffle(model: Function, cases: Iterable[Case], *order: int) -> Exercise:
-    """Make a drill that begins from the model's lines in this order. They are counted from 1."""
+    """Make a drill that begins from the model's lines in this order. They are counted from 1.
+
+    Raises ValueError unless the order has each line of the model's body exactly once.
+    """
     lines = text_of(model).body.split("\n")
     if sorted(order) != list(range(1, len(lines) + 1)):
         raise ValueError(f"the order must have each number from 1 to {len(lines)} once")
@@ -33,7 +39,10 @@ def shuffle(model: Function, cases: Iterable[Case], *order: int) -> Exercise:
 
 
 def kind_of_drill(drill: Exercise) -> str:
-    """Return "order", "gap" or "mend", by how the drill's starter differs from its model."""
+    """Return "order", "gap" or "mend", by how the drill's starter differs from its model.
+
+    "order" has the same lines, "gap" has a blank, and "mend" is any other.
+    """
     if sorted(drill.start.split("\n")) == sorted(text_of(drill.model).body.split("\n")):
         return "order"
     has_gap = BLANK in drill.start or "..." in drill.start or not drill.start

@@ -34,7 +34,7 @@ class Outcome:
 
     @property
     def wrong_keys(self) -> list[Any]:
-        """The keys whose values differ, if both results are dictionaries."""
+        """The expected keys whose values differ, or an empty list unless both results are dicts."""
         got, expected = self.seen.value, self.expected
         if type(got) is not dict or type(expected) is not dict:
             return []
@@ -187,7 +187,10 @@ def Written(name: str, hints: Sequence[Message | str] = (), points: float = 1) -
 
 
 def is_same_value(theirs: Any, ours: Any) -> bool:
-    """Compare a Value's answer with the key. 7.0 is as good as 7, and " B" as the letter "b"."""
+    """Whether a Value's answer is the right one. 7.0 is as good as 7, and " B" as "b".
+
+    Capitals and outer spaces are ignored only if the right answer is one character.
+    """
     if type(theirs) is type(ours) is str and len(ours) == 1:
         return theirs.strip().casefold() == ours.casefold()
     return values_match(theirs, ours) or (
@@ -196,7 +199,7 @@ def is_same_value(theirs: Any, ours: Any) -> bool:
 
 
 def total_of(points: Iterable[float]) -> float:
-    """Add up some points. A whole total is an int, so that it is written without a dot."""
+    """Add up some points, to six decimal places. A whole total is an int, so it shows no dot."""
     total = round(sum(points), 6)
     return int(total) if total == int(total) else total
 

@@ -31,7 +31,12 @@ HELPER_REPLACED = _(
 
 
 def judge(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: bool = True) -> Result:
-    """Decide whether an attempt is right. With `explain`, also find what to say if it is not."""
+    """Decide whether an attempt is right. With `explain`, also find what to say if it is not.
+
+    An answer that uses a banned name or runs a model answer is wrong, and is always told why. In an
+    exam, any other result has no diagnoses, marked lines or tips, and a pass is labelled "Passes
+    the examples".
+    """
     name = exercise.name
     if attempt.banned:
         return Result(name, Status.WRONG, diagnoses=[BANNED.about(name=attempt.banned)])
@@ -81,7 +86,10 @@ def _judge_code(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: b
 
 
 def _judge_variable(exercise: Exercise, attempt: Attempt) -> Result:
-    """Judge the answer to a Value or a Written. The result never gives the right one away."""
+    """Judge the answer to a Value or a Written. The result never gives the right one away.
+
+    A Written, or a Value whose right answer is not known here, gets the status TO_MARK.
+    """
     [outcome] = outcomes_of(exercise, attempt.observations)
     story = [_("Your answer is `{got}`.", got=short_repr(outcome.seen.value))]
     if exercise.kind == "written":
@@ -100,7 +108,10 @@ def _judge_variable(exercise: Exercise, attempt: Attempt) -> Result:
 
 
 def _stopped(name: str, attempt: Attempt, problem: Problem) -> Result:
-    """Judge an answer that never ran, because its cell or its process stopped first."""
+    """Return the ERROR result for an answer whose cell or process stopped before the check ended.
+
+    It says what happened, and gives the likely cause if that is one we know.
+    """
     story = exceptions.what_happened(problem)
     if attempt.broken_cell and problem.stack:
         story.insert(0, BROKEN_CELL.about(name=attempt.broken_cell))
@@ -156,7 +167,10 @@ def _not_callable(exercise: Exercise, attempt: Attempt) -> Result:
 
 
 def _explained(result: Result, failure: Failure) -> Result:
-    """Fill in a failing result: the case, what happened, and the diagnosis."""
+    """Return a failing result with the case, what happened, and the diagnosis filled in.
+
+    In an exam there is no diagnosis, and the line on which an error happened is not named.
+    """
     outcome, attempt, problem = failure.outcome, failure.attempt, failure.problem
     explanation = failure.explanation
     is_exam, is_snippet = failure.lesson.is_exam, isinstance(outcome.args, Snippet)
@@ -190,7 +204,7 @@ def _explained(result: Result, failure: Failure) -> Result:
 
 
 def _what_was_tried(failure: Failure) -> list[Message]:
-    """Describe the failing case. A snippet needs no words, because the card shows its lines."""
+    """Return a sentence on which case failed. A snippet gets none: the card shows its lines."""
     case = failure.outcome.args
     if isinstance(case, Snippet):
         return []
@@ -200,7 +214,11 @@ def _what_was_tried(failure: Failure) -> list[Message]:
 
 
 def _what_should_have_happened(outcome: Outcome, problem: Problem) -> list[Message]:
-    """Say which line of a snippet met an error, and whether another error or none was due."""
+    """Return sentences that say where a snippet stopped, and which error, if any, was due.
+
+    The line is named only if the snippet has several. That no error was due is said only if the
+    error came from a `raise`.
+    """
     story = []
     if problem.snippet_line and len(lines := outcome.args.code.split("\n")) > 1:
         story.append(

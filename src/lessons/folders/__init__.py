@@ -25,13 +25,18 @@ BINARY = "base64:"  # In a packed lesson, this begins the path of a file that is
 
 
 def is_free(name: str) -> bool:
-    """Whether a teacher's lesson may have this name, which it does if `lessons.NAME` is unused."""
+    """Whether a teacher's lesson may have this name: an identifier that `lessons` does not use."""
     taken = {path.stem for path in PACKAGE.iterdir()} | {*sys.modules["lessons"].__all__}
     return name.isidentifier() and name not in taken
 
 
 def load_folder(folder: Path) -> Lesson:
-    """Import a lesson folder afresh, as the module `lessons.NAME`, and return its LESSON."""
+    """Import a lesson folder afresh, as the module `lessons.NAME`, and return its LESSON.
+
+    If that name is not free, the module is `lessons._own`. This also registers the folder's
+    templates, and tells each exercise where the data files are. Any error in the lesson's code is
+    passed on.
+    """
     name = f"lessons.{folder.name if is_free(folder.name) else '_own'}"
     for loaded in list(sys.modules):
         if loaded == name or loaded.startswith(f"{name}."):
@@ -80,7 +85,10 @@ def files_in(packed: str) -> dict[str, str]:
 
 
 def written_out(name: str, packed: str) -> Path:
-    """Write a packed lesson to a temporary folder of that name, and return the folder."""
+    """Write a packed lesson to a temporary folder of that name, and return the folder.
+
+    The folder is deleted when Python exits.
+    """
     folder = Path(tempfile.mkdtemp(prefix="lesson-"), name)
     atexit.register(shutil.rmtree, folder.parent, ignore_errors=True)
     for file, text in files_in(packed).items():
@@ -91,7 +99,11 @@ def written_out(name: str, packed: str) -> Path:
 
 
 def unpack(name: str, packed: str) -> None:
-    """Load the lesson that a handout's set-up cell carries, and make it this notebook's."""
+    """Load the lesson that a handout's set-up cell carries, and make it this notebook's.
+
+    Its data files are written to the current folder, but never over an existing file. If the packed
+    text is damaged, the learner is told so and nothing is loaded.
+    """
     try:
         folder = written_out(name, packed)
         catalogue.unpacked[name] = load_folder(folder)
@@ -103,7 +115,10 @@ def unpack(name: str, packed: str) -> None:
 
 
 def _put_beside_the_notebook(file: str, content: bytes) -> None:
-    """Write one of a lesson's data files into the current folder, but never over another."""
+    """Write one of a lesson's data files into the current folder, but never over another.
+
+    The learner is told if a different file has that name, or if the file cannot be written.
+    """
     path = Path(file)
     try:
         if not path.exists():

@@ -38,7 +38,8 @@ def public_files(
     """Return the two Python files and the data files of a lesson's private edition, by name.
 
     `given` names what the notebook imports from rules.py. Only the grader asks for the hidden
-    inputs too, and it never gets their results. `with_values` adds the answer of each Value.
+    inputs too, and it never gets their results. `with_values` adds the answer of each Value. Raises
+    UserError if students would need something that is secret or cannot be written as code.
     """
     lesson = load_folder(folder)  # Afresh: a model that has run may have left results in a cache.
     everything = [*lesson.exercises, *lesson.drills]
@@ -107,14 +108,18 @@ def _literals(nodes: Iterable[ast.expr]) -> set[str]:
 
 
 def _fingerprint(value: object) -> str:
-    """Return a value as text in which a list and a tuple look alike, as a key must be a tuple."""
+    """Return a value's repr, but with tuples written as lists, so that the two compare equal."""
     if type(value) is list or type(value) is tuple:
         return f"[{', '.join(map(_fingerprint, value))}]"
     return repr(value)
 
 
 def _declaration_of(exercise: Exercise, module: "_Module", hidden_inputs: bool) -> str:
-    """Return the line of Python that declares an exercise, and add what it needs to the module."""
+    """Return the line of Python that declares an exercise, and add what it needs to the module.
+
+    The line holds the model's results on the public cases. With `hidden_inputs`, it also holds the
+    hidden cases, but not their results.
+    """
     cases = (with_hidden_cases(exercise) if hidden_inputs else exercise).cases
     options = {
         "hints": repr(list(map(str, exercise.hints))),
@@ -134,7 +139,10 @@ def _as_recorded(seen: Observation) -> tuple[object, ...]:
 
 
 def _declaration_of_variable(exercise: Exercise, module: "_Module", with_value: bool) -> str:
-    """Return the line of Python that declares a Value or a Written, with its answer or without."""
+    """Return the line of Python that declares a Value or a Written, with its answer or without.
+
+    With the answer, any `compare` of the author's is added to the module too.
+    """
     name, hints = exercise.name, list(map(str, exercise.hints))
     answer = exercise.recorded[0][0] if with_value else ...
     options = f"kind={exercise.kind!r}, points={exercise.points}"
@@ -159,9 +167,10 @@ class _Module:
         return "\n".join(self.lines) + "\n"
 
     def define(self, name: str, value: Any, user: Any) -> str:
-        """Add the code that binds a name to a value, and return the name.
+        """Add the code that binds a name to a value, with all that the value uses. Return the name.
 
-        Raises UserError, at the function that uses it, if the value is secret or cannot be written.
+        Raises UserError, at the line of `user`, if the value is a model answer, holds a hidden case
+        or cannot be written as code, or if the name already has another value.
         """
         if name in self._defined and self._defined[name] is value:
             return name
@@ -211,6 +220,7 @@ def _tree_of(function: Any) -> ast.FunctionDef | ast.Lambda:
     """Find a function's syntax tree in its file.
 
     Two lambdas may share a line, so this goes by the position of the code's last instruction.
+    Raises UserError if the function is not found there.
     """
     code = function.__code__
     positions = [(line, col or 0) for line, _last, col, end in code.co_positions() if line and end]

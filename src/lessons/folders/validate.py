@@ -48,7 +48,11 @@ pickle.dump([answer_key(with_hidden_cases(each)).observations for each in lesson
 
 
 def load_and_validate(folder: Path) -> Lesson:
-    """Return the lesson in a folder, or raise UserError with the first mistake in it."""
+    """Return the lesson in a folder, or raise UserError with the first mistake in it.
+
+    Validating runs the model answers several times. One of the course's own lessons is loaded
+    without being validated.
+    """
     folder = folder.resolve()
     if folder in map(catalogue.folder_of, catalogue.CHECKABLE):
         return catalogue.load(folder.name)
@@ -70,7 +74,10 @@ def load_and_validate(folder: Path) -> Lesson:
 
 
 def weak_cases(lesson: Lesson) -> Iterator[str]:
-    """Yield a warning for each function whose cases an answer that does nothing would pass."""
+    """Yield a warning for each function whose cases, with the hidden ones, a trivial answer passes.
+
+    A trivial answer returns one of its arguments unchanged, or the same value every time.
+    """
     for exercise in map(with_hidden_cases, lesson.exercises):
         if exercise.kind != "code" or inspect.isclass(exercise.model):
             continue
@@ -105,7 +112,10 @@ def why_not_a_name(name: str) -> str:
 
 
 def _describe_error(error: BaseException, declaration: Path) -> str:
-    """Describe an exception from loading a lesson, at the last of the author's lines that ran."""
+    """Describe an exception from loading a lesson, at the last of the author's lines that ran.
+
+    If none of them ran, the message says that `__init__.py` must set LESSON.
+    """
     if isinstance(error, SyntaxError) and error.filename != snippet.FILENAME:
         return f"{error.filename}, line {error.lineno}: {type(error).__name__}: {error.msg}"
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
@@ -214,7 +224,11 @@ def _mistakes_in_declaration(exercise: Exercise) -> Iterator[str]:
 
 
 def _mistakes_in_model(exercise: Exercise) -> Iterator[str]:
-    """Run the model answer several times, and yield whatever would keep it from being the key."""
+    """Run the model answer four times, and yield each reason why answers cannot be judged by it.
+
+    It may give no result, print too much, return values that are not plain or are all tiny, vary
+    with the random seed, or fail its own check.
+    """
 
     def observations(seed: int) -> list[Observation]:
         return run_authors_code(exercise, exercise.model, exercise.cases, TIMEOUT, seed)
@@ -256,9 +270,10 @@ def _mistakes_in_model(exercise: Exercise) -> Iterator[str]:
 
 
 def _answer_keys_of_other_processes(folder: Path) -> Iterator[list[list[Observation]]]:
-    """If a lesson uses sets, yield its models' results in several fresh processes.
+    """If a lesson may use sets, run its models in six new processes, and yield each one's results.
 
-    The order of a set of strings depends on the process, so only another one can show it.
+    The order of a set of strings depends on the process, so only another one can show it. Raises
+    CalledProcessError if a process fails.
     """
     tree = ast.Module(
         [*chain(*(parse(code).body for code in folders.code_in(folder).values()))], []
@@ -282,7 +297,10 @@ def _in_model(exercise: Exercise, line: int = 0) -> str:
 
 
 def _line_with(word: str, path: Path) -> str:
-    """Return "FILE, line N" for the first line of a file that has this word and is no import."""
+    """Return "FILE, line N" for the first line of a file that has this text and is no import.
+
+    If there is no such line, N is 1.
+    """
     lines = enumerate(path.read_text("utf-8-sig", "replace").split("\n"), 1)
     number = next((n for n, line in lines if word in line and "import " not in line), 1)
     return f"{path}, line {number}"

@@ -32,7 +32,7 @@ HELPER_NOT_WRITTEN = diagnosis(
 
 
 def helper_not_run(failure: Failure) -> Iterator[Finding]:
-    """Find that the answer calls another exercise whose cell has not been run."""
+    """Yield a finding if the failing case ended in a NameError for an exercise of the lesson."""
     problem = failure.problem
     if problem and problem.kind == "NameError" and problem.location:
         message = diagnosis(
@@ -45,7 +45,7 @@ def helper_not_run(failure: Failure) -> Iterator[Finding]:
 
 
 def misplaced_definition(failure: Failure) -> Iterator[Finding]:
-    """Find that the answer was meant as another exercise, and has the wrong name."""
+    """Yield a finding if the answer's docstring or cell shows it was meant as another exercise."""
     if failure.attempt.confused_with:
         message = diagnosis(
             "redefined-by-another",
@@ -58,7 +58,7 @@ def misplaced_definition(failure: Failure) -> Iterator[Finding]:
 
 
 def swapped_parameters(failure: Failure) -> Iterator[Finding]:
-    """Find that the answer has the right parameters in another order."""
+    """Yield a finding if the answer has the model's parameter names, but in another order."""
     theirs, ours = _parameters(failure), failure.exercise.parameters
     if failure.exercise.argument_count and theirs != ours and sorted(theirs) == sorted(ours):
         message = diagnosis(
@@ -70,12 +70,12 @@ def swapped_parameters(failure: Failure) -> Iterator[Finding]:
 
 
 def indented_command(failure: Failure) -> Iterator[Finding]:
-    """Find a `check(...)` line that has been indented into the function."""
+    """Yield a finding for each command, such as `check(...)`, indented into the function."""
     yield from indented_commands(failure.attempt.sources)
 
 
 def call_does_not_fit(failure: Failure) -> Iterator[Finding]:
-    """Find that a snippet could not call the answer, or a method of it, with its parameters."""
+    """Yield a finding if a snippet's call does not fit the answer's or a method's parameters."""
     problem = failure.problem
     if problem and problem.snippet_line and not problem.stack and problem.kind == "TypeError":
         message = diagnosis(
@@ -89,13 +89,19 @@ def call_does_not_fit(failure: Failure) -> Iterator[Finding]:
 
 
 def unknown_name(failure: Failure) -> Iterator[Finding]:
-    """Explain a NameError, which is always the fault of the line that it happens on."""
+    """Yield the cause of a NameError, unless that happened inside another exercise.
+
+    Such an error is always the fault of the line that it happens on.
+    """
     if failure.problem and failure.problem.kind == "NameError":
         yield from _cause(failure)
 
 
 def unfinished_helper(failure: Failure) -> Iterator[Finding]:
-    """Find that the failing case called an exercise that is not written, or that is wrong."""
+    """Yield a finding for each call, in the failing case, of an unwritten or wrong exercise.
+
+    A snippet's calls are not recorded, so there every such exercise that the answer uses counts.
+    """
     wrong = diagnosis(
         "wrong-helper",
         "This calls your `{name}`, which does not pass its own check. That may be the cause, so "
@@ -112,25 +118,32 @@ def unfinished_helper(failure: Failure) -> Iterator[Finding]:
 
 
 def lint_repair(failure: Failure) -> Iterator[Finding]:
-    """Report a typical mistake in the code, where undoing it was shown to help."""
+    """Yield each repair, full or partial, that a lint rule suggested.
+
+    One is left out if a full repair passes every case without touching its lines.
+    """
     for finding in [*failure.attempt.repairs, *partial_repair(failure)]:
         if finding.is_lint and not _is_cleared(finding, failure):
             yield finding
 
 
 def full_repair(failure: Failure) -> Iterator[Finding]:
-    """Report the small edit, or the first of two, that makes every case pass."""
+    """Yield the finding of each edit, one or two, in the repair that makes every case pass."""
     yield from failure.attempt.repairs
 
 
 def partial_repair(failure: Failure) -> Iterator[Finding]:
-    """Report a small edit that mends the failing case, in an answer with further faults."""
+    """Yield the finding of a small edit that helps the failing case, if the search found one."""
     if failure.attempt.partial_repair:
         yield failure.attempt.partial_repair
 
 
 def wrong_argument(failure: Failure) -> Iterator[Finding]:
-    """Find that an error happened inside a right helper, which was given a bad value."""
+    """Yield a finding that blames a helper's arguments, if the error happened inside that helper.
+
+    The helper must be a function among the lesson's exercises. Nothing is yielded if a full repair
+    was found.
+    """
     problem = failure.problem
     functions = [each.name for each in failure.lesson.exercises if inspect.isfunction(each.model)]
     if problem and problem.inside in functions and not failure.attempt.repairs:
@@ -138,7 +151,11 @@ def wrong_argument(failure: Failure) -> Iterator[Finding]:
 
 
 def exception_cause(failure: Failure) -> Iterator[Finding]:
-    """Explain an error whose cause is on its own line, unless a repair shows it to be elsewhere."""
+    """Yield the cause of an error, if it is of a kind whose own line is to blame.
+
+    Nothing is yielded if a full repair leaves that line alone, or if the error happened inside
+    another exercise.
+    """
     for cause in _cause(failure):
         is_certain = cause.message.id not in exceptions.MAY_BEGIN_ELSEWHERE
         if is_certain and not _is_cleared(cause, failure):
@@ -146,12 +163,18 @@ def exception_cause(failure: Failure) -> Iterator[Finding]:
 
 
 def general_exception(failure: Failure) -> Iterator[Finding]:
-    """Say what an error means, without blaming the line on which it showed."""
+    """Yield what an error means, if we know, without blaming the line on which it showed.
+
+    Nothing is yielded for an error inside another exercise.
+    """
     yield from (Finding(cause.message) for cause in _cause(failure))
 
 
 def shared_variable(failure: Failure) -> Iterator[Finding]:
-    """Find that the answer changes or returns a list or dict of the notebook's."""
+    """Yield a finding if the answer changes or returns a global list or dict of the notebook's.
+
+    Nothing is yielded if a full repair still uses that variable.
+    """
     name = failure.outcome.seen.shared_variable
     # A repair that passes every case, and still uses the variable, proves it harmless.
     is_harmless = any(name in names_read(parse(each.mended)) for each in failure.attempt.repairs)
@@ -165,7 +188,11 @@ def shared_variable(failure: Failure) -> Iterator[Finding]:
 
 
 def missing_return(failure: Failure) -> Iterator[Finding]:
-    """Find that the answer gave None because it printed its result, or met no `return`."""
+    """Yield a finding if the answer wrongly gave None because it met no `return` with a value.
+
+    The message says whether one path lacks a `return`, the function only prints, or it has none.
+    Nothing is yielded for a class, or where the code and its replay leave the cause in doubt.
+    """
     seen, replay = failure.outcome.seen, failure.attempt.replay
     if failure.outcome.fault != "result" or seen.value is not None:
         return
@@ -202,7 +229,7 @@ def missing_return(failure: Failure) -> Iterator[Finding]:
 
 
 def missing_raise(failure: Failure) -> Iterator[Finding]:
-    """Find that an error was due, and that the answer has no `raise` at all."""
+    """Yield a finding if an error was due, and the answer and its own helpers have no `raise`."""
     error, trees = failure.outcome.model.problem, _trees(failure)
     message = diagnosis(
         "no-raise",
@@ -219,13 +246,16 @@ def missing_raise(failure: Failure) -> Iterator[Finding]:
 
 
 def authors_pattern(failure: Failure) -> Iterator[Finding]:
-    """Report what the exercise's own `diagnose` hook says about all the results."""
+    """Yield what the exercise's own `diagnose` hook says, if every case gave a result."""
     if failure.pattern:
         yield Finding(failure.pattern)
 
 
 def unused_parameter(failure: Failure) -> Iterator[Finding]:
-    """Find a parameter that the model answer reads, and the learner's never does."""
+    """Yield a finding for each parameter that the model answer reads, and the learner's never does.
+
+    An open-ended exercise gets none, because a right answer to it need not be like the model.
+    """
     message = diagnosis(
         "parameter-unused", "Your function never looks at `{name}`, and the rule depends on it."
     )
@@ -236,7 +266,10 @@ def unused_parameter(failure: Failure) -> Iterator[Finding]:
 
 
 def unused_helper(failure: Failure) -> Iterator[Finding]:
-    """Find an earlier exercise that the model answer calls, and the learner's never does."""
+    """Yield a finding for each helper that the model answer calls, and the learner's never does.
+
+    An open-ended exercise gets none, because a right answer to it need not be like the model.
+    """
     message = diagnosis(
         "helper-unused",
         "Your function never calls `{name}`, which would do a part of this work for it.",
@@ -248,7 +281,11 @@ def unused_helper(failure: Failure) -> Iterator[Finding]:
 
 
 def unchanged_key(failure: Failure) -> Iterator[Finding]:
-    """Find a key of the result that is wrong, and that no line of the answer assigns to."""
+    """Yield a finding for each wrong key of the result that no line of the answer assigns to.
+
+    The case must be one plain call. Nothing is yielded if the code could change a key without
+    naming it: by a variable key, a new dictionary, or any call but `print`, `min` and `max`.
+    """
     message = diagnosis(
         "never-changed", "No line of your function changes `{key}`, and the rule does."
     )
@@ -266,7 +303,10 @@ def unchanged_key(failure: Failure) -> Iterator[Finding]:
 
 
 def _cause(failure: Failure) -> list[Finding]:
-    """Return the explanation of the failing case's error, if that is in the answer's own code."""
+    """Return the known cause of the failing case's error as a list of one, or else an empty list.
+
+    The list is empty too if the error happened inside another exercise.
+    """
     problem = failure.problem
     if not problem or problem.inside in failure.lesson.names:
         return []

@@ -20,7 +20,9 @@ OPERATORS = re.compile(r"[<>=!]=|[<>]|\b(?:and|or|not|elif|while|for)\b")
 def known_mistake(failure: Failure) -> Iterator[Finding]:
     """Yield a finding for each set of declared mistakes that behaves just as the answer does.
 
-    The smallest sets come first.
+    The smallest sets come first, and none is larger than `mistakes_at_once`. Nothing is yielded
+    unless every case gave a result. A mistake is skipped if its sentence names an operator that it
+    adds, and that the learner's code lacks.
     """
     exercise = failure.exercise
     likely = [mistake for mistake in exercise.mistakes if _fits_the_code(mistake, failure)]
@@ -42,7 +44,10 @@ def _message_for(mistakes: Sequence[Mistake]) -> Message:
 
 
 def code_with(exercise: Exercise, mistakes: Sequence[Mistake]) -> str | None:
-    """Return the model answer and its helpers with these mistakes made, or None if they clash."""
+    """Return the code of the model answer and its helpers, with these mistakes made.
+
+    It is None if the text that a mistake replaces is not there, or if the code does not compile.
+    """
     bodies = {model: text_of(model).body for model in exercise.models}
     for mistake in mistakes:
         for old, new in mistake.edits.items():
@@ -58,7 +63,10 @@ def code_with(exercise: Exercise, mistakes: Sequence[Mistake]) -> str | None:
 
 
 def _fits_the_code(mistake: Mistake, failure: Failure) -> bool:
-    """Whether the learner's code has each operator that the mistake adds and its sentence names."""
+    """Whether the learner's code has each operator that the mistake adds and its sentence names.
+
+    It is True if the learner's code is unknown.
+    """
     added = set()
     for old, new in mistake.edits.items():
         added |= set(OPERATORS.findall(new)) - set(OPERATORS.findall(old))

@@ -33,7 +33,11 @@ MISSING_AND_EXTRA = diagnosis(
 
 
 def difference(failure: Failure) -> Iterator[Finding]:
-    """Describe how the failing case's result, printed text or arguments differ from the model's."""
+    """Yield a finding on how the failing case's result, printing or arguments are wrong.
+
+    There is none for an error, for a result that the author's `explain` describes, for arguments
+    that had to stay unchanged, or where showing both values says it all.
+    """
     outcome, message = failure.outcome, None
     seen, model = outcome.seen, outcome.model
     if outcome.fault == "printed":
@@ -75,7 +79,7 @@ def describe(got: Any, expected: Any) -> Message | None:
 
 
 def _constant_offset(outcomes: Sequence[Outcome]) -> Message | None:
-    """Say so if every wrong result is a whole number that is out by the same amount."""
+    """Return a message if several results are wrong, all whole numbers out by the same amount."""
     wrong = [outcome for outcome in outcomes if outcome.fault]
     if not all(type(each.seen.value) is type(each.expected) is int for each in wrong):
         return None

@@ -201,7 +201,10 @@ def trim_traceback(
 
 
 def what_happened(problem: Problem, marked: Sequence[Location] | None = None) -> list[Message]:
-    """Say how the code stopped, and where, unless that line is among those that are marked."""
+    """Return sentences on how the code stopped and, if in another function, which call led there.
+
+    The line where it stopped is quoted only if `marked` is given, and does not include that line.
+    """
     error = f"{problem.kind}: {problem.text}".removesuffix(": ")
     story = [STOPS.get(problem.kind) or _("Python stopped with an error: `{error}`", error=error)]
     if not problem.stack:
@@ -217,7 +220,10 @@ def what_happened(problem: Problem, marked: Sequence[Location] | None = None) ->
 
 
 def cause_of(problem: Problem) -> Finding | None:
-    """Return the likely cause of an error, with its line, or None if it is not one that we know."""
+    """Return the likely cause of an error, with its line, or None if it is not one that we know.
+
+    It is also None for an error that came from a `raise` in the learner's or the author's code.
+    """
     if problem.cell:
         return explain_syntax_error(problem)
     if problem.is_raised:  # Its kind and its text are the learner's own choice.
@@ -322,7 +328,7 @@ def _explain_name(name: str, problem: Problem, location: Location) -> Message:
 
 
 def _explain_key(key: str, problem: Problem) -> Message:
-    """Say why a dictionary lacks a key."""
+    """Return a message on a missing key: it is misspelt, in another dictionary, or absent."""
     words = re.findall(r"\w+", problem.location.line) if problem.location else []
     known = [each for word in words for each in problem.known_names.get(word, ())]
     near = closest_name(key, known)

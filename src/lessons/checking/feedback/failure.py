@@ -50,7 +50,11 @@ class Failure:
 
     @cached_property
     def explanation(self) -> Explanation:
-        """The author's words for the failing case. They are empty if `explain` is of no use."""
+        """What the author's `explain` hook says of the failing case. A lone sentence is its `why`.
+
+        It is empty if there is no hook. If the hook fails or gives no sentence, it is empty too,
+        and the fault is noted in `guard.errors`.
+        """
         if self.exercise.explain is None:
             return Explanation()
         errors = len(self.guard.errors)
@@ -63,7 +67,10 @@ class Failure:
 
     @cached_property
     def pattern(self) -> Message | None:
-        """What the author's `diagnose` sees in all the results together, if anything."""
+        """What the author's `diagnose` sees in all the results together, if anything.
+
+        It is None unless every case gave a result.
+        """
         if self.exercise.diagnose is None or not self.is_complete:
             return None
         given = self._call_hook("diagnose", self.outcomes)

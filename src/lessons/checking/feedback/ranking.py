@@ -51,7 +51,12 @@ class Diagnosis:
 
 
 def diagnose(failure: Failure) -> Diagnosis:
-    """Ask the analysers in order of priority, and build on the first finding."""
+    """Ask the analysers in order of priority, and return the first finding as a Diagnosis.
+
+    A repair of two edits gives both messages. A finding with no lines marks those of the repair.
+    How the results differ, and the author's pattern, are added as facts. With no finding, the
+    Diagnosis is empty.
+    """
     findings = ((analyser, _ask(analyser, failure)) for analyser in PRIORITIES)
     analyser, main = next((pair for pair in findings if pair[1]), (None, None))
     if main is None:

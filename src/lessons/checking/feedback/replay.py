@@ -32,7 +32,9 @@ INNER_SCOPES += (ast.ListComp, ast.GeneratorExp)
 def record_failure(answer: Answer, attempt: Attempt, failing: int) -> Attempt:
     """Return the attempt with a replay of one failing case, and that case's calls of helpers.
 
-    There is no replay unless the case comes out just as it did in the check.
+    This runs copies of the answer again, on the earlier cases too if it may remember them. There is
+    no replay unless the case comes out just as it did in the check. A snippet's calls of helpers
+    are not recorded.
     """
     exercise, dependencies = answer.exercise, answer.dependencies
     case, seen = exercise.cases[failing], attempt.observations[failing]
@@ -70,7 +72,10 @@ def _summary(seen: Observation) -> tuple[str, str]:
 
 
 class _CallLog:
-    """A copy of an answer that notes each call that it makes of an earlier exercise."""
+    """A copy of an answer that notes each call that it makes of an earlier exercise.
+
+    It counts the calls of the answer, and keeps the first MAX_HELPER_CALLS of the latest one.
+    """
 
     def __init__(self, answer: Answer, replacements: Mapping[str, object]) -> None:
         self.answer_calls = 0
@@ -126,7 +131,10 @@ class Recorder:
             functions[0].__globals__[RECORDER] = self
 
     def record(self, function: Function, /, *args: Any, **keywords: Any) -> Any:
-        """Call something that runs the copies. Its steps take the place of any earlier ones."""
+        """Call something that runs the copies, and return its result. Earlier steps are dropped.
+
+        An exception is recorded as a last step, and raised again.
+        """
         self._calls_left -= 1
         self._steps, self._folded = [], 0
         self._visits: Counter[tuple[str, int]] = Counter()
@@ -153,7 +161,11 @@ class Recorder:
         return value
 
     def on_step(self, number: int, event: str, value: Any = None) -> Any:
-        """Note that a line has run, and pass on its value: a condition's, or a result."""
+        """Note that a line has run, and pass on its value: a condition's, or a result.
+
+        Only the chosen call is recorded. Past MAX_STEPS steps, or MAX_VISITS to one line, a step is
+        only counted, unless it ends the answer.
+        """
         if self._calls_left:
             return value
         if event == "test":
@@ -191,7 +203,10 @@ class Recorder:
             )
 
     def _end_fold(self) -> None:
-        """Add one step that stands for all those that have just been left out, if any have."""
+        """Add one step that stands for all those that have just been left out, if any have.
+
+        None is added once there are more than MAX_STEPS. Either way, the count starts again.
+        """
         if self._folded and self._steps and len(self._steps) <= MAX_STEPS:
             last = self._steps[-1]
             self._steps.append(Step(last.function, last.number, "folded", str(self._folded)))
@@ -204,7 +219,10 @@ def _definition_of(frame: Any) -> str:
 
 
 def _rows_for(variables: dict[str, Any]) -> dict[str, str]:
-    """Return the variables as text. An object or a small dict gets a row for each of its parts."""
+    """Return the variables as text. An object or a small dict gets a row for each of its parts.
+
+    Only the first MAX_VARIABLES rows are kept.
+    """
     rows: dict[str, str] = {}
     for name, value in list(variables.items()):
         attributes = (

@@ -13,7 +13,7 @@ IF_TRUE_ELSE_FALSE = r"\n    if .*:\s+return (True|False)\s+(else:\s+)?return (?
 
 
 def indented_commands(sources: Iterable[Source]) -> Iterator[Finding]:
-    """Find each `check(...)`, or other command, that has been indented into a function."""
+    """Yield a finding for each `check(...)`, or other command, that is indented into a function."""
     message = diagnosis(
         "command-indented",
         "The `{name}` line is indented too far, so it has become a part of your function. "
@@ -27,7 +27,7 @@ def indented_commands(sources: Iterable[Source]) -> Iterator[Finding]:
 
 
 def style_tips(code: str) -> Iterator[Message]:
-    """Suggest shorter ways to write the booleans in a function."""
+    """Yield a tip for `x == True`, and one for `if x: return True` followed by `return False`."""
     tree = parse(textwrap.dedent(code))
     sides = [
         side for node in nodes_in(tree, ast.Compare) for side in (node.left, *node.comparators)

@@ -299,7 +299,12 @@ def translated_keywords() -> dict[str, tuple[str, Message]]:
 
 
 def explain_syntax_error(problem: Problem) -> Finding | None:
-    """Return the cause of a syntax error, proved by a small change after which Python reads on."""
+    """Return the cause of a syntax error, with its line, or None if we find none.
+
+    Small changes are tried on the nearby lines, and the first after which Python reads further
+    gives the cause. For indentation, or if no change helps, the cause comes from Python's own
+    message, or from a stray `elif` or `else`.
+    """
     if not (location := problem.location):
         return None
     known = next((m for pattern, m in BY_MESSAGE.items() if re.search(pattern, problem.text)), None)
@@ -321,7 +326,11 @@ def explain_syntax_error(problem: Problem) -> Finding | None:
 
 
 def _fixes_to_try(known: Message | None, line: str) -> list[Fix]:
-    """Return the fixes that could say more than Python's own message, if that is one we know."""
+    """Return the fixes to try on a line that Python cannot read, in order.
+
+    `known` is our explanation of Python's own message, if we have one. Then the fixes that could
+    mislead, which are most of those for grammar, are left out.
+    """
     fixes: list[Fix] = [(rf"\b{word}\b", *fix) for word, fix in translated_keywords().items()]
     # A change of grammar can hide an open bracket or quote, so there it proves nothing.
     fixes += CHARACTER_FIXES if known and known.id != "cannot-assign" else ALL_FIXES
@@ -333,7 +342,10 @@ def _fixes_to_try(known: Message | None, line: str) -> list[Fix]:
 def _fixed_lines(
     line: str, pattern: str, replacement: Replacement
 ) -> Iterator[tuple[re.Match[str], str]]:
-    """Yield the line with each match of the pattern replaced on its own, and then with all."""
+    """Yield each of the first 30 matches of a pattern, with the line in which it alone is replaced.
+
+    If there are several, the line with all of them replaced comes last, unless the fix adds commas.
+    """
     matches = list(re.finditer(pattern, line))[:30]
     for found in matches:
         new = replacement(found) if callable(replacement) else found.expand(replacement)
@@ -343,7 +355,10 @@ def _fixed_lines(
 
 
 def _first_unreadable_line(cell: str) -> float:
-    """Return the number of the line with the first syntax error, or infinity if there is none."""
+    """Return the number of the line with the first syntax error, or infinity if there is none.
+
+    It is 0 if Python cannot read the cell, and names no line.
+    """
     try:
         with warnings.catch_warnings(action="ignore"):
             compile(cell, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)

@@ -40,9 +40,9 @@ def restore_libraries() -> None:
 
 @contextmanager
 def seeded(seed: int | None = 0) -> Iterator[None]:
-    """Run a block with intact libraries, and with `random` seeded unless the seed is None.
+    """Run a block with `random` seeded, unless the seed is None, and then restore its state.
 
-    Afterwards the libraries are intact again, and a seeded `random` goes on where it was before.
+    Before and after the block, any rebound name of the common libraries is put back.
     """
     restore_libraries()
     if seed is not None:
@@ -58,9 +58,10 @@ def seeded(seed: int | None = 0) -> Iterator[None]:
 
 @contextmanager
 def bindings_restored(variables: dict[str, Any]) -> Iterator[None]:
-    """After the block, undo any rebinding of these variables or of the standard streams.
+    """After the block, undo any rebinding of these variables or streams, and delete new variables.
 
-    Only the main thread does so. In any other, a cell may be binding names at the same time.
+    The streams are stdin, stdout and stderr. In any thread but the main one nothing is undone,
+    because a cell may be binding names at the same time.
     """
     if current_thread() is not main_thread():
         yield

@@ -79,12 +79,19 @@ class Tracer:
         return result
 
     def stop(self, reason: str) -> None:
-        """End the call at its next line. Any thread may ask."""
+        """Make this call, and any later one, raise Stopped at its next line. Any thread may ask.
+
+        The first reason that is given is kept in `stopped_because`.
+        """
         self.stopped_because = self.stopped_because or reason
         self._limit = self.lines_left = -1
 
     def problem_from(self, error: BaseException) -> Problem:
-        """Describe the exception that ended a call. If we stopped the call, say why."""
+        """Return the Problem for the exception that ended a call.
+
+        If we stopped the call, its kind is our reason, such as "endless". For SystemExit it is
+        "exit".
+        """
         problem = Problem.from_exception(error)
         if self.stopped_because or isinstance(error, SystemExit):
             return replace(
@@ -153,9 +160,11 @@ def tracing_left_on() -> Iterator[None]:
 
 
 def run_with_timeout(work: Callable[[], None], tracer: Tracer, timeout: float) -> Problem | None:
-    """Do the work in a thread, and give up on it if it takes too long.
+    """Do the work in a thread. Return None if it ends in time, or else a Problem that says where.
 
-    Returns None if it finished, or else a Problem that says where it was stuck.
+    One call may wait `timeout` seconds. All together get five times that, and PROCESSOR_SECONDS of
+    computing. The tracer is then stopped. A browser has no threads, so there sleeps are added up,
+    too many stop the tracer, and the result is always None.
     """
     if IN_A_BROWSER:
         _run_counting_sleeps(work, tracer, timeout)
@@ -189,7 +198,7 @@ _sleep_functions: list[Callable[[float], None]] = [sleep]  # The last is the one
 
 
 def browser_sleep(seconds: float) -> None:
-    """Replace `time.sleep` in a browser, where a checked answer's waits are only counted."""
+    """Sleep, as a browser's `time.sleep`. During a check, only count the seconds."""
     _sleep_functions[-1](seconds)
 
 

@@ -63,7 +63,7 @@ class Dependencies:
 
     @property
     def is_deterministic(self) -> bool:
-        """Whether equal dependencies are sure to behave the same."""
+        """Whether the code must behave the same each time: it is copyable, and uses no module."""
         return self.is_copyable and not self.modules
 
     def uses(self, name: str) -> bool:
@@ -76,7 +76,8 @@ class Dependencies:
         """Return a copy of a function or class, or of a tuple of them, that has globals of its own.
 
         It cannot change the learner's variables, unless `share_data` is set or they cannot be
-        copied faithfully. `replacements` gives other values for some of the global names.
+        copied faithfully. `replacements` gives other values for some of the global names. In those
+        two cases, with no replacements, `root` itself is returned.
         """
         replacements = replacements or {}
         share_data = share_data or not self.is_copyable
@@ -111,7 +112,10 @@ class Dependencies:
         return tuple(map(copy_of, root)) if type(root) is tuple else copy_of(root)
 
     def _visit(self, value: Any, name: str = "") -> object:
-        """Record a value and all that it leads to, and return a fingerprint of it."""
+        """Record a value and all that it leads to, and return a fingerprint to compare it by later.
+
+        A value that cannot be copied, such as an instance or a huge list, clears `is_copyable`.
+        """
         kind = type(value)
         if value is None or kind in (bool, int, float, str, bytes, range):
             return kind, value
@@ -157,7 +161,10 @@ class Dependencies:
         )
 
     def _is_method(self, function: FunctionType) -> bool:
-        """Whether a function can be copied with its class. If not, nothing can be."""
+        """Whether a method can be copied, which it can if it closes over nothing but its class.
+
+        If it cannot, this also sets `is_copyable` to False.
+        """
         is_method = function.__code__.co_freevars in ((), ("__class__",))
         self.is_copyable &= is_method
         return is_method
@@ -174,7 +181,7 @@ class Dependencies:
 
 
 def functions_of(definition: Any) -> list[FunctionType]:
-    """Return the methods that a `class` statement defined. Anything else is returned alone."""
+    """Return the methods that a `class` statement defined. Anything else gives a list of itself."""
     if not isinstance(definition, type):
         return [definition]
     return [

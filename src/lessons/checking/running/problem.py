@@ -77,7 +77,11 @@ class Problem:
     def from_frames(
         cls, kind: str, text: str, frames: Iterable[tuple[FrameType, int]]
     ) -> "Problem":
-        """Describe a problem from a call stack: each frame, and the instruction that it reached."""
+        """Describe a problem from a call stack: each frame, and the instruction that it reached.
+
+        The frames come outermost first. The Problem keeps only the learner's last eight, without
+        repeats, and the names that the innermost of those can see.
+        """
         frames = list(frames)
         problem = cls(kind, text, is_raised=kind != "AssertionError" and _ends_in_raise(frames))
         theirs: list[tuple[FrameType, int]] = []
@@ -150,7 +154,10 @@ def as_typed(code: str) -> str:
 
 
 def is_learners_code(frame: FrameType) -> bool:
-    """Whether the frame runs a cell, or a learner's or teacher's file, and not a library."""
+    """Whether the frame runs a cell, or a learner's or teacher's file, and not a library.
+
+    Files inside the `lessons` package, such as the course's own model answers, do not count.
+    """
     file = frame.f_code.co_filename
     is_library = file.startswith((sys.base_prefix, "<")) or "site-packages" in file
     is_in_notebook = frame.f_globals.get("__name__") == "__main__"

@@ -63,11 +63,12 @@ def run(
     variables: Mapping[str, Any] | None = None,
     expected_problems: int = 0,
 ) -> list[Observation]:
-    """Call a function on a copy of each case, and return what it did. It never raises.
+    """Call a function on a copy of each case, and return an Observation of each. It never raises.
 
-    There is an observation for each case, up to the first call that had to be stopped.
-    `trial(function, *case)` makes the call, or the many calls of a whole game.
-    A snippet runs with `variables`, in which it finds the function by name.
+    It ends early at a call that had to be stopped, or after MAX_PROBLEMS more errors than
+    `expected_problems`. Printing is captured, and `random` is seeded unless `seed` is None.
+    `trial(function, *case)` makes the call, or the many calls of a whole game. A snippet runs with
+    `variables`, in which it finds the function by name.
     """
     tracer = Tracer(function, limits.lines, forbidden)
     observer = Observer(tracer, trial, keep_arguments, variables or {})
@@ -102,7 +103,11 @@ class Observer:
         self._variables = variables
 
     def observe(self, case: Case | Snippet) -> Observation:
-        """Call the function on a copy of the case. It needs `per_thread_streams`."""
+        """Call the function on a copy of the case, or run the snippet, and return what happened.
+
+        An error is recorded, and not raised. Call this within `per_thread_streams`, because it
+        redirects this thread's input and output.
+        """
         tracer, console = self._tracer, _Console(self._tracer)
         use_console(console)
         result = value = problem = left = None
@@ -133,7 +138,11 @@ class Guard:
     errors: list[str] = field(default_factory=list)  # For the author. They quote no values.
 
     def call(self, function: Function, *args: Any, name: str = "") -> Any:
-        """Return `function(*args)`. If it raises or never ends, note that and return None."""
+        """Return `function(*args)`. If it raises or never ends, note that and return None.
+
+        The note goes in `errors`, under `name`. Code from outside this package is held to the line
+        limit, and what it prints is thrown away.
+        """
         file = getattr(getattr(function, "__code__", None), "co_filename", "")
         try:
             if file.startswith(PACKAGE_FOLDER):  # Tracing would only slow our own code down.
@@ -152,7 +161,10 @@ class Guard:
 
 
 class _Console(io.TextIOBase):
-    """Collects what a function prints, and stops it if it asks for input."""
+    """Collects what a function prints, up to about MAX_PRINTED, and stops it if it asks for input.
+
+    Each write also counts as LINES_PER_PRINT lines towards the line limit.
+    """
 
     def __init__(self, tracer: Tracer) -> None:
         self._tracer = tracer

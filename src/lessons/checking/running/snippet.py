@@ -44,7 +44,11 @@ class Snippet:
         return compile(tree, FILENAME, "exec"), compile(last, FILENAME, "eval")
 
     def run(self, variables: Mapping[str, Any]) -> Any:
-        """Run the lines with a copy of these variables, and return the last line's value."""
+        """Run the lines with a copy of these variables, and return the last line's value.
+
+        The value is None if that line is no expression. Meanwhile, `input()` gives the `typed`
+        lines.
+        """
         scope, (statements, last) = {**variables, "__name__": "snippet"}, self._compiled
         with _typing(self.typed):
             exec(statements, scope)
@@ -53,7 +57,10 @@ class Snippet:
 
 @contextmanager
 def _typing(lines: Sequence[str]) -> Iterator[None]:
-    """Within the block, have `input()` give these lines, if there are any, and print no prompt."""
+    """Within the block, have `input()` give these lines, if there are any, and print no prompt.
+
+    After the last line, `input()` raises EOFError. With no lines, it is left as it is.
+    """
     real_input = builtins.input
 
     def typed_input(_prompt: object = "") -> str:

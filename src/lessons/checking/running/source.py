@@ -157,7 +157,11 @@ def definitions_in(cell: str) -> dict[tuple[str, int], Source]:
 
 
 def is_started(function: object) -> bool:
-    """Whether the learner has written anything: more than a docstring, a blank or `pass`."""
+    """Whether the learner has written anything: more than a docstring, a blank or `pass`.
+
+    A class also counts if it has data or fields, is an exception with no methods, or comes from
+    outside the notebook. Any other value counts unless it is None.
+    """
     if inspect.isclass(function):
         # Public attributes are an enum's members, and annotations a dataclass's fields.
         attributes = [value for name, value in vars(function).items() if not name.startswith("_")]
@@ -183,7 +187,10 @@ def _does_something(code: CodeType) -> bool:
 
 
 def accepts_arguments(function: Function, count: int) -> bool:
-    """Whether the function can be called with so many positional arguments."""
+    """Whether the function can be called with so many positional arguments.
+
+    It is True for a function whose signature Python cannot tell.
+    """
     try:
         signature = inspect.signature(function, follow_wrapped=False)
     except (TypeError, ValueError):  # Some built-in functions have none.
@@ -205,7 +212,7 @@ def parse(code: str) -> ast.Module:
 
 
 def functions_in(definition: Definition) -> list[ast.FunctionDef]:
-    """Return the trees of a class's methods. A function is its own one."""
+    """Return the syntax trees of a class's methods. A function gives a list of itself."""
     if isinstance(definition, ast.FunctionDef):
         return [definition]
     return [each for each in definition.body if isinstance(each, ast.FunctionDef)]
@@ -219,7 +226,10 @@ def compile_functions(definition: Definition, filename: str) -> list[CodeType]:
 
 
 def install(codes: Iterable[CodeType], definition: object) -> None:
-    """Give a function, or each method of a class, the one of these codes that has its place."""
+    """Replace, in place, the code of a function or of each method of a class.
+
+    Each gets the one of `codes` that has its name and first line. With none, it is left as it is.
+    """
     by_place = {(code.co_name, code.co_firstlineno): code for code in codes}
     for function in functions_of(definition):
         old = function.__code__

@@ -37,7 +37,8 @@ class _TooBig(Exception):
 def plain_copy(value: Any) -> Any:
     """Return a deep copy in built-in types alone, with a Placeholder for anything else.
 
-    Subclasses lose their methods, so an object that claims to equal everything equals nothing.
+    Subclasses lose their methods, so an object that claims to equal everything equals nothing. A
+    value that is too big or too deeply nested becomes one Placeholder as a whole.
     """
     if is_small_and_flat(value):
         return value.copy() if type(value) is dict else value
@@ -57,7 +58,7 @@ def is_plain(value: Any) -> bool:
 
 
 def is_small_and_flat(value: Any) -> bool:
-    """Whether the value is None, a boolean, a small integer, or a short dict from str to those.
+    """Whether the value is None, a boolean, a small int, or a short dict from str to small ints.
 
     Checks copy thousands of such values, so they get a fast path.
     """
@@ -101,7 +102,8 @@ def _copy(value: Any, items_left: list[int], depth: int) -> Any:
 def values_match(got: Any, expected: Any) -> bool:
     """Whether two plain values are equal and of the same types: 1 is not True, nor 7.0 7.
 
-    Where a float is expected, any number that differs only by rounding matches.
+    Where a float is expected, any number that differs only by rounding matches. A Placeholder
+    matches nothing.
     """
     kind = type(expected)
     if kind is float and type(got) in (int, float):

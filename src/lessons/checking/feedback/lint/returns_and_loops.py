@@ -28,7 +28,10 @@ from lessons.language import diagnosis
 
 
 def print_for_return(context: EditContext) -> Iterator[Edit]:
-    """Yield an edit that turns a final `print` into a `return`, if the answer gave None."""
+    """Yield an edit for each `print` that ends its block, which turns it into a `return`.
+
+    There are none unless the answer gave None where a result was needed.
+    """
     message = diagnosis(
         "print-for-return",
         "This line prints its result. `print` shows a value to you; only `return` hands it back.",
@@ -44,7 +47,7 @@ def print_for_return(context: EditContext) -> Iterator[Edit]:
 
 
 def unreachable(context: EditContext) -> Iterator[Edit]:
-    """Yield edits that drop or merge a `return` which keeps later lines from ever running."""
+    """Yield edits that drop, merge or move a `return` which keeps later lines from ever running."""
     message = diagnosis(
         "unreachable",
         "Before Python gets to line {number}, a `return` has always ended the function. So that "
@@ -68,7 +71,10 @@ def unreachable(context: EditContext) -> Iterator[Edit]:
 
 
 def return_in_loop(context: EditContext) -> Iterator[Edit]:
-    """Yield edits that move a `return` out of a loop which always ends in its first round."""
+    """Yield edits for a loop that always meets a `return` in its first round.
+
+    Each moves a `return` to after the loop, or turns it into an assignment.
+    """
     message = diagnosis(
         "return-in-loop",
         "`return` ends the whole function, and every way through this loop meets one. So the loop "
@@ -84,7 +90,11 @@ def return_in_loop(context: EditContext) -> Iterator[Edit]:
 
 
 def return_decides_alone(context: EditContext) -> Iterator[Edit]:
-    """Yield an edit for `if x: return True`, where every one of several conditions must hold."""
+    """Yield an edit for `if x: return True`, where every one of several conditions must hold.
+
+    The edit negates each such condition and flips every result. The function must return only True
+    or False, and have several such `if`s, or one in a `for` loop.
+    """
     message = diagnosis(
         "return-decides-alone",
         "This `return` ends the function as soon as one condition holds, so the others are never "
@@ -102,7 +112,10 @@ def return_decides_alone(context: EditContext) -> Iterator[Edit]:
 
 
 def return_before_a_step(context: EditContext) -> Iterator[Edit]:
-    """Yield an edit for a `return` that comes before the line which would mend a wrong key."""
+    """Yield an edit that deletes a `return` which ran, if a later line assigns to a wrong key.
+
+    A wrong key is one whose value in the answer's dictionary differs from the model's.
+    """
     message = diagnosis(
         "return-too-early",
         "`return` ends the whole function. Here it came first, so the steps under it never ran.",
@@ -114,7 +127,10 @@ def return_before_a_step(context: EditContext) -> Iterator[Edit]:
 
 
 def list_changed_in_loop(context: EditContext) -> Iterator[Edit]:
-    """Yield an edit for a loop that removes items from the very list that it goes through."""
+    """Yield an edit for a loop that removes items from the very list that it goes through.
+
+    The edit makes the loop go through a copy.
+    """
     message = diagnosis(
         "list-changed-in-loop",
         "This line takes items out of `{name}` while the loop is going through it, so the loop "
@@ -129,7 +145,10 @@ def list_changed_in_loop(context: EditContext) -> Iterator[Edit]:
 
 
 def loop_variable_replaced(context: EditContext) -> Iterator[Edit]:
-    """Yield an edit for an assignment to a loop's variable that was meant to change the list."""
+    """Yield an edit for an assignment to a loop's variable that was meant to change the list.
+
+    The edit assigns to the list's item instead. It only tests the suspicion, and is no repair.
+    """
     message = diagnosis(
         "item-replaced",
         "This line only gives the name `{name}` another value. What the loop is going through "
@@ -146,7 +165,7 @@ def loop_variable_replaced(context: EditContext) -> Iterator[Edit]:
 
 
 def reset_in_loop(context: EditContext) -> Iterator[Edit]:
-    """Yield an edit for a line that starts a total or a list afresh in every round of a loop."""
+    """Yield an edit that moves a line such as `total = 0` from inside a loop to just before it."""
     message = diagnosis(
         "reset-in-loop",
         "This line starts `{name}` afresh in every round, so after the loop only the last round's "
@@ -161,7 +180,10 @@ def reset_in_loop(context: EditContext) -> Iterator[Edit]:
 
 
 def best_never_updated(context: EditContext) -> Iterator[Edit]:
-    """Yield an edit for `if gain > most:` in a loop that never changes `most`."""
+    """Yield an edit for `if gain > most:` in a loop that never changes `most`.
+
+    The edit adds `most = gain` at the end of that `if`.
+    """
     message = diagnosis(
         "never-updated",
         "`{name}` is never changed in this loop, so every round is compared with its first value, "
@@ -181,7 +203,10 @@ def best_never_updated(context: EditContext) -> Iterator[Edit]:
 
 
 def condition_never_changes(context: EditContext) -> Iterator[Edit]:
-    """Yield an edit for an endless `while` loop that changes nothing which its condition reads."""
+    """Yield an edit for an endless `while` loop that changes nothing which its condition reads.
+
+    The edit turns the `while` into an `if`. It only tests the suspicion, and is no repair.
+    """
     message = diagnosis(
         "loop-never-changes",
         "Nothing inside this loop changes its condition, so once it has started it never ends.",
@@ -201,7 +226,7 @@ def condition_never_changes(context: EditContext) -> Iterator[Edit]:
 
 
 def _is_last(line: ast.stmt, context: EditContext) -> bool:
-    """Whether no other line runs after this one, except perhaps a `return` with no value."""
+    """Whether only blanks, `pass` or a bare `return` follow this line in its own block."""
     parent: Any = context.parents[line]
     block = parent.body if line in parent.body else getattr(parent, "orelse", [])
     later = block[block.index(line) + 1 :] if line in block else []

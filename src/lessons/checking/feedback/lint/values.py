@@ -64,7 +64,7 @@ def self_left_out(context: EditContext) -> Iterator[Edit]:
 
 
 def parameter_overwritten(context: EditContext) -> Iterator[Edit]:
-    """Yield an edit for a line that replaces a parameter before its value has been used."""
+    """Yield an edit that deletes a line which replaces a parameter before its value is used."""
     message = diagnosis(
         "parameter-overwritten",
         "This line gives `{name}` a new value, so the one that was passed in is lost. A parameter "
@@ -79,7 +79,10 @@ def parameter_overwritten(context: EditContext) -> Iterator[Edit]:
 
 
 def function_not_called(context: EditContext) -> Iterator[Edit]:
-    """Yield an edit that adds the missing brackets after the name of an exercise or a method."""
+    """Yield an edit that adds the missing brackets after the name of an exercise or a method.
+
+    Where the function names itself without a call, the edits put each of its variables there.
+    """
     not_called = diagnosis(
         "function-not-called",
         "`{name}` is only named here, and not called. A call has round brackets, with its values "
@@ -113,7 +116,10 @@ def function_not_called(context: EditContext) -> Iterator[Edit]:
 
 
 def none_kept(context: EditContext) -> Iterator[Edit]:
-    """Yield an edit for `deck = deck.sort()`, which keeps the None that such a method returns."""
+    """Yield edits for `deck = deck.sort()`, which keeps the None that such a method returns.
+
+    They make the call a line of its own, and may then assign or return what the call changed.
+    """
     message = diagnosis(
         "none-kept",
         "`.{name}` only makes a change, and returns `None`. This line takes that `None` for the "
@@ -129,7 +135,10 @@ def none_kept(context: EditContext) -> Iterator[Edit]:
 
 
 def always_true(context: EditContext) -> Iterator[Edit]:
-    """Yield edits for a constant that is used as a condition, as in `key == "f" or "F"`."""
+    """Yield edits for a constant that is used as a condition, as in `key == "f" or "F"`.
+
+    One completes the comparison. Another negates the constant, only to test the suspicion.
+    """
     message = diagnosis(
         "always-true",
         "On its own, `{part}` always counts as true. Each condition needs a whole comparison.",
@@ -167,7 +176,10 @@ def quoted_value(context: EditContext) -> Iterator[Edit]:
 
 
 def types_compared(context: EditContext) -> Iterator[Edit]:
-    """Yield edits for an `==` whose two sides the replay saw to be of different types."""
+    """Yield an edit that negates an `==` or `!=` whose sides the replay saw to differ in type.
+
+    The edit only tests the suspicion, and is no repair.
+    """
     message = diagnosis(
         "kinds-compared", "This compares {kind} with {other}. Compare two things of one kind."
     )
@@ -188,7 +200,10 @@ def _type_seen(node: ast.expr, context: EditContext) -> str:
 
 
 def list_in_list(context: EditContext) -> Iterator[Edit]:
-    """Yield edits for `[[0] * 4] * 2`, which shares one list, and for `.append([...])`."""
+    """Yield edits for `[[0] * 4] * 2`, which shares one list, and for `.append([...])`.
+
+    The first gets a separate list in each place, and the second becomes `.extend([...])`.
+    """
     shared = diagnosis(
         "list-shared",
         "Multiplying does not copy the inner list: every place holds the very same one. A change "
@@ -258,7 +273,11 @@ def ways_to_keep(value: Any) -> Iterator[ast.stmt]:
 
 
 def copied_value(context: EditContext) -> Iterator[Edit]:
-    """Yield an edit for `hunger = pet["hunger"]`, if changing the copy should change the pet."""
+    """Yield edits for a variable that is taken from a dictionary, as in `hunger = pet["hunger"]`.
+
+    If only the variable is changed later, the edit writes it back. If the dictionary is changed,
+    and an `if` then tests the old variable, the edit makes that `if` read the dictionary.
+    """
     copy_changed = diagnosis(
         "copy-changed",
         "`{name}` is only a copy of `{place}`. This line changes the copy, and the dictionary "
@@ -319,7 +338,10 @@ def key_as_variable(context: EditContext) -> Iterator[Edit]:
 
 
 def result_overwritten(context: EditContext) -> Iterator[Edit]:
-    """Yield edits for an assignment that replaces a result which an earlier line worked out."""
+    """Yield edits for an assignment that replaces a result which an earlier line worked out.
+
+    They join the two values with `or` or `and`, so there are none unless the result is a boolean.
+    """
     message = diagnosis(
         "result-overwritten",
         "`{name}` already held a part of the answer, and this line replaces it. An `=` throws the "

@@ -32,7 +32,11 @@ class Edit:
 
 
 def with_habits(edits: Iterable[Edit]) -> list[Edit]:
-    """Return the edits, and for each habit one more edit that mends it everywhere at once."""
+    """Return the edits, and for each habit one more edit that mends it everywhere at once.
+
+    A habit is one mistake made in several places: two or more edits with the same message id and
+    `habit`. They are combined only if each makes one change, in a place of its own.
+    """
     edits = list(edits)
     groups: dict[tuple[str, object], list[Edit]] = {}
     for edit in edits:
@@ -109,7 +113,10 @@ class EditContext:
         return [value for text, value in parts if text.replace("'", '"').replace(" ", "") == code]
 
     def replace(self, old: Any, *new: Any) -> Change:
-        """Return the change that puts other nodes in a node's place. With none, it deletes it."""
+        """Return, without making it, the change that puts other nodes in a node's place.
+
+        With no new nodes, `pass` takes the place.
+        """
         nodes = [placed_at(each, old) for each in new or [ast.Pass()]]
         fields = vars(self.parents[old])
         field = next(name for name, value in fields.items() if value is old or _holds(value, old))
@@ -138,7 +145,7 @@ def altered(node: Any, **fields: Any) -> Any:
 
 
 def placed_at(new: Any, old: Any) -> Any:
-    """Give the old node's position to each part of the new node that has none, and return that."""
+    """Give the old node's position to the new node and its parts that have none. Return the new."""
     if not hasattr(new, "lineno"):
         ast.copy_location(new, old)
     for child in ast.iter_child_nodes(new):

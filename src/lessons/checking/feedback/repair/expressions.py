@@ -19,7 +19,7 @@ Variants = Iterator[tuple[str, Any]]  # Each is the id of a message, and the nod
 
 
 def expression_edits(context: EditContext) -> Iterator[Edit]:
-    """Yield every edit that replaces one node of a line that ran in the failing case."""
+    """Yield edits that replace one assignment, or one expression that ran in the failing case."""
     for node in _editable_nodes(context.tree.body, context):
         parent = context.parents[node]
         variants = [
@@ -35,7 +35,10 @@ def expression_edits(context: EditContext) -> Iterator[Edit]:
 
 
 def _editable_nodes(nodes: Any, context: EditContext) -> Iterator[Any]:
-    """Walk the nodes that ran, but not a docstring, or a `print` that nobody checks."""
+    """Yield every statement, and each expression whose line ran in the failing case.
+
+    A docstring is skipped, and so is a `print` unless the exercise checks printing.
+    """
     for node in nodes:
         value = node.value if isinstance(node, ast.Expr) else None
         is_idle_print = function_called(value) == "print"
@@ -183,7 +186,11 @@ def _other_names(node: ast.Name, parent: Any, context: EditContext) -> Variants:
 
 
 def _with_more_arithmetic(node: Any, parent: Any, context: EditContext) -> Variants:
-    """Yield the value after one more step: a call of a helper, or a small sum."""
+    """Yield a value passed through a helper, or with a small sum such as `+ 1` done to it.
+
+    The node must be a variable that is read, a call or a sum. Nothing is yielded if the function is
+    given a boolean, and no sums if it looks up keys in a dictionary that it is given.
+    """
     is_value = (
         isinstance(node, ast.BinOp | ast.Call) or getattr(node, "id", "") in context.variables
     )
@@ -219,7 +226,10 @@ def _other_conditions(node: Any, parent: Any, context: EditContext) -> Variants:
 
 
 def _habit(old: Any, new: Any, parent: Any) -> object:
-    """Return a key that is equal for replacements of the same sort, such as each `>` by `>=`."""
+    """Return a key that is equal for replacements of the same sort, such as each `>` by `>=`.
+
+    It is None or False for a replacement that is not to be grouped with others.
+    """
     old_operator, new_operator = (type(getattr(each, "op", None)) for each in (old, new))
     if new_operator is ast.Mult and not isinstance(old, ast.Name):
         return None

@@ -41,7 +41,11 @@ MAX_SECOND_ROUNDS = 6
 
 
 def find_repairs(answer: Answer, attempt: Attempt, outcomes: Sequence[Outcome]) -> Attempt:
-    """Return the attempt with the repair that makes it pass, or else with an edit that helps."""
+    """Return the attempt with the repair that makes it pass, or else with an edit that helps.
+
+    It tries single edits and then pairs, until its budget of work runs out, so it may find neither.
+    The attempt is returned unchanged if edited copies of the answer are not safe to run.
+    """
     if not is_safe_to_edit(answer):
         return attempt
     search = _Search(answer, attempt, outcomes)
@@ -71,7 +75,10 @@ class _Candidate:
 
     @property
     def is_convincing(self) -> bool:
-        """Whether the edit is unlikely to help by chance, even if it does not mend everything."""
+        """Whether the edit is a lint rule's, or a substitution that leads towards the model.
+
+        Such an edit is unlikely to help by chance, even if it does not mend everything.
+        """
         return self.size == LINT or (self.gain > 0 and self.size == SUBSTITUTION)
 
 
@@ -116,7 +123,11 @@ class _Search:
         return _is_plausible(first, second) and self._bench.first_failing_case() is None
 
     def best_repair(self) -> list[Finding]:
-        """Return the findings of the likeliest full repair, or an empty list if there is none."""
+        """Return the findings of the likeliest full repair, or an empty list if there is none.
+
+        If equally likely substitutions disagree about the cause, one neutral finding marks the
+        line.
+        """
         if self.singles:
             best = min(map(_rank, self.singles))
             rivals = [each.finding for each in self.singles if _rank(each) == best]
@@ -135,7 +146,11 @@ class _Search:
         return [first.finding, second.finding]
 
     def best_partial(self) -> Finding | None:
-        """Return an edit that helps the failing case and is no coincidence, if one was found."""
+        """Return the finding of the first convincing edit that helps without mending all, or None.
+
+        It must make no sampled case worse, unless it only tests a suspicion. Unless it is a lint
+        rule's, it must also mend the failing case and improve several. Its mended code is left out.
+        """
         for each in self._helpful:
             changes = [new - old for new, old in zip(each.scores, self._first_scores, strict=True)]
             spoils_nothing = each.edit.is_probe or min(changes) >= 0
@@ -145,7 +160,11 @@ class _Search:
         return None
 
     def _improvements(self, case: int, largest: int) -> Generator[_Candidate]:
-        """Make each edit in turn, and yield it, still made, if it brings this case closer."""
+        """Make each edit in turn, and yield it, still made, if it brings this case closer.
+
+        It stops at an edit larger than `largest` or than a repair already found, or at MAX_RIVALS
+        repairs. Raises OutOfWork when the budget is spent.
+        """
         # An endless loop scores 0, but to turn it into an error is no improvement.
         before, likeness = self._bench.closeness(case) or 0.05, self._likeness()
         for size, source, edit in self._edits(case):
@@ -159,7 +178,11 @@ class _Search:
                     yield _Candidate(source, edit, size, finding, closeness, gain, length)
 
     def _edits(self, case: int) -> list[tuple[int, Source, Edit]]:
-        """Return every edit of the functions that could affect this case, the smallest first."""
+        """Return the edits to try for this case, each with its size and source, the smallest first.
+
+        An open-ended exercise gets only those of the lint rules. This runs the case, and spends
+        some of the budget, so it may raise OutOfWork.
+        """
         exercise, lesson = self._answer.exercise, self._answer.lesson
         outcome, lines_run = self._bench.trace(case)
         found = []
@@ -192,13 +215,20 @@ class _Search:
 
 
 def _rank(*repair: _Candidate) -> tuple[int, int, int]:
-    """Return a key by which the likelier of two equally large repairs sorts first."""
+    """Return a key by which the likelier of two equally large repairs sorts first.
+
+    The likelier touches fewer lines, then is more like the model, and then leaves shorter code.
+    """
     lines = {location.key for each in repair for location in each.finding.locations}
     return len(lines), -sum(each.gain for each in repair), repair[-1].length
 
 
 def _is_plausible(first: _Candidate, second: _Candidate) -> bool:
-    """Whether two edits look like two mistakes undone. Any two can mend a lot by chance."""
+    """Whether two edits look like two mistakes undone. Any two can mend a lot by chance.
+
+    They must touch different nodes, and the second must be a real repair. Each must be a lint
+    rule's, or lead towards the model, or be neutral beside a convincing one.
+    """
     if second.edit.is_probe or {*first.edit.nodes} & {*second.edit.nodes}:
         return False
     return all(

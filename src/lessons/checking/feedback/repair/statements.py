@@ -70,7 +70,10 @@ def _other_lines(line: Any) -> Variants:
 
 
 def _missing_changes(context: EditContext) -> Iterator[tuple[str, ast.stmt]]:
-    """Yield each wrong key of the failing case's dictionary, with an assignment to mend it."""
+    """Yield each key whose whole number is wrong in the failing case, with a line that mends it.
+
+    Each key comes twice: once with a `+=` or `-=`, and once with an `=`.
+    """
     outcome = context.outcome
     for lookup in context.lookups:
         key = lookup.slice.value  # type: ignore[attr-defined]

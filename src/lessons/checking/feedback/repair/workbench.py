@@ -33,7 +33,10 @@ class OutOfWork(Exception):
 
 
 def is_safe_to_edit(answer: Answer) -> bool:
-    """Whether edited copies of the answer can be run with no effect on anything else."""
+    """Whether edited copies of the answer can be run with no effect on anything else.
+
+    The answer must be the learner's own and copyable, and use no module outside HARMLESS.
+    """
     dependencies = _with_helpers(answer)
     is_copied = dependencies.is_copyable and answer.function in dependencies.definitions
     return is_copied and dependencies.modules <= HARMLESS
@@ -46,7 +49,10 @@ def _with_helpers(answer: Answer) -> Dependencies:
 
 
 class Workbench:
-    """Holds the syntax trees of an answer's functions, and runs them as they now stand."""
+    """Holds the syntax trees of an answer's functions, and runs them as they now stand.
+
+    Every edit and every run is charged to a budget, and raises OutOfWork once that is spent.
+    """
 
     def __init__(
         self, answer: Answer, sources: Sequence[Source], outcomes: Sequence[Outcome]
@@ -88,7 +94,7 @@ class Workbench:
     def editing(self, source: Source, edit: Edit) -> Iterator[bool]:
         """Make an edit for the length of a block, and charge it to the budget.
 
-        Yields whether the code still compiles.
+        Yields whether the code still compiles. Raises OutOfWork if the budget is spent.
         """
         self.spend(30 + self._sizes[source] + 10 * len(self._dependencies.containers))
         restore_libraries()  # The last edit may have rebound one of their names.
@@ -123,7 +129,11 @@ class Workbench:
         return outcome, tracer.line_numbers
 
     def first_failing_case(self) -> int | None:
-        """Return the index of a case that fails, or None if every case passes."""
+        """Return the index of a case that fails, or None if every case passes.
+
+        The case that failed last is tried first. A case also fails if the code changes or returns a
+        global list or dict that it did not before the edit.
+        """
         for passed, case in enumerate(self._order):
             # Each case that passes makes it less likely that the code is in an endless loop.
             outcome, _tracer = self._run(case, LINES_PER_CASE * (passed + 1))
@@ -139,7 +149,8 @@ class Workbench:
     def closeness(self, case: int) -> float:
         """Run one case, and return how nearly right it is, from 0 to 1.
 
-        An error is lowest, though a later one is closer. A result that is partly right is higher.
+        A right result is 1, and a wrong one from 0.1 to 0.5, by its type and its matching items. An
+        error is nearly 0, though a later one is closer. A run that had to be stopped is 0.
         """
         outcome, tracer = self._run(case)
         got, expected = outcome.seen.value, outcome.expected
@@ -165,7 +176,11 @@ class Workbench:
 
 
 def _budget_for(exercise: Exercise) -> float:
-    """Return how much work a search may do: more than usual if one call is a whole program."""
+    """Return how much work a search may do: MAX_WORK, or up to four times that for a long exercise.
+
+    The length is measured by running the model on the first case. An exercise with a `trial` of its
+    own always gets MAX_WORK.
+    """
     if exercise.trial is not call_once:
         return MAX_WORK
     tracer = _EditTracer(exercise.model, exercise.lines)
@@ -189,7 +204,10 @@ class _EditTracer(Tracer):
         return WORK_PER_CASE + WORK_PER_CALL * self.calls + WORK_PER_LINE * lines
 
     def problem_from(self, error: BaseException) -> Problem:
-        """Give only the error's kind: describing it would slow the search down."""
+        """Return a Problem with only the error's kind, which is "endless" if we stopped the call.
+
+        Describing the error would slow the search down.
+        """
         if self.stopped_because:
             return Problem("endless")
         return Problem(type(error).__name__, base_kinds=base_kinds(error))
