@@ -32,8 +32,6 @@ def test_an_exam_and_a_side_panel(chromium, tmp_path):
         notebook.game.get_by_label("Pet keys").press("t")
         expect(notebook.game).to_contain_text("Food: 11")
         expect(notebook.game.locator(".exercises")).to_be_in_viewport(ratio=1)
-        notebook.page.screenshot(path="/tmp/s/site.png")
         exam = card(notebook.go_home(), "End of term")
         expect(exam).to_contain_text("Continue")
         expect(exam).not_to_contain_text("right")
-        notebook.page.screenshot(path="/tmp/s/home.png")

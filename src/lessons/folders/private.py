@@ -243,7 +243,7 @@ def _definition_of(name: str, function: FunctionType) -> str:
     if isinstance(node, ast.Lambda):
         return f"{name} = {ast.unparse(node)}"
     node.returns = None
-    for parameter in node.args.args:
+    for parameter in nodes_in(node, ast.arg):
         parameter.annotation = None
     return f"{ast.unparse(node)}\n{name} = {node.name}"
 

@@ -255,7 +255,7 @@ def _answer_as_text(exercise: Exercise, attempt: Attempt, handin: HandIn) -> str
     Code is cut to 5,000 characters. An answer that is missing, or prose with no words, gives "".
     """
     definition = (
-        rf"\b(def|class) {exercise.name}"
+        rf"\b(def|class) {exercise.name}\b"
         if exercise.kind == "code"
         else rf"(?m)^{exercise.name} *="
     )

@@ -81,6 +81,11 @@ class Grade:
         return [name for name, mark in self.marks.items() if mark.status == Status.TO_MARK]
 
     @property
+    def highest_possible(self) -> float:
+        """The score if every answer still to mark were given full points."""
+        return total_of([self.score or 0, *(self.marks[name].out_of for name in self.unmarked)])
+
+    @property
     def teachers_notes(self) -> list[str]:
         """A sentence for the gradebook on each of the teacher's own marks and comments."""
         notes = []
@@ -138,9 +143,17 @@ class StudentResults:
         return self.rows[0].handin.student
 
     def best_row(self, lesson: str) -> Row | None:
-        """Return their highest-scoring row for a lesson, if any. On a tie, one that was on time."""
+        """Return their highest-scoring row for a lesson, if any. On a tie, one that was on time.
+
+        Answers still to mark count as full points here, so that no other row is uploaded while
+        they could yet beat it.
+        """
         graded = [r for r in self.rows if r.grade.lesson == lesson and r.grade.score is not None]
-        return max(graded, key=lambda r: (r.grade.score, not r.handin.student.late), default=None)
+        return max(
+            graded,
+            key=lambda r: (r.grade.highest_possible, not r.handin.student.late),
+            default=None,
+        )
 
     @property
     def language(self) -> str:

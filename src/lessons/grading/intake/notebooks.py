@@ -179,21 +179,23 @@ def packed_lessons_in(cells: Sequence[Cell]) -> list[str]:
 def is_untouched(cells: Sequence[Cell], lessons: Sequence[Lesson]) -> bool:
     """Whether every exercise of these lessons is still blank. Other cells may have been edited.
 
-    Blank means a body of `...` or `____`. Any assignment to an exercise's name counts as work.
-    A `class` is not recognised as work. With no lessons, it returns False.
+    Blank means a body of `...` or `____`. An assignment or a `class` with an exercise's name
+    counts as work. With no lessons, it returns False.
     """
     names = "|".join(each.name for lesson in lessons for each in lesson.exercises)
     blank_body = r".*:\s+(\.\.\.|____)\s*\n(?![ \t])"
-    begun = rf"(?m)^(def +)?({names})\b *(=|\((?!{blank_body}))"
+    begun = rf"(?m)^(def +)?({names})\b *(=|\((?!{blank_body}))|^class +({names})\b"
     return bool(lessons) and not re.search(begun, _bare_code(cells) + "\n")
 
 
 def without_comments(code: str) -> str:
-    """Return code without its comments, or its strings in triple double quotes, such as docstrings.
+    """Return code without its comments, or its strings in triple quotes, such as docstrings.
 
     The code need not be valid Python.
     """
-    return STRINGS_AND_COMMENTS.sub(lambda m: "" if m[0].startswith(("#", '"""')) else m[0], code)
+    return STRINGS_AND_COMMENTS.sub(
+        lambda m: "" if m[0].startswith(("#", '"""', "'''")) else m[0], code
+    )
 
 
 def _bare_code(cells: Sequence[Cell]) -> str:
@@ -224,12 +226,13 @@ def _clearly_answers(code: str, lesson: Lesson, defined: set[str]) -> bool:
 
 
 def _defines(code: str, exercise: Exercise) -> bool:
-    """Whether the code defines an exercise's name, by `def` or by a top-level assignment.
+    """Whether the code defines an exercise's name, by `def`, `class` or a top-level assignment.
 
     For a name with no underscore, a method does not count, and only a `lambda` may be assigned.
-    A `class` never counts.
     """
     name = exercise.name
     if "_" in name:
-        return bool(re.search(rf"(?m)\bdef +{name}\b|^{name} *=", code))
-    return bool(re.search(rf"(?m)\bdef +{name}\b(?! *\( *self\b)|^{name} *= *lambda\b", code))
+        return bool(re.search(rf"(?m)\b(def|class) +{name}\b|^{name} *=", code))
+    return bool(
+        re.search(rf"(?m)\b(def|class) +{name}\b(?! *\( *self\b)|^{name} *= *lambda\b", code)
+    )
