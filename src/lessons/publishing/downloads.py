@@ -108,7 +108,10 @@ def run(failure: str, *command: object, **options: Any) -> None:
 
 @contextmanager
 def _atomic_folder(folder: Path) -> Iterator[Path]:
-    """Yield an empty folder to fill, and rename it to `folder` only if the block succeeds."""
+    """Yield an empty folder to fill, which becomes `folder` if the block succeeds.
+
+    If `folder` exists by then, it is kept, and the new one is thrown away.
+    """
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         new = Path(scratch, "new")

@@ -265,7 +265,7 @@ def _join_paragraphs(cells: Iterator[NotebookNode]) -> list[NotebookNode]:
     merged: list[NotebookNode] = []
     for cell in cells:
         both_prose = merged and merged[-1].cell_type == cell.cell_type == "markdown"
-        if both_prose and cell.source[0] != "#" and not merged[-1].source.endswith("</details>"):
+        if both_prose and cell.source[:1] != "#" and not merged[-1].source.endswith("</details>"):
             merged[-1].source += f"\n\n{cell.source}"
         else:
             merged.append(cell)

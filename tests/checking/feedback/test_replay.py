@@ -78,3 +78,8 @@ def test_a_card_does_without_a_figure_that_cannot_be_drawn():
         result_of("rest", "def rest(pet): return pet"), figure=Figure("no/such.html", {})
     )
     assert "Sleep should be 0" in render_result(result)
+
+
+def test_a_key_with_an_apostrophe_is_shown_as_it_was_typed():
+    step = result_of("rest", """def rest(pet):\n    d = {"it's": 1}\n    return d""").replay[-1]
+    assert step.variables["""d["it's"]"""] == "1"

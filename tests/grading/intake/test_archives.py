@@ -80,3 +80,14 @@ def test_a_file_over_a_limit_is_refused_alone_and_a_download_over_one_is_refused
     monkeypatch.setattr(archives, "class_quota", lambda: archives.Quota(10, 1_000_000))
     with pytest.raises(UserError, match="unpacks to more than 1 MB"):
         read({"d": b" " * 600_000, "e": b" " * 600_000})
+
+
+@pytest.mark.parametrize(
+    ("offset", "words"), [(8, "needs a password"), (16, "could not be read")], ids=["flag", "crc"]
+)
+def test_only_an_encrypted_file_is_said_to_need_a_password(tmp_path, offset, words):
+    content = bytearray(zipped({"password.ipynb": solved()}))
+    content[content.rindex(b"PK\1\2") + offset] ^= 1  # In the zip's directory entry.
+    (tmp_path / "in.zip").write_bytes(content)
+    [file] = archives.read_download(tmp_path / "in.zip", None, [])
+    assert words in str(file.cause)

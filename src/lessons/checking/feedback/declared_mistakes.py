@@ -73,7 +73,7 @@ def _fits_the_code(mistake: Mistake, failure: Failure) -> bool:
     quoted = as_message(mistake.diagnosis).text.split("`")[1::2]
     named = set(OPERATORS.findall(" ".join(quoted)))
     code = "".join(source.code for source in failure.attempt.sources)
-    theirs = set(OPERATORS.findall(re.sub(r'(?s)""".*?"""', "", code)))
+    theirs = set(OPERATORS.findall(re.sub(r'(?s:""".*?""")|#.*', "", code)))
     return not code or added & named <= theirs
 
 

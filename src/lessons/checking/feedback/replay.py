@@ -233,7 +233,10 @@ def _rows_for(variables: dict[str, Any]) -> dict[str, str]:
             rows |= {f"{name}.{key}": repr(plain_copy(item)) for key, item in attributes.items()}
         elif type(value) is dict and 0 < len(value) <= 8:
             for key, item in value.items():
-                rows[f"{name}[{short_repr(key, 20)}]".replace("'", '"')] = repr(item)
+                label = short_repr(key, 20)
+                if '"' not in label:  # The lessons write their keys in double quotes.
+                    label = label.replace("'", '"')
+                rows[f"{name}[{label}]"] = repr(item)
         elif name.isidentifier():
             rows[name] = repr(value)
     return dict(list(rows.items())[:MAX_VARIABLES])

@@ -172,7 +172,7 @@ def _content_of(entry: _Entry) -> bytes:
     try:
         return entry.read()
     except Exception as error:  # Disks, passwords and each kind of compression fail differently.
-        if "password" in str(error):
+        if "password required" in str(error):
             raise UserError(_("The file needs a password. Hand it in without one.")) from error
         raise UserError(_("The file could not be read: `{error}`", error=str(error))) from error
 
