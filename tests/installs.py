@@ -36,10 +36,10 @@ def try_as_a_learner(python, folder):
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET_CHROMIUM)
         notebook = Notebook(browser.new_page(), f"{server.url}?token={TOKEN}")
         expect(notebook.page.get_by_role("heading", name="Start here")).to_be_visible()
-        game = notebook.append(
+        notebook.append(
             "from lessons import *\nfrom lessons import sorry\nset_language('it')\nsorry.explore()"
         )
-        expect(game.locator(".board-square")).to_have_count(80)
+        expect(notebook.game.locator(".board-square")).to_have_count(80)
         installed_at = notebook.evaluate("__import__('lessons').__file__")
         assert Path(installed_at).resolve().is_relative_to(folder.resolve())
     copy = server.folder / "01_annalyn.ipynb"
