@@ -66,7 +66,10 @@ def test_a_save_reaches_the_page_and_ctrl_c_ends_it(tmp_path):
     homes, page = fill(tmp_path / "homes", HOMES), tmp_path / "live/index.html"
     before = sorted(homes.rglob("*"))
     with subprocess.Popen(
-        [sys.executable, "-m", "lessons", "grade", "homes", "--watch"], cwd=tmp_path
+        [sys.executable, "-m", "lessons", "grade", "homes", "--watch"],
+        cwd=tmp_path,
+        # Tests that are started in the background inherit an ignored Ctrl+C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         try:
             wait_until(lambda: page.exists() and "4/5" in page.read_text("utf-8"))

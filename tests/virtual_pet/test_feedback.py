@@ -14,7 +14,7 @@ from tests.support import edited, model, result_of
         ),
         ("tick", "def tick(p): return p", "Hunger should be 1, and your function gave 0."),
         ("feed", edited("feed", "> 8", ">= 8"), "exactly at its threshold"),
-        ("feed", edited("feed", "    return pet", "        return pet"), "indented too far"),
+        ("feed", edited("feed", "    return pet", "        return pet"), "inside an `if`"),
         ("buy_food", edited("buy_food", "> 8", "> -1"), "below 0"),
         ("buy_food", edited("buy_food", 'pet["money"] > 8', "True"), "always counts as true"),
         ("new_pet", f"{model('new_pet')}\nP = new_pet()\ndef new_pet(): return P", "very same"),
