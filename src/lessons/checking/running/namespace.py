@@ -3,7 +3,6 @@
 import builtins
 import dis
 from collections.abc import Callable, Collection, Iterator, Mapping
-from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import lru_cache
 from types import BuiltinFunctionType, CellType, CodeType, FunctionType, ModuleType
@@ -84,12 +83,22 @@ class Dependencies:
         if share_data and not replacements:
             return root
         scopes = {id(each.__globals__): dict(each.__globals__) for each in self.functions}
-        copies: dict[int, Any] = {}  # By the id of the original, as `deepcopy` wants them.
+        copies: dict[int, Any] = {}  # By the id of the original.
 
-        def copy_of(value: object) -> Any:
-            if not share_data and type(value) in (list, dict, set, tuple):
-                return deepcopy(value, copies)
-            return copies.get(id(value), value)
+        # Not `deepcopy`: in newer Pythons it keeps a table's functions, whatever its memo holds.
+        def copy_of(value: Any) -> Any:
+            if share_data or id(value) in copies:
+                return copies.get(id(value), value)
+            kind = type(value)
+            if kind in (tuple, frozenset):
+                return kind(map(copy_of, value))
+            if kind not in (list, dict, set):
+                return value
+            new: Any = kind()
+            copies[id(value)] = new  # Noted before it is filled, as it may hold itself.
+            fill = new.extend if kind is list else new.update
+            fill(map(copy_of, value.items() if kind is dict else value))
+            return new
 
         for each in self.functions:
             closure = each.__closure__ and (CellType(),)  # A method's class, for `super()`.
