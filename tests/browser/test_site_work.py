@@ -48,6 +48,12 @@ RESTORE = """({version, stores}) => new Promise((done) => {
     };
     opening.onsuccess = () => done(opening.result.close());
 })"""
+# A cell that is drawn late, as on a slow device. The browser's own anchoring does not always help.
+GROW = """(cell) => {
+    cell.closest(".jp-WindowedPanel-outer").style.overflowAnchor = "none";
+    cell.style.minHeight = "3000px";
+    return new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+}"""
 DROP = """(target, text) => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([text], "it_01_annalyn.ipynb"));
@@ -92,6 +98,8 @@ def come_back(home):
     notebook = LessonPage.from_card(home, ANNALYN)
     answer = notebook.output(notebook.find("def can_spy"))
     expect(notebook.status).to_contain_text("will run your cells again")
+    expect(answer.get_by_text("can_spy: Right")).to_be_in_viewport()
+    notebook.cells.first.evaluate(GROW)
     expect(answer.get_by_text("can_spy: Right")).to_be_in_viewport()
     assert notebook.cells.locator(".warning:visible").count() == 0
     notebook.wait_for_python()

@@ -26,11 +26,26 @@ export async function openInJupyter(pupil, file, commands) {
   panel.title.closable = false;
   panel.close = () => {};
   await panel.revealed;
-  if (file.cell) {
-    panel.content.activeCellIndex = file.cell;
-    panel.content.scrollToItem(panel.content.activeCellIndex, "center");
-  }
+  if (file.cell) returnToCell(panel.content, file.cell);
   return panel;
+}
+
+/**
+ * Select a cell, and keep it in view until the pupil takes over.
+ * Scrolling once is not enough, as the cells above it change height while they are drawn and run.
+ */
+function returnToCell(notebook, index) {
+  notebook.activeCellIndex = index;
+  const { node } = notebook.activeCell;
+  const observer = new ResizeObserver(() => {
+    const cell = node.getBoundingClientRect();
+    const view = notebook.outerNode.getBoundingClientRect();
+    if (cell.top < view.top || cell.bottom > view.bottom) node.scrollIntoView({ block: "center" });
+  });
+  observer.observe(notebook.viewportNode);
+  const stop = () => observer.disconnect();
+  notebook.activeCellChanged.connect(stop);
+  for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, stop, true);
 }
 
 /** Load JupyterLite with these options added to the site's, and return the application. */
