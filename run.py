@@ -2,6 +2,7 @@
 
 python run.py start [FOLDER] [options]
 python run.py grade HANDINS [options]
+python run.py term GRADEBOOKS
 python run.py new NAME, and then build NAME
 python run.py site FOLDER, and then preview FOLDER
 python run.py test [pytest's options]
@@ -18,6 +19,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ENVIRONMENT = HERE / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+COMMANDS = ("start", "grade", "term", "new", "build", "site", "preview")  # Those of `lessons`.
 # What to tell the user when a failed installation's output matches a pattern. The first one counts.
 ADVICE = {
     r"Long Path|WinError 206|name too long": (
@@ -80,7 +82,7 @@ def main(arguments: list) -> None:
         # One more than there are cores, since many tests mostly wait.
         workers = [f"-n{min((os.cpu_count() or 1) + 1, 4)}", "--no-loadscope-reorder"]
         run_module("pytest", "--nbval", *workers, "-m", "not other_front_ends", *arguments[1:])
-    elif arguments[:1] and arguments[0] in ("start", "grade", "new", "build", "site", "preview"):
+    elif arguments[:1] and arguments[0] in COMMANDS:
         install("")
         run_module("lessons", *arguments)
     sys.exit(__doc__)

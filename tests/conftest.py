@@ -8,6 +8,7 @@ from xdist.scheduler import LoadFileScheduling
 
 from lessons import cli, language
 from lessons.jupyter.widgets import display as the_screen
+from lessons.jupyter.widgets.panel import open_panels
 from lessons.publishing import site
 from tests.support import ROOT, empty_notebook, forget_the_notebook
 
@@ -69,6 +70,14 @@ def screen(monkeypatch):
 
     monkeypatch.setattr(the_screen, "show", show)
     return shown
+
+
+@pytest.fixture
+def open_notebook(variables, screen):
+    """An empty notebook with a screen, whose games are closed afterwards."""
+    yield
+    for panel in open_panels():
+        panel.close()
 
 
 @pytest.fixture

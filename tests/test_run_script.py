@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 import run
+from lessons import cli
 
 NO_NETWORK = (
     "WARNING: Retrying after connection broken by 'NewConnectionError(...)'\n"
@@ -67,3 +68,9 @@ def test_a_missing_ensurepip_names_debians_package(message_for):
 
 def test_an_unknown_failure_shows_pips_words_and_guesses_nothing(message_for):
     assert message_for(pip_failure("No space left on device")).endswith("No space left on device")
+
+
+def test_every_command_of_the_package_is_passed_on(capsys):
+    with pytest.raises(SystemExit):
+        cli.main(["--help"])
+    assert f"{{{','.join(run.COMMANDS)}}}" in capsys.readouterr().out

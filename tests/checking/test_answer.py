@@ -29,11 +29,7 @@ def on_tick():
     describe(home["pet"])"""
 
 
-@pytest.fixture(autouse=True)
-def notebook(variables, screen):
-    yield
-    for panel in open_panels():
-        panel.close()
+pytestmark = pytest.mark.usefixtures("open_notebook")
 
 
 def write(*cells):

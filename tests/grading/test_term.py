@@ -115,3 +115,10 @@ def test_bad_input_is_named_and_nothing_is_lost(lessons, line, words):
     status, said = lessons(f"term {line}")
     assert (status, words in said) == (2, True)
     assert {path.name: path.read_bytes() for path in Path().iterdir()} == files
+
+
+@pytest.mark.parametrize("label", ["Total", "TOTALE", "Class average", "Media", ""])
+def test_a_row_that_the_teacher_added_under_the_students_is_nobody(lessons, label):
+    table = [HEADER, ["Media", "m.ipynb", "annalyn", 3], [label, "", "", "=SUM(D2:D2)"]]
+    rows, _said = term(lessons, as_csv(table), gradebook(("Media", "1", "", 4)))
+    assert rows == [("Media", "3", "4", "7")]

@@ -17,11 +17,7 @@ GLOBAL_GRID = edited(
 )
 
 
-@pytest.fixture(autouse=True)
-def notebook(variables, screen):
-    yield
-    for panel in open_panels():
-        panel.close()
+pytestmark = pytest.mark.usefixtures("open_notebook")
 
 
 def write(*cells):

@@ -8,7 +8,7 @@ import pytest
 
 from lessons import cli
 from lessons.language import UserError
-from lessons.publishing import downloads
+from lessons.publishing import downloads, site
 from tests.browser.jupyter import hosting
 
 
@@ -62,3 +62,15 @@ def test_a_failed_download_is_reported_and_leaves_nothing_in_the_cache(monkeypat
 def test_a_preview_needs_a_site(tmp_path, capsys):
     assert cli.main(["preview", str(tmp_path)]) == 2
     assert "Build it first" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("cells", "title"),
+    [
+        ([{"cell_type": "markdown", "source": ["# Dice\n", "Roll them."]}], "Dice"),
+        ([{"cell_type": "code", "source": "# Dice"}], ""),
+        ([], ""),
+    ],
+)
+def test_a_lessons_title_is_its_first_line_of_prose(cells, title):
+    assert site._title(json.dumps({"cells": cells}).encode()) == title

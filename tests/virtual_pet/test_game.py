@@ -179,3 +179,28 @@ def test_the_ticks_since_the_page_fell_silent_are_undone(game, monkeypatch):
     now[0] += 1
     game._on_tick(game._clock)
     assert (game.pet["health"], game.age, game.running) == (100, 0, False)
+
+
+@pytest.mark.parametrize(("next_word", "is_over"), [(2, True), (SILENCE + 1, False)])
+def test_a_death_counts_only_if_the_page_saw_it(game, monkeypatch, next_word, is_over):
+    now = [0]
+    monkeypatch.setattr("lessons.virtual_pet.game.monotonic", lambda: now[0])
+    game.pet |= {"hunger": 90, "health": 1}
+    game.set_visible(True)
+    game._on_tick(game._clock)
+    assert game.over
+    for now[0] in (next_word, 100):
+        game.set_visible(True)
+        assert (game.over, game.pet["health"], game.running) == (is_over, int(not is_over), False)
+
+
+def test_a_death_by_the_step_button_is_never_undone(game, monkeypatch):
+    now = [0]
+    monkeypatch.setattr("lessons.virtual_pet.game.monotonic", lambda: now[0])
+    game.pet |= {"hunger": 90, "health": 2}
+    game.set_visible(True)
+    game._on_tick(game._clock)
+    game.step()
+    now[0] = 100
+    game.set_visible(True)
+    assert game.over

@@ -23,13 +23,8 @@ def explore(rule: object = None) -> None:
 
     name = getattr(rule, "__name__", rule)
     if name is not None and name not in LESSON.names:
-        raise UserError(
-            _(
-                "No exercise is called `{name}`. Choose from: {known}.",
-                name=name,
-                known=LESSON.names,
-            )
-        )
+        unknown = _("No exercise is called `{name}`. Choose from: {known}.")
+        raise UserError(unknown.about(name=name, known=LESSON.names))
     CampPanel(LESSON, str(name or "can_spy")).show()
 
 

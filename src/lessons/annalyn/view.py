@@ -9,13 +9,7 @@ from lessons.checking.running.runner import Case
 from lessons.jupyter.rendering import render
 from lessons.jupyter.widgets.game_panel import GamePanel
 from lessons.jupyter.widgets.live_rules import render_news
-from lessons.jupyter.widgets.panel import (
-    checkbox,
-    column,
-    news_line,
-    row,
-    styled,
-)
+from lessons.jupyter.widgets.panel import checkbox, column, news_line, row, styled
 from lessons.language import _
 
 
@@ -36,11 +30,8 @@ class CampPanel(GamePanel):
         boxes = column(*self._boxes.values(), classes="camp-boxes")
         logic = column(self._chosen, self._table, classes="camp-logic")
         scene = row(self._picture, boxes, classes="camp-scene")
-        parts = [
-            scene,
-            self._trouble,
-            row(styled(self._results, "camp-results"), logic, classes="camp"),
-        ]
+        results = row(styled(self._results, "camp-results"), logic, classes="camp")
+        parts = [scene, self._trouble, results]
         super().__init__(lesson, parts, "annalyn/camp.css")
         self._draw()
 

@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
-from types import FunctionType
 from typing import Any
 
 from lessons.checking.bans import banned_use
@@ -19,7 +18,7 @@ from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.result import Attempt
 from lessons.checking.running.isolation import among_copies_of, bindings_restored
 from lessons.checking.running.limits import Function, Limits
-from lessons.checking.running.namespace import Dependencies, Namespace
+from lessons.checking.running.namespace import Dependencies, Namespace, is_learners
 from lessons.checking.running.runner import Observation, run
 from lessons.checking.running.source import (
     BLANK,
@@ -142,9 +141,8 @@ class Answer:
         originals = {each.__name__: each for each in reversed(dependencies.definitions)}
         originals |= {name: variables[name] for name in self.names if name in variables}
         copies = dependencies.copy(tuple(originals.values()), replacements)
-        return dict(zip(originals, copies, strict=True)) | {
-            n: replacements[n] for n in self.names if n in replacements
-        }
+        replaced = {name: replacements[name] for name in self.names if name in replacements}
+        return dict(zip(originals, copies, strict=True)) | replaced
 
     def variables_for_snippets(self, copies: Mapping[str, Any]) -> dict[str, Any]:
         """Return what a snippet sees: rules.py, with these copies in place of the model answers."""
@@ -205,13 +203,10 @@ class Answer:
         if replaced:
             attempt = replace(attempt, observations=self._run(models_by_name(self.lesson, wrong)))
         used = [each.name for each in earlier if self.dependencies.uses(each.name)]
+        unwritten = [n for n in used if not is_started(variables.get(n)) and n not in wrong]
+        kept = [name for name in wrong if name not in replaced]
         return replace(
-            attempt,
-            replaced_helpers=replaced,
-            wrong_helpers=[name for name in wrong if name not in replaced],
-            unwritten_helpers=[
-                n for n in used if not is_started(variables.get(n)) and n not in wrong
-            ],
+            attempt, replaced_helpers=replaced, wrong_helpers=kept, unwritten_helpers=unwritten
         )
 
     def _run(self, stand_ins: dict[str, Function]) -> list[Observation]:
@@ -243,9 +238,8 @@ class Answer:
         """
         if not source_of(self.function):
             return []
-        helpers = [
-            f for f in self.dependencies.definitions[1:] if f.__name__ not in self.lesson.names
-        ]
+        used = self.dependencies.definitions[1:]
+        helpers = [each for each in used if each.__name__ not in self.lesson.names]
         return [source for source in map(source_of, [self.function, *helpers]) if source]
 
     def _unwritten(self) -> Attempt:
@@ -263,8 +257,8 @@ class Answer:
         """Return the name of a function of theirs that is this exercise's, misspelt, or ""."""
         names = [*self.lesson.names, self.exercise.name]
         for name, value in list(self.namespace.variables.items()):
-            is_theirs = isinstance(value, FunctionType | type) and value.__module__ == "__main__"
-            if is_theirs and name not in names and closest_name(name, names) == self.exercise.name:
+            is_another = is_learners(value) and name not in names
+            if is_another and closest_name(name, names) == self.exercise.name:
                 return name
         return ""
 

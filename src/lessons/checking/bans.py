@@ -5,7 +5,7 @@ import gc
 from collections.abc import Iterator, Sequence
 from types import FunctionType, ModuleType
 
-from lessons.checking.running.namespace import globals_and_imports, instructions_in
+from lessons.checking.running.namespace import globals_and_imports, instructions_in, is_learners
 
 MAX_VALUES = 20_000
 
@@ -17,7 +17,7 @@ def banned_use(answer: object, banned: Sequence[str]) -> str:
     """
     used, attributes, own_attributes = set[str](), set[str](), set[str]()
     for value in _reachable(answer) if banned else ():
-        if not _is_learners(value):
+        if not is_learners(value):
             if callable(value) or type(value) is ModuleType:
                 names = (str(getattr(value, each, "")) for each in ("__name__", "__module__"))
                 # `heapq` takes its functions from `_heapq`, and `os.path` is a part of `os`.
@@ -36,13 +36,6 @@ def banned_use(answer: object, banned: Sequence[str]) -> str:
     return next((name for name in banned if name in used), "")
 
 
-def _is_learners(value: object) -> bool:
-    """Whether a value is a function or class that was defined in the notebook."""
-    if isinstance(value, FunctionType):
-        return value.__globals__.get("__name__") == "__main__"
-    return isinstance(value, type) and value.__module__ == "__main__"
-
-
 def _reachable(answer: object) -> Iterator[object]:
     """Yield the answer and all that it names or holds, without looking inside any library.
 
@@ -51,12 +44,12 @@ def _reachable(answer: object) -> Iterator[object]:
     values, seen = [answer], {id(answer)}
     for value in values:
         yield value
-        if isinstance(value, FunctionType) and _is_learners(value):
+        if isinstance(value, FunctionType) and is_learners(value):
             scope = vars(builtins) | value.__globals__
             held = [scope.get(name) for name in globals_and_imports(value.__code__)[0]]
             held += [value.__closure__, value.__defaults__, value.__kwdefaults__]
         elif isinstance(value, type):
-            held = [*vars(value).values(), *value.__bases__] if _is_learners(value) else []
+            held = [*vars(value).values(), *value.__bases__] if is_learners(value) else []
         elif isinstance(value, FunctionType):  # A library's decorator may hold one of theirs.
             held = [getattr(value, "__wrapped__", None)]
         else:

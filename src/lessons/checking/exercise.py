@@ -2,7 +2,6 @@
 
 import inspect
 import re
-import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,10 +11,10 @@ from typing import Any, Literal
 
 from lessons.checking.running.isolation import seeded
 from lessons.checking.running.limits import LINE_LIMIT, Function
-from lessons.checking.running.namespace import functions_of
+from lessons.checking.running.namespace import globals_of
 from lessons.checking.running.runner import Case, Observation, call_once
 from lessons.checking.running.snippet import Snippet
-from lessons.checking.running.source import BLANK, model_code, text_of, with_body
+from lessons.checking.running.source import BLANK, is_bare_error, model_code, text_of, with_body
 from lessons.checking.running.values import values_match
 from lessons.language import Message
 
@@ -104,8 +103,7 @@ class Exercise:
 
     def __post_init__(self) -> None:
         # A class does not keep its globals, and its module may be replaced by another edition's.
-        rules = getattr(self.model, "__globals__", None) or vars(sys.modules[self.model.__module__])
-        object.__setattr__(self, "rules", rules)
+        object.__setattr__(self, "rules", globals_of(self.model))
 
     @property
     def name(self) -> str:
@@ -142,11 +140,7 @@ class Exercise:
         if self.kind != "code":
             return self._assignment(BLANK)
         code = with_body(self.model, self.start or text_of(self.model).blank_body)
-        if (
-            inspect.isclass(self.model)
-            and issubclass(self.model, BaseException)
-            and not functions_of(self.model)
-        ):
+        if is_bare_error(self.model):
             return re.sub(r"\(.*\):", ":", code, count=1)  # Its base class is the whole answer.
         return code
 
@@ -155,17 +149,13 @@ class Exercise:
         """The model answer, as the solved notebook shows it."""
         if self.kind == "code":
             return model_code(self.model)
-        return self._assignment(
-            "(in your own words)" if self.kind == "written" else repr(self.recorded[0][0])
-        )
+        is_prose = self.kind == "written"
+        return self._assignment("(in your own words)" if is_prose else repr(self.recorded[0][0]))
 
     def _assignment(self, text: str) -> str:
-        # In a raw string, no backslash in a student's prose can be a syntax error.
-        return (
-            f'{self.name} = r"""\n{text}\n"""'
-            if self.kind == "written"
-            else f"{self.name} = {text}"
-        )
+        if self.kind == "written":  # In a raw string, no backslash can be a syntax error.
+            return f'{self.name} = r"""\n{text}\n"""'
+        return f"{self.name} = {text}"
 
 
 def Value(
@@ -193,9 +183,8 @@ def is_same_value(theirs: Any, ours: Any) -> bool:
     """
     if type(theirs) is type(ours) is str and len(ours) == 1:
         return theirs.strip().casefold() == ours.casefold()
-    return values_match(theirs, ours) or (
-        type(theirs) is float and type(ours) is int and theirs == ours
-    )
+    is_whole_float = type(theirs) is float and type(ours) is int and theirs == ours
+    return is_whole_float or values_match(theirs, ours)
 
 
 def total_of(points: Iterable[float]) -> float:

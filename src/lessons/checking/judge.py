@@ -96,14 +96,10 @@ def _judge_variable(exercise: Exercise, attempt: Attempt) -> Result:
         return Result(exercise.name, Status.TO_MARK, [_("Your teacher will read and mark it.")])
     if outcome.expected is ...:
         return Result(exercise.name, Status.TO_MARK, [*story, _("It is marked after you hand in.")])
-    kinds = {
-        type_name(value).replace("float", "int") for value in (outcome.seen.value, outcome.expected)
-    }
-    if outcome.fault and len(kinds) > 1:
-        kind = exceptions.describe_type(type_name(outcome.seen.value))
-        story.append(
-            _("That is {kind}, and the question asks for another kind of value.", kind=kind)
-        )
+    theirs, ours = type_name(outcome.seen.value), type_name(outcome.expected)
+    if outcome.fault and theirs != ours and {theirs, ours} != {"int", "float"}:
+        other = _("That is {kind}, and the question asks for another kind of value.")
+        story.append(other.about(kind=exceptions.describe_type(theirs)))
     return Result(exercise.name, Status.WRONG if outcome.fault else Status.PASS, story)
 
 
@@ -177,9 +173,8 @@ def _explained(result: Result, failure: Failure) -> Result:
     found = Diagnosis([], [], []) if is_exam else diagnose(failure)
     story = [explanation.situation] if explanation.situation else _what_was_tried(failure)
     if problem:
-        story += exceptions.what_happened(
-            replace(problem, stack=[]) if is_exam else problem, found.locations
-        )
+        told = replace(problem, stack=[]) if is_exam else problem
+        story += exceptions.what_happened(told, found.locations)
         story += _what_should_have_happened(outcome, problem)
     else:
         story.append(explanation.results or _got_and_expected(failure))
@@ -221,9 +216,8 @@ def _what_should_have_happened(outcome: Outcome, problem: Problem) -> list[Messa
     """
     story = []
     if problem.snippet_line and len(lines := outcome.args.code.split("\n")) > 1:
-        story.append(
-            _("The test had got to `{line}`.", line=lines[problem.snippet_line - 1].strip())
-        )
+        line = lines[problem.snippet_line - 1].strip()
+        story.append(_("The test had got to `{line}`.", line=line))
     if outcome.model.problem:
         story.append(_("The error should be `{kind}`.", kind=outcome.model.problem.kind))
     elif problem.is_raised:
@@ -235,29 +229,21 @@ def _got_and_expected(failure: Failure) -> Message:
     exercise, outcome = failure.exercise, failure.outcome
     seen, model = outcome.seen, outcome.model
     values = {"got": short_repr(seen.value), "expected": short_repr(outcome.expected)}
+    if outcome.fault == "printed":
+        values["got"] = short_repr(seen.printed.rstrip())
+        values["expected"] = short_repr(model.printed.rstrip())
     match outcome.fault:
         case "error" if model.problem:
-            return _(
-                "That gave `{got}`. It should stop with the error `{kind}`.",
-                got=values["got"],
-                kind=model.problem.kind,
-            )
+            due = _("That gave `{got}`. It should stop with the error `{kind}`.", **values)
+            return due.about(kind=model.problem.kind)
         case "result" if isinstance(outcome.args, Snippet):
             return _("The last line gave `{got}`. It should give `{expected}`.", **values)
         case "result" if exercise.trial is not call_once:
             return _("The test's result was `{got}`. It should be `{expected}`.", **values)
         case "printed" if not failure.is_one_call:
-            return _(
-                "That printed `{got}`. It should print `{expected}`.",
-                got=short_repr(seen.printed.rstrip()),
-                expected=short_repr(model.printed.rstrip()),
-            )
+            return _("That printed `{got}`. It should print `{expected}`.", **values)
         case "printed":
-            return _(
-                "Your function printed `{got}`. It should print `{expected}`.",
-                got=short_repr(seen.printed.rstrip()),
-                expected=short_repr(model.printed.rstrip()),
-            )
+            return _("Your function printed `{got}`. It should print `{expected}`.", **values)
         case "arguments" if not exercise.may_change_arguments:
             return _(
                 "The result is right, but your function changed what it was given. Leave that as "

@@ -108,9 +108,8 @@ class Status(StrEnum):
     @property
     def tone(self) -> str:
         """The CSS class that gives a card its colour."""
-        return {Status.PASS: "right", Status.WRONG: "wrong", Status.ERROR: "wrong"}.get(
-            self, "note"
-        )
+        tones = {Status.PASS: "right", Status.WRONG: "wrong", Status.ERROR: "wrong"}
+        return tones.get(self, "note")
 
 
 @dataclass(frozen=True)
@@ -142,9 +141,8 @@ class Result:
     @property
     def snippet_heading(self) -> Message:
         if self.snippet and self.snippet.typed:
-            return _(
-                "I ran this code, and typed `{lines}`:", lines=list(map(repr, self.snippet.typed))
-            )
+            lines = list(map(repr, self.snippet.typed))
+            return _("I ran this code, and typed `{lines}`:", lines=lines)
         return _("I ran this code:")
 
     def __str__(self) -> str:

@@ -66,6 +66,11 @@ def code_in(folder: Path) -> dict[str, str]:
     return {path.relative_to(folder).as_posix(): path.read_text("utf-8-sig") for path in paths}
 
 
+def all_in(folder: Path, lesson: Lesson) -> dict[str, str]:
+    """Read a lesson's code and its data files, and return them in the form that `pack` takes."""
+    return code_in(folder) | data_in(folder, lesson)
+
+
 def data_in(folder: Path, lesson: Lesson) -> dict[str, str]:
     """Read a lesson's data files, and return them in the form in which `pack` takes them."""
     return {
@@ -131,6 +136,5 @@ def _put_beside_the_notebook(file: str, content: bytes) -> None:
             )
             display.say(other.about(file=file))
     except OSError as error:
-        display.say(
-            _("I could not write `{file}` here: `{error}`", file=file, error=error.strerror)
-        )
+        failure = _("I could not write `{file}` here: `{error}`", file=file, error=error.strerror)
+        display.say(failure)

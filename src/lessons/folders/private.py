@@ -6,7 +6,6 @@ Nothing is copied and then trimmed, so only what is named here can reach a stude
 import ast
 import inspect
 import linecache
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -15,10 +14,18 @@ from typing import Any
 
 from lessons.checking.compare import answer_key, with_hidden_cases
 from lessons.checking.exercise import Exercise, is_same_value
-from lessons.checking.running.namespace import globals_and_imports
+from lessons.checking.running.namespace import globals_and_imports, globals_of
 from lessons.checking.running.runner import Case, Observation
 from lessons.checking.running.snippet import Snippet
-from lessons.checking.running.source import BLANK, names_read, nodes_in, parse, text_of, with_body
+from lessons.checking.running.source import (
+    BLANK,
+    names_read,
+    nodes_in,
+    parse,
+    text_of,
+    with_body,
+    without_annotations,
+)
 from lessons.checking.running.values import format_call, is_plain
 from lessons.folders import data_in, load_folder
 from lessons.language import UserError
@@ -147,9 +154,8 @@ def _declaration_of_variable(exercise: Exercise, module: "_Module", with_value: 
     answer = exercise.recorded[0][0] if with_value else ...
     options = f"kind={exercise.kind!r}, points={exercise.points}"
     if with_value and exercise.compare is not is_same_value:
-        options += (
-            f", compare={module.define(f'_{name}_compare', exercise.compare, exercise.compare)}"
-        )
+        compare = module.define(f"_{name}_compare", exercise.compare, exercise.compare)
+        options += f", compare={compare}"
     return f"_{name} = _Value({name!r}, {answer!r}, {hints!r}, {options})"
 
 
@@ -176,16 +182,15 @@ class _Module:
             return name
         clashes, self._defined[name] = name in self._defined, value
         home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
-        is_authors = (home or "").startswith(_globals_of(user)["__package__"] or "lessons")
+        is_authors = (home or "").startswith(globals_of(user)["__package__"] or "lessons")
         items = value if type(value) in (list, tuple) else ()
         if clashes or value in self._models or any(case in items for case in self._hidden):
             raise _cannot_send(name, user)
         if isinstance(value, ModuleType) and not is_authors:
             self.lines.append(f"import {home} as {name}")
         elif isinstance(value, FunctionType) and is_authors and not value.__closure__:
-            self.define_what_is_used(
-                value, {*globals_and_imports(value.__code__)[0]} | _names_in_defaults(value)
-            )
+            used = {*globals_and_imports(value.__code__)[0], *_names_in_defaults(value)}
+            self.define_what_is_used(value, used)
             self.lines.append(_definition_of(name, value))
         elif isinstance(value, type) and is_authors:
             tree = parse(inspect.getsource(value))
@@ -201,19 +206,14 @@ class _Module:
 
     def define_what_is_used(self, function: Any, names: set[str]) -> None:
         """Add those of these names that are among the globals of a function or class."""
-        for name in sorted(names & _globals_of(function).keys()):
-            self.define(name, _globals_of(function)[name], function)
-
-
-def _globals_of(definition: Any) -> dict[str, Any]:
-    return getattr(definition, "__globals__", None) or vars(sys.modules[definition.__module__])
+        for name in sorted(names & globals_of(function).keys()):
+            self.define(name, globals_of(function)[name], function)
 
 
 def _names_in_defaults(function: Any) -> set[str]:
     """Return the names that the default values of a function's parameters use."""
     arguments = _tree_of(function).args
-    defaults = filter(None, [*arguments.defaults, *arguments.kw_defaults])
-    return {node.id for each in defaults for node in ast.walk(each) if isinstance(node, ast.Name)}
+    return names_read(*filter(None, [*arguments.defaults, *arguments.kw_defaults]))
 
 
 def _tree_of(function: Any) -> ast.FunctionDef | ast.Lambda:
@@ -242,10 +242,7 @@ def _definition_of(name: str, function: FunctionType) -> str:
     node = _tree_of(function)
     if isinstance(node, ast.Lambda):
         return f"{name} = {ast.unparse(node)}"
-    node.returns = None
-    for parameter in nodes_in(node, ast.arg):
-        parameter.annotation = None
-    return f"{ast.unparse(node)}\n{name} = {node.name}"
+    return f"{ast.unparse(without_annotations(node))}\n{name} = {node.name}"
 
 
 def _cannot_send(name: str, user: Any) -> UserError:

@@ -81,15 +81,7 @@ def weak_cases(lesson: Lesson) -> Iterator[str]:
     for exercise in map(with_hidden_cases, lesson.exercises):
         if exercise.kind != "code" or inspect.isclass(exercise.model):
             continue
-        constant = answer_key(exercise).observations[0].value if exercise.parameters else None
-        idle = {
-            f"`{name}` as it is": _returning_argument(n)
-            for n, name in enumerate(exercise.parameters)
-        }
-        idle[f"`{short_repr(constant)}` every time"] = lambda *_args, value=constant, **_keywords: (
-            value
-        )
-        for what, answer in idle.items():
+        for what, answer in _trivial_answers(exercise):
             seen = run_authors_code(exercise, answer, exercise.cases)
             if not any(outcome.fault for outcome in outcomes_of(exercise, seen)):
                 yield (
@@ -100,8 +92,12 @@ def weak_cases(lesson: Lesson) -> Iterator[str]:
                 break
 
 
-def _returning_argument(position: int) -> Function:
-    return lambda *args, **keywords: [*args, *keywords.values()][position]
+def _trivial_answers(exercise: Exercise) -> Iterator[tuple[str, Function]]:
+    """Yield functions that do no work, each after words for what it returns."""
+    for n, name in enumerate(exercise.parameters):
+        yield f"`{name}` as it is", lambda *args, _n=n, **named: [*args, *named.values()][_n]
+    constant = answer_key(exercise).observations[0].value if exercise.parameters else None
+    yield f"`{short_repr(constant)}` every time", lambda *_args, **_named: constant
 
 
 def why_not_a_name(name: str) -> str:
@@ -153,10 +149,8 @@ def _mistakes_in(lesson: Lesson, declaration: Path) -> Iterator[str]:
             yield from _mistakes_in_model(with_hidden_cases(exercise))
     for answer_keys in _answer_keys_of_other_processes(declaration.parent):
         for exercise, seen in zip(lesson.exercises, answer_keys, strict=True):
-            outcomes = (
-                outcomes_of(with_hidden_cases(exercise), seen) if exercise.kind == "code" else []
-            )
-            if any(outcome.fault for outcome in outcomes):
+            outcomes = outcomes_of(with_hidden_cases(exercise), seen)
+            if exercise.kind == "code" and any(outcome.fault for outcome in outcomes):
                 yield (
                     f"{_in_model(exercise)}: `{exercise.name}` gives varying results, because a "
                     "set has no fixed order. Sort them, or give `compare`."
@@ -200,9 +194,7 @@ def _mistakes_in_declaration(exercise: Exercise) -> Iterator[str]:
     if not is_plain(answer):
         yield f"the answer of `{name}` may hold only {PLAIN_VALUES}."
     all_cases = with_hidden_cases(exercise).cases
-    as_given = [
-        each() if callable(each) else each for each in (exercise.make_cases, exercise.hidden)
-    ]
+    as_given = [c() if callable(c) else c for c in (exercise.make_cases, exercise.hidden)]
     for case in chain(*as_given, all_cases):
         if isinstance(case, Snippet):
             if name not in case.names:
@@ -240,11 +232,8 @@ def _mistakes_in_model(exercise: Exercise) -> Iterator[str]:
     first = observations(1)
     for case, seen in zip(exercise.cases, first, strict=False):
         if (problem := seen.problem) and not problem.is_raised:
-            advice = (
-                ""
-                if problem.kind in exceptions.STOPS
-                else " If that is meant, have the model `raise` it, or catch it in a Snippet."
-            )
+            advice = " If that is meant, have the model `raise` it, or catch it in a Snippet."
+            advice = "" if problem.kind in exceptions.STOPS else advice
             what = exceptions.what_happened(problem)[0]
             yield f"{about(case, problem.authors_line)} gave no result. {what}{advice}"
         if len(seen.printed) > MAX_PRINTED:
@@ -275,14 +264,12 @@ def _answer_keys_of_other_processes(folder: Path) -> Iterator[list[list[Observat
     The order of a set of strings depends on the process, so only another one can show it. Raises
     CalledProcessError if a process fails.
     """
-    tree = ast.Module(
-        [*chain(*(parse(code).body for code in folders.code_in(folder).values()))], []
-    )
+    files = folders.code_in(folder).values()
+    tree = ast.Module([line for code in files for line in parse(code).body], [])
     names = {name.id for name in nodes_in(tree, ast.Name)}
     views = {each.attr for each in nodes_in(tree, ast.Attribute)} & {"keys", "items"}
-    joins_views = views and nodes_in(
-        tree, ast.BitAnd, ast.BitOr, ast.BitXor, ast.Sub
-    )  # Gives a set.
+    # `a.keys() & b.keys()` gives a set too.
+    joins_views = views and nodes_in(tree, ast.BitAnd, ast.BitOr, ast.BitXor, ast.Sub)
     if nodes_in(tree, ast.Set, ast.SetComp) or names & {"set", "frozenset"} or joins_views:
         for seed in range(6):
             command = [sys.executable, "-P", "-c", PRINT_ANSWER_KEYS, str(folder)]

@@ -19,11 +19,10 @@ from lessons.checking.running.values import escape_controls, shorten
 from lessons.grading import notes
 from lessons.grading.intake.handins import HandIn
 from lessons.grading.own_lessons import OwnLesson
-from lessons.grading.results import Grade, Mark, as_html, in_english, ungraded
+from lessons.grading.results import Grade, Mark, as_html, card_for, in_english, ungraded
 from lessons.grading.runner.limits import MAX_SECONDS
 from lessons.grading.runner.protocol import END, Job, Record, Remark, Snapshot, Tried
 from lessons.grading.runner.supervisor import Runner, SkipList
-from lessons.jupyter.widgets.cards import render_result
 from lessons.language import UserError, _
 
 HOOK_ERROR = "For the lesson's author:"
@@ -94,9 +93,8 @@ def grade_one(
     except UserError:
         raise
     except Exception as error:  # One notebook never spoils another, even by a fault of ours.
-        return ungraded(
-            handin, _("The grader failed on this notebook: `{error}`", error=_where(error))
-        )
+        cause = _("The grader failed on this notebook: `{error}`", error=_where(error))
+        return ungraded(handin, cause)
 
 
 def _where(error: Exception) -> str:
@@ -115,37 +113,32 @@ def _grade_lesson(handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
     if not isinstance(lesson, OwnLesson):
         return _grade(job, handin, lesson, runner)
     public = _grade(replace(job, packed=lesson.packed), handin, lesson, runner)
-    if not lesson.packed_with_hidden_inputs or Status.PASS not in [
-        m.status for m in public.marks.values()
-    ]:
+    has_a_pass = any(mark.status == Status.PASS for mark in public.marks.values())
+    if not lesson.packed_with_hidden_inputs or not has_a_pass:
         return public
     job = replace(job, packed=lesson.packed_with_hidden_inputs, is_hidden=True)
     with _random_lock:
         exercises = [with_hidden_cases(each) for each in lesson.exercises]
     whole = _grade(job, handin, replace(lesson, exercises=exercises), runner)
-    marks = {
-        each.name: _combine_marks(
-            each, public.marks[each.name], whole.marks[each.name], public.language
-        )
-        for each in lesson.exercises
-        if not whole.cause
-    }
+    if whole.cause:
+        return whole
+    marks = {each.name: _final_mark(each, public, whole) for each in lesson.exercises}
     hook_errors = [note for note in whole.notes if note.startswith(HOOK_ERROR)]
     all_notes = list(dict.fromkeys([*public.notes, *hook_errors]))
-    return whole if whole.cause else replace(public, marks=marks, notes=all_notes)
+    return replace(public, marks=marks, notes=all_notes)
 
 
-def _combine_marks(exercise: Exercise, public: Mark, whole: Mark, student_language: str) -> Mark:
-    """Return an exercise's final mark, from its marks without hidden cases and with them.
+def _final_mark(exercise: Exercise, without_hidden: Grade, with_hidden: Grade) -> Mark:
+    """Return an exercise's final mark, from the grades without hidden cases and with them.
 
-    Code that passed either run gets the status and points of `whole`, on a card that reveals no
-    hidden case. Any other exercise keeps `public`.
+    Code that passed either run gets the status and points of the second, on a card that reveals no
+    hidden case. Any other exercise keeps its first mark.
     """
+    public, whole = without_hidden.marks[exercise.name], with_hidden.marks[exercise.name]
     if exercise.kind != "code" or Status.PASS not in (public.status, whole.status):
         return public
     story = PASSED_HIDDEN if whole.status == Status.PASS else FAILED_HIDDEN
-    with language.speaking(student_language):
-        card = render_result(Result(exercise.name, Status(whole.status), [story]))
+    card = card_for(Result(exercise.name, Status(whole.status), [story]), without_hidden.language)
     messages = " ".join(whole.message.splitlines()[1:])
     topic = "" if whole.status == Status.PASS else f"On a hidden test: {messages}"
     return replace(whole, card=card, code=public.code, topic=topic)
@@ -181,14 +174,12 @@ def _grade(job: Job, handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
     # Prose earns nothing at any moment, so its last version counts.
     best = replace(best, answers=best.answers | {e.name: last.answers[e.name] for e in written})
 
-    student_language = (
-        best.snapshot.language if best.snapshot.language in language.available() else "en"
-    )
+    chosen = best.snapshot.language
+    student_language = chosen if chosen in language.available() else language.ENGLISH
+    remarks = [each for each in records if isinstance(each, Remark)]
     with language.speaking(student_language):
         messages += notes.about_answers(lesson, best.answers, handin, best.snapshot.begun)
-        messages += notes.about_cells(
-            [each for each in records if isinstance(each, Remark)], handin
-        )
+        messages += notes.about_cells(remarks, handin)
     html = [as_html(note, student_language) for note in messages]
     marks = {
         each.name: _mark(each, *best.answers[each.name], handin, student_language)
@@ -199,9 +190,8 @@ def _grade(job: Job, handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
         for name, (_attempt, result) in best.answers.items()
         for error in result.errors
     ]
-    return Grade(
-        lesson.name, marks, [*map(in_english, messages), *hook_errors], html, student_language
-    )
+    for_teacher = [*map(in_english, messages), *hook_errors]
+    return Grade(lesson.name, marks, for_teacher, html, student_language)
 
 
 def _moments(records: Sequence[Record], lesson: Lesson) -> list[Moment]:
@@ -235,15 +225,14 @@ def _mark(
     code = _answer_as_text(exercise, attempt, handin)
     if exercise.kind == "written" and code and result.status is not Status.TO_MARK:
         result = Result(exercise.name, Status.TO_MARK)  # Its cell is red, but a person can read it.
-    with language.speaking(student_language):
-        card = render_result(result)
+    card = card_for(result, student_language)
     with language.speaking(language.ENGLISH):
         message, topic = str(result), notes.topic(result)
     diagnosis = next((said.id for said in result.diagnoses if said.id), None)
     line = escape_controls(result.locations[0].line.strip()) if result.locations else ""
     status = result.status.value
     points = exercise.points if result.status is Status.PASS else 0
-    message, topic, card, code = map(escape_controls, (message, topic, card, code))
+    message, topic, code = map(escape_controls, (message, topic, code))
     return Mark(
         status, message, diagnosis, line or None, topic, card, code, points, exercise.points
     )
@@ -254,11 +243,8 @@ def _answer_as_text(exercise: Exercise, attempt: Attempt, handin: HandIn) -> str
 
     Code is cut to 5,000 characters. An answer that is missing, or prose with no words, gives "".
     """
-    definition = (
-        rf"\b(def|class) {exercise.name}\b"
-        if exercise.kind == "code"
-        else rf"(?m)^{exercise.name} *="
-    )
+    name = exercise.name
+    definition = rf"\b(def|class) {name}\b" if exercise.kind == "code" else rf"(?m)^{name} *="
     cell = "".join([code for _number, code in handin.cells if re.search(definition, code)][-1:])
     if exercise.kind != "written":
         return shorten(attempt.code or cell, 5_000)

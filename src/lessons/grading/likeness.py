@@ -6,14 +6,15 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.result import Status
+from lessons.checking.running.source import STRINGS_AND_COMMENTS, without_comments
 from lessons.checking.running.values import shorten
-from lessons.grading.intake.notebooks import STRINGS_AND_COMMENTS, without_comments
 from lessons.grading.intake.students import name_key, one_line, typed_name, words
 from lessons.grading.results import Row
 
 LONG_ANSWER = 60  # Names, numbers and signs. Shorter answers are often alike by nature.
 LONG_COMMENT = 4  # Words.
 MAX_NAMED = 5
+PLAIN_WORD = re.compile(r"(?<!\S)[^\W\d_]+\b[.,!?]?(?!\S)")  # Code has few that stand alone so.
 
 
 def note_likeness(
@@ -39,9 +40,8 @@ def note_likeness(
         for row in group if len(students) > 1 else ():
             others = [name for key, name in students.items() if key != row.handin.student.key]
             more = f" and {len(others) - MAX_NAMED} more" if len(others) > MAX_NAMED else ""
-            _add(
-                row, f"{description} is also in the work of {', '.join(others[:MAX_NAMED])}{more}."
-            )
+            named = ", ".join(others[:MAX_NAMED])
+            _add(row, f"{description} is also in the work of {named}{more}.")
 
 
 def _add(row: Row, note: str) -> None:
@@ -67,17 +67,10 @@ def _traits(row: Row, exercise: Exercise) -> Iterator[tuple[str, str]]:
         if re.search(rf"(?m)^(def|class) {exercise.name}\b", cell):
             pieces = STRINGS_AND_COMMENTS.findall(cell)
             comments = [piece.strip("# ") for piece in pieces if piece.startswith("#")]
-            given = " ".join(
-                words(
-                    " ".join(
-                        [exercise.solution, exercise.starter, *(p for p in pieces if p[0] != "#")]
-                    )
-                )
-            )
+            strings = [piece for piece in pieces if not piece.startswith("#")]
+            given = " ".join(words(" ".join([exercise.solution, exercise.starter, *strings])))
             for comment in comments:
-                is_prose = (
-                    len(re.findall(r"(?<!\S)[^\W\d_]+\b[.,!?]?(?!\S)", comment)) >= LONG_COMMENT
-                )
+                is_prose = len(PLAIN_WORD.findall(comment)) >= LONG_COMMENT
                 if is_prose and " ".join(words(comment)) not in given:
                     yield f'Its comment "{shorten(comment, 60)}"', comment
 

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lessons import language
 from lessons.checking.exercise import Lesson, total_of
 from lessons.checking.result import Result, Status
 from lessons.checking.running.values import closest_name, escape_controls
@@ -14,8 +13,7 @@ from lessons.grading.intake.handins import HandIn
 from lessons.grading.intake.students import Student, one_line
 from lessons.grading.platforms.roster import read_records
 from lessons.grading.reports.gradebook import as_spreadsheet, comparable_text
-from lessons.grading.results import Grade, Mark, Row, by_student
-from lessons.jupyter.widgets.cards import render_result
+from lessons.grading.results import Grade, Mark, Row, by_student, card_for
 from lessons.language import UserError
 
 
@@ -145,8 +143,7 @@ def _marked(exercise: str, mark: Mark, own: OwnMark | None, grade: Grade) -> Mar
         return replace(mark, comment=own.comment)
     if mark.status == Status.TO_MARK:
         result = Result(exercise, Status.MARKED)
-        with language.speaking(grade.language):
-            card = render_result(result)
+        card = card_for(result, grade.language)
         mark = replace(mark, status=Status.MARKED.value, message=str(result), card=card)
     return replace(mark, points=own.points, is_teachers=True, comment=own.comment)
 

@@ -46,5 +46,5 @@ def for_grading(lesson: Lesson, folder: Path) -> OwnLesson:
     try:
         files = public_files(folder)
     except UserError:  # So it cannot have been built as private, and students have these already.
-        files = folders.code_in(folder) | folders.data_in(folder, lesson)
+        files = folders.all_in(folder, lesson)
     return OwnLesson(**vars(lesson), packed=folders.pack(files))

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lessons.checking.exercise import total_of
-from lessons.checking.result import Status
+from lessons.checking.result import Result, Status
 from lessons.checking.running.values import escape_controls
 from lessons.grading.intake.handins import HandIn
 from lessons.grading.intake.students import Student
+from lessons.jupyter.widgets.cards import render_result
 from lessons.language import ENGLISH, Message, speaking
 
 
@@ -91,9 +92,8 @@ class Grade:
         notes = []
         for name, mark in [*self.marks.items(), ("the whole score", self.whole)]:
             if mark and mark.is_teachers:
-                notes.append(
-                    f"Your mark for {name}: {mark.points} of {mark.out_of}. {mark.comment}"
-                )
+                points = f"{mark.points} of {mark.out_of}"
+                notes.append(f"Your mark for {name}: {points}. {mark.comment}")
             elif mark and mark.comment:
                 notes.append(f"Your comment on {name}: {mark.comment}")
         return [note.strip() for note in notes]
@@ -117,19 +117,10 @@ class Row:
     @property
     def notes(self) -> list[str]:
         """All that the teacher is told about this row, starting with why it has no score."""
-        names = ", ".join(self.grade.unmarked)
+        grade, names = self.grade, ", ".join(self.grade.unmarked)
         unmarked = names and f"The score is not complete. Still to mark: {names}."
-        return [
-            note
-            for note in (
-                self.grade.cause,
-                unmarked,
-                *self.grade.teachers_notes,
-                *self.handin.notes,
-                *self.grade.notes,
-            )
-            if note
-        ]
+        notes = [grade.cause, unmarked, *grade.teachers_notes, *self.handin.notes, *grade.notes]
+        return [note for note in notes if note]
 
 
 @dataclass(frozen=True)
@@ -149,11 +140,8 @@ class StudentResults:
         they could yet beat it.
         """
         graded = [r for r in self.rows if r.grade.lesson == lesson and r.grade.score is not None]
-        return max(
-            graded,
-            key=lambda r: (r.grade.highest_possible, not r.handin.student.late),
-            default=None,
-        )
+        graded.sort(key=lambda row: (-row.grade.highest_possible, row.handin.student.late))
+        return graded[0] if graded else None
 
     @property
     def language(self) -> str:
@@ -173,6 +161,12 @@ def in_english(note: Message) -> str:
     """Return a message as English text without markup, for the teacher."""
     with speaking(ENGLISH):
         return escape_controls(str(note).replace("`", ""))
+
+
+def card_for(result: Result, language: str) -> str:
+    """Return the inside of a result's card as HTML in the given language, for the student."""
+    with speaking(language):
+        return escape_controls(render_result(result))
 
 
 def as_html(note: Message, language: str) -> str:

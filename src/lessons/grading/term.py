@@ -1,20 +1,24 @@
 """`lessons term`: joins several gradebooks into one table, with a row for each student."""
 
 import os
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from lessons.checking.exercise import total_of
 from lessons.grading.intake.folder_tree import could_be_a_name
 from lessons.grading.intake.students import name_key, one_line
-from lessons.grading.platforms.roster import parse_number, read_records
+from lessons.grading.platforms.roster import parse_number, read_records, simplify
 from lessons.grading.reports import saving
 from lessons.grading.reports.gradebook import as_spreadsheet, unescaped
 from lessons.language import UserError
 
 OWN_COLUMNS = ("student", "total", "e-mail", "notes")
+# What a teacher calls a row that they add under the students, in a spreadsheet.
+SUMMARY_ROW = re.compile(r"(class )?(|totals?|totale|sum|somma|average|mean|median?|mediana)")
 
 
 @dataclass(eq=False)
@@ -43,11 +47,7 @@ def write_term(gradebooks: Sequence[Path], destination: Path) -> Iterator[str]:
     if saving.is_a_gradebook(destination):
         raise UserError(f"--gradebook would overwrite {destination}. Give it another name.")
     columns = _column_titles(gradebooks)
-    results = [
-        each
-        for path, column in zip(gradebooks, columns, strict=True)
-        for each in _read(path, column)
-    ]
+    results = list(chain(*map(_read, gradebooks, columns)))
     students = _join(results)
     names = Counter(name_key(student[0].name) for student in students)
     records = [_record(each, columns, names[name_key(each[0].name)] > 1) for each in students]
@@ -71,12 +71,14 @@ def _column_titles(gradebooks: Sequence[Path]) -> list[str]:
 def _read(path: Path, column: str) -> list[Result]:
     """Read a gradebook, and return a result for each student, with their best score per lesson.
 
-    Namesakes are kept apart by their id or file. Raises UserError for a missing column, or a
-    score that is not a number.
+    Namesakes are kept apart by their id or file, and an added row of totals is passed over.
+    Raises UserError for a missing column, or a score that is not a number.
     """
     results: dict[object, Result] = {}
     for number, row in enumerate(read_records(path, ["student", "lesson", "score"])):
         name, notes, score = unescaped(row["student"]), row.get("notes", ""), row["score"]
+        if not row.get("file") and not row["lesson"] and SUMMARY_ROW.fullmatch(simplify(name)):
+            continue
         if score and not parse_number(score) and score.strip("0.,"):
             raise UserError(one_line(f"{path}: the score of {name}, `{score}`, is not a number."))
         # These are the grader's words for rows that share a name, and may be two people's.

@@ -47,9 +47,8 @@ def watch(
         while True:
             if room.update() or not written:
                 now = dict(room.pages())
-                saving.save_all(
-                    (reports / n, page) for n, page in now.items() if written.get(n) != page
-                )
+                changed = [name for name in now if now[name] != written.get(name)]
+                saving.save_all((reports / name, now[name]) for name in changed)
                 written = now
             time.sleep(POLL_SECONDS)
 
@@ -117,11 +116,10 @@ class Room:
         notebooks = [each for _path, each in sorted(self._notebooks.items()) if each.grades]
         grades = [grade for each in notebooks for grade in each.grades]
         # A home folder holds every lesson's handout, and notebooks that are no lesson's.
-        begun = {
-            g.lesson
-            for g in grades
-            if any(m.status != Status.NOT_STARTED for m in g.marks.values())
-        }
+        statuses = [
+            (grade.lesson, mark.status) for grade in grades for mark in grade.marks.values()
+        ]
+        begun = {lesson for lesson, status in statuses if status != Status.NOT_STARTED}
         shown = [
             each
             for each in notebooks
@@ -147,9 +145,8 @@ def _notebooks_in(folder: Path) -> Iterator[tuple[str, tuple[float, int]]]:
     for parent, folders, files in os.walk(folder):
         folders[:] = [name for name in folders if name[0] != "." and not is_clutter(name)]
         for name in files:
-            if (
-                name.lower().endswith(".ipynb") and name[0] != "."
-            ):  # Jupyter saves through `.~NAME`.
+            # Jupyter saves through a hidden file, `.~NAME`.
+            if name.lower().endswith(".ipynb") and name[0] != ".":
                 with suppress(OSError):
                     status = (path := Path(parent, name)).stat()
                     yield str(path), (status.st_mtime, status.st_size)

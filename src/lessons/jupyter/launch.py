@@ -124,9 +124,8 @@ def _last_worked_in(folder: Path) -> str:
     If there is none, it returns the name of the course's first notebook.
     """
     blank = {handout.read_bytes() for handout in _handouts(_language_of(folder) or ENGLISH)}
-    saved = [
-        path for path in folder.glob("*.ipynb") if path.is_file() and path.read_bytes() not in blank
-    ]
+    notebooks = filter(Path.is_file, folder.glob("*.ipynb"))
+    saved = [path for path in notebooks if path.read_bytes() not in blank]
     return max(saved, key=lambda path: path.stat().st_mtime).name if saved else FIRST_NOTEBOOK
 
 

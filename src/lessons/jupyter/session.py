@@ -4,11 +4,10 @@ import re
 import sys
 from collections import Counter
 from dataclasses import dataclass, field
-from types import FunctionType
 from typing import Any, Protocol
 
 from lessons.checking.exercise import Lesson
-from lessons.checking.running.namespace import Namespace
+from lessons.checking.running.namespace import Namespace, is_learners
 from lessons.checking.running.problem import Problem
 
 # At the margin, or anywhere if the cell cannot be read. A method has a `self`.
@@ -151,10 +150,7 @@ class Session:
         run = CellRun(source, result.execution_count)
         mentioned = set(re.findall(r"\w+", source))
         for name in mentioned:
-            value = now.get(name)
-            is_their_function = type(value) is FunctionType and value.__globals__ is now
-            is_their_class = isinstance(value, type) and value.__module__ == "__main__"
-            if (is_their_function or is_their_class) and value is not before.get(name):
+            if is_learners(value := now.get(name)) and value is not before.get(name):
                 run.defined[name] = value
         if error is not None:
             run.problem = Problem.from_exception(error, source)

@@ -61,11 +61,10 @@ def build(folder: Path, private: bool, code: str, is_exam: bool = False) -> Iter
 
     def packed(given: list[str]) -> str:
         if private:
-            files.update(
-                public_files(folder.resolve(), given, with_values=not is_exam, is_exam=is_exam)
-            )
+            public = public_files(folder.resolve(), given, with_values=not is_exam, is_exam=is_exam)
+            files.update(public)
         else:
-            files.update(folders.code_in(folder) | folders.data_in(folder, lesson))
+            files.update(folders.all_in(folder, lesson))
         return folders.pack(files)
 
     source = LessonSource(folder, lesson, packed)
@@ -143,13 +142,10 @@ def _mistakes(blank: Grade, solved: Grade, folder: Path) -> Iterator[str]:
     for name, mark in solved.marks.items():
         place = f"{source}, line {lines.index(f'@exercise {name}') + 1}"
         if mark.status not in (Status.PASS, Status.TO_MARK):
-            yield "\n".join(
-                [
-                    f"{place}: in the notebook, the model answer fails. If it uses something else "
-                    "from rules.py, name that after `@setup`.",
-                    mark.message,
-                    *solved.notes,
-                ]
+            advice = (
+                f"{place}: in the notebook, the model answer fails. If it uses something else "
+                "from rules.py, name that after `@setup`."
             )
+            yield "\n".join([advice, mark.message, *solved.notes])
         if blank.marks[name].status == Status.PASS:
             yield f"{place}: the untouched handout passes `{name}`. Does another cell define it?"

@@ -202,12 +202,9 @@ class _CellWriter:
         """
         lesson, pack = self._source.lesson, self._source.pack
         from_rules = [word for word in words if word != lesson.name]
+        in_rules = [each for each in lesson.rules if not each.startswith("__")]
         for name in from_rules:
-            _one_of(
-                [each for each in lesson.rules if not each.startswith("__")],
-                name,
-                "name in rules.py",
-            )
+            _one_of(in_rules, name, "name in rules.py")
         from_package = {BLANK, *COMMANDS} | ({lesson.name} & {*words})
         lines = [f"from lessons import {', '.join(sorted(from_package))}"]
         if from_rules:

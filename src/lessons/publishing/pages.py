@@ -41,9 +41,8 @@ def add_pages(site: Path, lessons: Sequence[Mapping[str, object]]) -> None:
             with language.speaking(code):
                 editions[code] = render(f"publishing/{name}.html", _=gettext, languages=languages)
         data = {"name": name, "root": root, "editions": editions, "lessons": lessons}
-        (site / file).write_text(
-            render("publishing/page.html", mark=GENERATOR_TAG, **data), "utf-8"
-        )
+        html = render("publishing/page.html", mark=GENERATOR_TAG, **data)
+        (site / file).write_text(html, "utf-8")
 
 
 def add_cache(site: Path) -> None:

@@ -211,9 +211,10 @@ def _describe(lesson: Lesson, path: Path, handout: bytes, solution: str) -> dict
 
 def _title(notebook: bytes) -> str:
     """Return a notebook's first line without its heading marks, or "" if it starts with code."""
-    cell = json.loads(notebook)["cells"][0]
-    first_line = "".join(cell["source"]).split("\n")[0]
-    return first_line.lstrip("# ") if cell["cell_type"] == "markdown" else ""
+    match json.loads(notebook)["cells"]:
+        case [{"cell_type": "markdown", "source": source}, *_]:
+            return "".join(source).split("\n")[0].lstrip("# ")
+    return ""
 
 
 def preview(folder: Path, port: int) -> None:

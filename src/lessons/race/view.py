@@ -190,9 +190,8 @@ class RacePanel(GamePanel):
             places = " → ".join(str(_step_name(each)) for each in path)
             self._buttons[number].description = f"{number + 1}: {places}"
             self._buttons[number].button_style = "warning" if step in race.ends else ""
-        self._show_news(
-            *(line for turn in race.turns[-6:] for line in _story(turn)), self._ending()
-        )
+        story = [line for turn in race.turns[-6:] for line in _story(turn)]
+        self._show_news(*story, self._ending())
 
     def _ending(self) -> Message:
         """Return the last line of the news: who has won, or what to do next."""

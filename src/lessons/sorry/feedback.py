@@ -51,10 +51,8 @@ def compare_boards(expected: str, got: str) -> Figure:
     right, yours = lines_of(expected), [line[:60] for line in lines_of(got)[:24]]
     is_boxed = len(yours) == len(right) and yours != right  # Or nearly everything would be.
     pair = {"right": _marked(right, yours if is_boxed else right)}
-    return Figure(
-        TEMPLATE,
-        pair | {"yours": _marked(yours, right if is_boxed else yours), "is_boxed": is_boxed},
-    )
+    pair["yours"] = _marked(yours, right if is_boxed else yours)
+    return Figure(TEMPLATE, {**pair, "is_boxed": is_boxed})
 
 
 def _marked(lines: Sequence[str], others: Sequence[str]) -> list[list[tuple[str, bool]]]:
@@ -153,12 +151,8 @@ def explain_locate(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanatio
             first=square - square % 5,
             last=square - square % 5 + 4,
         )
-    return Explanation(
-        _("Look for square {square}.", square=square),
-        None,
-        why,
-        _compare_cells(failure.expected, failure.seen.value),
-    )
+    figure = _compare_cells(failure.expected, failure.seen.value)
+    return Explanation(_("Look for square {square}.", square=square), why=why, figure=figure)
 
 
 def diagnose_locate(outcomes: Sequence[Outcome]) -> Message | None:
@@ -167,9 +161,8 @@ def diagnose_locate(outcomes: Sequence[Outcome]) -> Message | None:
         return diagnosis(
             "not-a-cell", "That is not a cell. A cell is a row and a column, each from 0 to 15."
         )
-    if all(
-        is_same_cell(replace(each, expected=locate(-each.args[0] % 60))) for each in outcomes[:60]
-    ):
+    mirrored = [replace(each, expected=locate(-each.args[0] % 60)) for each in outcomes[:60]]
+    if all(map(is_same_cell, mirrored)):
         return ANTICLOCKWISE
     if wrong[0] >= 60:
         return ZONES_WRONG

@@ -34,14 +34,9 @@ def _check_apart(pieces: Sequence[int], first: int) -> None:
         raise UserError(_("Two pieces cannot share square {square}.", square=last + first))
     for other in others:
         if slide_end(other) == slide_end(last):
-            raise UserError(
-                _(
-                    "The pieces on {one} and {other} would meet on square {end} after sliding.",
-                    one=other + first,
-                    other=last + first,
-                    end=slide_end(last) + first,
-                )
-            )
+            meet = _("The pieces on {one} and {other} would meet on square {end} after sliding.")
+            end = slide_end(last) + first
+            raise UserError(meet.about(one=other + first, other=last + first, end=end))
 
 
 def split_pieces(given: object) -> Iterable[str]:
@@ -57,23 +52,12 @@ def split_pieces(given: object) -> Iterable[str]:
 def _read_square(word: str, first: int) -> int:
     number = word.strip().replace("\N{MINUS SIGN}", "-")
     if not re.fullmatch(r"[+-]?\d+", number):
-        example = f"{first} {first + 20}"
-        raise UserError(
-            _(
-                "`{word}` is not a whole number. Give squares like this: `{example}`",
-                word=shorten(word, 30),
-                example=example,
-            )
-        )
+        advice = _("`{word}` is not a whole number. Give squares like this: `{example}`")
+        raise UserError(advice.about(word=shorten(word, 30), example=f"{first} {first + 20}"))
     if len(number) > 30 or int(number) - first not in SQUARES:
-        raise UserError(
-            _(
-                "There is no square {square}. The squares run from {first} to {last}.",
-                square=shorten(number, 30),
-                first=first,
-                last=SQUARES[-1] + first,
-            )
-        )
+        advice = _("There is no square {square}. The squares run from {first} to {last}.")
+        last = SQUARES[-1] + first
+        raise UserError(advice.about(square=shorten(number, 30), first=first, last=last))
     return int(number) - first
 
 
@@ -87,8 +71,7 @@ def is_cell(value: object) -> bool:
 
 
 A_SQUARE = Need(
-    lambda v: type(v) is int and v in SQUARES,
-    _("The board needs a square from 0 to 79."),
+    lambda v: type(v) is int and v in SQUARES, _("The board needs a square from 0 to 79.")
 )
 A_CELL = Need(is_cell, _("The board needs a row and a column, each from 0 to 15."))
 A_DRAWING = Need(lambda value: isinstance(value, str), _("The drawing must be one string."))

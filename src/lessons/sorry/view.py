@@ -10,13 +10,7 @@ from lessons.checking.running.runner import Case
 from lessons.jupyter.rendering import render
 from lessons.jupyter.widgets.game_panel import GamePanel
 from lessons.jupyter.widgets.live_rules import BrokenRule, LiveRules, render_news
-from lessons.jupyter.widgets.panel import (
-    checkbox,
-    click_listener,
-    news_line,
-    row,
-    styled,
-)
+from lessons.jupyter.widgets.panel import checkbox, click_listener, news_line, row, styled
 from lessons.language import Message, UserError, _, ngettext
 from lessons.sorry import rules
 from lessons.sorry.feedback import lines_of
@@ -122,9 +116,8 @@ class BoardPanel(GamePanel):
         else:
             self._has_drawn = True
             self._draw_text(drawing.value)
-            self._news.value = refusal or render_news(
-                *self._story(drawing.value), printed=drawing.printed
-            )
+            story = self._story(drawing.value)
+            self._news.value = refusal or render_news(*story, printed=drawing.printed)
         self._draw_picture()
 
     def _story(self, drawing: str) -> list[Message]:
@@ -132,11 +125,8 @@ class BoardPanel(GamePanel):
         story = [_("Click a square to place a piece, and click the piece to lift it.")]
         if pawns:
             ends = [pawn.end + first for pawn in pawns]
-            story = [
-                ngettext(
-                    "The piece rests on {ends}.", "The pieces rest on {ends}.", len(ends), ends=ends
-                )
-            ]
+            rest = ngettext("The piece rests on {ends}.", "The pieces rest on {ends}.", len(ends))
+            story = [rest.about(ends=ends)]
         slides = _("The piece on {start} slides to {end}.")
         story += [
             slides.about(start=pawn.square + first, end=pawn.end + first)

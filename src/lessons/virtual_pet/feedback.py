@@ -190,10 +190,7 @@ def explain_caretaker(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explana
     keys = failure.seen.value or [None]
     if not is_key(keys[-1]):
         returned = _("Your function returned `{got}`.", got=short_repr(keys[-1]))
-        return Explanation(
-            situation,
-            returned,
-        )
+        return Explanation(situation, returned)
     return Explanation(situation, how_it_ended(list(life_of(keys))))
 
 

@@ -185,6 +185,7 @@ class Game:
         self._draw, self._interval = draw, interval
         self._clock: Clock | None = None
         self._last_seen: tuple[float, Pet, int] | None = None  # When, and the pet and its age then.
+        self._has_unseen_ticks = False  # The clock has ticked since the page's last word.
 
     @property
     def running(self) -> bool:
@@ -224,7 +225,9 @@ class Game:
         the game goes back to that pet.
         """
         with self._lock:
-            self._last_seen = monotonic(), dict(self.pet), self.age
+            if self.over and self._has_unseen_ticks:  # No clock was left to notice a silence.
+                self._go_back_if_silent()
+            self._last_seen, self._has_unseen_ticks = (monotonic(), dict(self.pet), self.age), False
             if not is_visible:
                 self.pause(WAITING, on_purpose=False)
 
@@ -320,21 +323,29 @@ class Game:
             self.set_visible(True)
 
     def _stop_clock(self) -> None:
+        self._has_unseen_ticks = False
         if self._clock:
             self._clock.stop()
             Game._ticking = self._clock = None
 
     def _on_tick(self, clock: Clock) -> None:
         with self._lock:
-            if clock is not self._clock:  # It was stopped while it waited for the lock.
-                return
-            with self._updating():
-                if self._last_seen and monotonic() - self._last_seen[0] > SILENCE:
-                    _when, self.pet, self.age = self._last_seen  # The unseen ticks are undone.
-                    self._describe()
-                    self.pause(WAITING, on_purpose=False)
-                else:
+            # It may have been stopped while it waited for the lock.
+            if clock is self._clock and not self._go_back_if_silent():
+                with self._updating():
                     self._tick()
+                self._has_unseen_ticks = True
+
+    def _go_back_if_silent(self) -> bool:
+        """If the page has fallen silent, pause at the pet that it last saw, and return True."""
+        if not self._last_seen or monotonic() - self._last_seen[0] <= SILENCE:
+            return False
+        with self._updating():
+            self._stop_clock()
+            _when, self.pet, self.age = self._last_seen
+            self.over, self._news = False, WAITING
+            self._describe()
+        return True
 
     def _tick(self) -> None:
         self.printed = self.caretakers_key = ""

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from lessons.grading.intake.handins import gather
-from lessons.grading.intake.notebooks import lessons_in, read_notebook
+from lessons.grading.intake.notebooks import is_untouched, lessons_in, read_notebook
 from lessons.language import UserError
 from tests.grading.downloads import RIGHT, SETUP, fill, notebook, solved, zipped
 from tests.support import LESSONS, model
@@ -136,3 +136,19 @@ def test_a_notebooks_lessons_are_recognised_from_its_code(cells, lessons, lesson
     cells = list(enumerate(cells))
     assert lessons_in(cells, LESSONS, needs_import=True) == lessons
     assert lessons_in(cells, LESSONS, needs_import=False) == (lessons_without_import or lessons)
+
+
+@pytest.mark.parametrize(
+    ("answer", "untouched"),
+    [
+        ("def can_spy(k, a, p):\n    '''It's a # and a (.'''\n    ____", True),
+        ("def can_spy(k, a, p):\n    ...  # return k", True),
+        ("def can_spy(k, a, p):\n    return k", False),
+        ("can_spy = any", False),
+        ("class can_spy:\n    pass", False),
+    ],
+)
+def test_a_handout_is_untouched_while_every_answer_is_a_blank(answer, untouched):
+    cells = [(1, SETUP), (2, answer)]
+    assert lessons_in(cells[1:], LESSONS, needs_import=False) == ["annalyn"]
+    assert is_untouched(cells, [LESSONS["annalyn"]]) is untouched

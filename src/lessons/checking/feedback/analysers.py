@@ -236,12 +236,8 @@ def missing_raise(failure: Failure) -> Iterator[Finding]:
         "Your code has no `raise`. To stop with an error, write `raise {kind}()`. Neither `return` "
         "nor `print` does that.",
     )
-    if (
-        error
-        and failure.outcome.fault == "error"
-        and trees
-        and not any(nodes_in(t, ast.Raise) for t in trees)
-    ):
+    lacks_raise = trees and not any(nodes_in(tree, ast.Raise) for tree in trees)
+    if error and failure.outcome.fault == "error" and lacks_raise:
         yield Finding(message.about(kind=error.kind))
 
 
@@ -291,9 +287,8 @@ def unchanged_key(failure: Failure) -> Iterator[Finding]:
     )
     for tree in _trees(failure)[:1] if failure.is_one_call else ():
         # With any of these, it could change a key without naming it.
-        has_variable_key = any(
-            not isinstance(each.slice, ast.Constant) for each in nodes_in(tree, ast.Subscript)
-        )
+        keys = [each.slice for each in nodes_in(tree, ast.Subscript)]
+        has_variable_key = any(not isinstance(key, ast.Constant) for key in keys)
         calls = {function_called(call) for call in nodes_in(tree, ast.Call)}
         if has_variable_key or calls - {"print", "min", "max"} or nodes_in(tree, ast.Dict):
             return

@@ -11,7 +11,7 @@ from lessons.checking.compare import outcome_of, run_authors_code
 from lessons.checking.exercise import Exercise, Mistake, Outcome
 from lessons.checking.feedback.failure import Failure
 from lessons.checking.result import Finding
-from lessons.checking.running.source import text_of
+from lessons.checking.running.source import text_of, without_comments
 from lessons.language import Message, as_message
 
 OPERATORS = re.compile(r"[<>=!]=|[<>]|\b(?:and|or|not|elif|while|for)\b")
@@ -73,7 +73,7 @@ def _fits_the_code(mistake: Mistake, failure: Failure) -> bool:
     quoted = as_message(mistake.diagnosis).text.split("`")[1::2]
     named = set(OPERATORS.findall(" ".join(quoted)))
     code = "".join(source.code for source in failure.attempt.sources)
-    theirs = set(OPERATORS.findall(re.sub(r'(?s:""".*?""")|#.*', "", code)))
+    theirs = set(OPERATORS.findall(without_comments(code)))
     return not code or added & named <= theirs
 
 

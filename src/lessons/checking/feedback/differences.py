@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from os.path import commonprefix
 from typing import Any
 
 from lessons.checking.compare import outcome_of, printed_lines
@@ -10,7 +9,13 @@ from lessons.checking.exercise import Outcome
 from lessons.checking.feedback.exceptions import TYPES, describe_type
 from lessons.checking.feedback.failure import Failure
 from lessons.checking.result import Finding
-from lessons.checking.running.values import Placeholder, short_repr, type_name, values_match
+from lessons.checking.running.values import (
+    Placeholder,
+    shared_prefix_length,
+    short_repr,
+    type_name,
+    values_match,
+)
 from lessons.language import Message, diagnosis
 
 COLLECTIONS = (list, tuple, set, frozenset)
@@ -193,7 +198,7 @@ def _of_texts(got: str, expected: str) -> Message | None:
         return diagnosis("text-capitals", "The two differ only in their capital letters.")
     if "".join(got.split()) == "".join(expected.split()):
         return diagnosis("text-spaces", "The two differ only in their spaces or line breaks.")
-    same = len(commonprefix([got, expected]))  # noqa: RUF071
+    same = shared_prefix_length([got, expected])
     if same < 3:
         return None
     return diagnosis(

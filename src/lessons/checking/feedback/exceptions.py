@@ -244,9 +244,8 @@ def cause_of(problem: Problem) -> Finding | None:
 
 def _explain_name(name: str, problem: Problem, location: Location) -> Message:
     """Say why Python does not know a name."""
-    holder = next(
-        (holder for holder, keys in reversed(problem.known_names.items()) if name in keys), ""
-    )
+    holders = [holder for holder, keys in problem.known_names.items() if name in keys]
+    holder = holders[-1] if holders else ""
     before, after = location.line[: location.start].rstrip(), location.line[location.end :].lstrip()
     if BLANK in name and (name != BLANK or location.function):
         return BLANK_LEFT
@@ -291,7 +290,8 @@ def _explain_name(name: str, problem: Problem, location: Location) -> Message:
             "line.",
             name=name,
         )
-    if name in COMMANDS and (after.startswith("(") or not location.function):
+    may_be_another_cells = after.startswith("(") or not location.function
+    if name in COMMANDS and may_be_another_cells:
         return diagnosis(
             "set-up-not-run",
             "Python has forgotten this notebook, or its set-up cell has not been run. Run that "
@@ -299,9 +299,7 @@ def _explain_name(name: str, problem: Problem, location: Location) -> Message:
         )
     near = closest_name(name, [*problem.known_names, "print", "range", "list"])
     if near and len(name) > 1:
-        message = (
-            MISSPELT_OR_NOT_RUN if after.startswith("(") or not location.function else MISSPELT
-        )
+        message = MISSPELT_OR_NOT_RUN if may_be_another_cells else MISSPELT
         return message.about(name=name, near=near)
     is_handed_over = re.match(r"(check|watch|hint|\w+\.\w+)\($", before) and not location.function
     if after.startswith(("(", ".")) or name.isupper() or is_handed_over:
@@ -340,13 +338,11 @@ def _explain_key(key: str, problem: Problem) -> Message:
             key=key,
             near=near,
         )
-    if holder := next(
-        (name for name in problem.local_names if key in problem.known_names[name]), ""
-    ):
+    if holders := [name for name in problem.local_names if key in problem.known_names[name]]:
         return diagnosis(
             "other-dictionary",
             "This dictionary has no key `{key}`, but `{holder}` has. Did you mean that one?",
             key=key,
-            holder=holder,
+            holder=holders[0],
         )
     return diagnosis("no-such-key", "The dictionary has no key `{key}`.", key=key or problem.text)

@@ -70,9 +70,8 @@ def diagnose(failure: Failure) -> Diagnosis:
     repairs = failure.attempt.repairs
     if main in repairs and len(repairs) > 1:
         both = [_with_line_number(repair) for repair in repairs]
-        return Diagnosis(
-            both, failure.repaired_lines, [*other_facts, _("Two things need mending.")]
-        )
+        other_facts.append(_("Two things need mending."))
+        return Diagnosis(both, failure.repaired_lines, other_facts)
     return Diagnosis([main.message], [*main.locations] or failure.repaired_lines, other_facts)
 
 

@@ -13,7 +13,7 @@ from typing import Any
 from lessons.checking.answer import Answer, models_by_name
 from lessons.checking.result import Attempt, Step
 from lessons.checking.running.limits import Function, Limits
-from lessons.checking.running.namespace import functions_of
+from lessons.checking.running.namespace import functions_of, is_learners
 from lessons.checking.running.runner import Case, Observation, run
 from lessons.checking.running.snippet import Snippet
 from lessons.checking.running.source import Source, compile_functions, functions_in, install, is_not
@@ -42,27 +42,21 @@ def record_failure(answer: Answer, attempt: Attempt, failing: int) -> Attempt:
     replacements = {RECORDER: None, **models_by_name(answer.lesson, attempt.replaced_helpers)}
     observations, copies = list(attempt.observations), answer.copies(replacements)
     if isinstance(case, Snippet):
-        recorder, variables = (
-            Recorder(copies, attempt.sources),
-            answer.variables_for_snippets(copies),
-        )
+        recorder = Recorder(copies, attempt.sources)
+        variables = answer.variables_for_snippets(copies)
         [again] = run(partial(recorder.record, case.run, variables), [()], limits)
     else:
         # An answer that remembers its earlier calls must be given those too.
         has_memory = bool(dependencies.containers) or not dependencies.is_deterministic
-        calls = [
-            c
-            for c in exercise.cases[0 if has_memory else failing : failing + 1]
-            if type(c) is tuple
-        ]
+        first = 0 if has_memory else failing
+        calls = [each for each in exercise.cases[first : failing + 1] if type(each) is tuple]
         # A first run notes the calls of helpers, and counts the answer's own: a case may take many.
         log = _CallLog(answer, replacements)
         run(log.call_answer, calls, limits, trial=exercise.trial)
         observations[failing] = replace(seen, helper_calls=log.helper_calls)
         recorder = Recorder(copies, attempt.sources, log.answer_calls)
-        again = run(
-            partial(recorder.record, copies[exercise.name]), calls, limits, trial=exercise.trial
-        )[-1]
+        recorded = partial(recorder.record, copies[exercise.name])
+        again = run(recorded, calls, limits, trial=exercise.trial)[-1]
     steps = recorder.steps if _summary(again) == _summary(seen) else []
     return replace(attempt, observations=observations, replay=steps)
 
@@ -177,9 +171,8 @@ class Recorder:
         is_last = event in ("return", "end") and line[0] == self._answer
         if is_last or (len(self._steps) < MAX_STEPS and self._visits[line] <= MAX_VISITS):
             result = short_repr(plain_copy(value), 600) if event == "return" else ""
-            self._add_step(
-                frame, number, event, frame.f_code.co_name if event == "call" else result
-            )
+            shown = frame.f_code.co_name if event == "call" else result
+            self._add_step(frame, number, event, shown)
         else:
             self._folded, self._parts = self._folded + 1, []
         return value
@@ -195,12 +188,9 @@ class Recorder:
         printed = shorten(console[self._printed :])
         self._printed, self._parts = len(console), []
         variables = {name: shorten(text, 100) for name, text in now.items()}
+        step = Step(_definition_of(frame), number, event, value, variables, changed, parts, printed)
         if len(self._steps) <= MAX_STEPS + 1:  # A recursive function has many last lines.
-            self._steps.append(
-                Step(
-                    _definition_of(frame), number, event, value, variables, changed, parts, printed
-                )
-            )
+            self._steps.append(step)
 
     def _end_fold(self) -> None:
         """Add one step that stands for all those that have just been left out, if any have.
@@ -225,9 +215,7 @@ def _rows_for(variables: dict[str, Any]) -> dict[str, str]:
     """
     rows: dict[str, str] = {}
     for name, value in list(variables.items()):
-        attributes = (
-            getattr(value, "__dict__", None) if type(value).__module__ == "__main__" else None
-        )
+        attributes = getattr(value, "__dict__", None) if is_learners(type(value)) else None
         value = plain_copy(value)
         if attributes is not None:
             rows |= {f"{name}.{key}": repr(plain_copy(item)) for key, item in attributes.items()}

@@ -29,9 +29,8 @@ def indented_commands(sources: Iterable[Source]) -> Iterator[Finding]:
 def style_tips(code: str) -> Iterator[Message]:
     """Yield a tip for `x == True`, and one for `if x: return True` followed by `return False`."""
     tree = parse(textwrap.dedent(code))
-    sides = [
-        side for node in nodes_in(tree, ast.Compare) for side in (node.left, *node.comparators)
-    ]
+    comparisons = nodes_in(tree, ast.Compare)
+    sides = [side for node in comparisons for side in (node.left, *node.comparators)]
     if any(isinstance(side, ast.Constant) and type(side.value) is bool for side in sides):
         yield _(
             "A tip, which costs you nothing: there is no need to compare a boolean with "

@@ -199,11 +199,7 @@ GRAMMAR_FIXES: list[Fix] = [
             "brackets round it all.",
         ),
     ),
-    (
-        r"\.\.\.|____",
-        "",
-        BLANK_LEFT,
-    ),
+    (r"\.\.\.|____", "", BLANK_LEFT),
     (
         r"(?<=[^=!<>])=(?= *(\)|$))",
         "=0",

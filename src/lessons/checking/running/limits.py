@@ -94,9 +94,8 @@ class Tracer:
         """
         problem = Problem.from_exception(error)
         if self.stopped_because or isinstance(error, SystemExit):
-            return replace(
-                problem, kind=self.stopped_because or "exit", text="", known_names={}, base_kinds=()
-            )
+            kind = self.stopped_because or "exit"
+            return replace(problem, kind=kind, text="", known_names={}, base_kinds=())
         return problem
 
     def _on_call(self, frame: FrameType, _event: str, _arg: object) -> Any:

@@ -2,6 +2,7 @@
 
 import builtins
 import dis
+import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -137,11 +138,10 @@ class Dependencies:
                 self.containers.append(value)
             items = [*value, *value.values()] if kind is dict else value
             return kind, [self._visit(item) for item in items]
-        is_learners = kind is FunctionType and value.__globals__.get("__name__") == "__main__"
-        if is_learners and not value.__closure__ and not vars(value):
+        if is_learners(value) and kind is FunctionType and not (value.__closure__ or vars(value)):
             self.definitions.append(value)
             return self._visit_function(value)
-        if isinstance(value, type) and value.__module__ == "__main__":
+        if is_learners(value) and isinstance(value, type):
             self.definitions.append(value)
             return self._visit_class(value)
         if name and vars(builtins).get(name) is value:
@@ -149,7 +149,7 @@ class Dependencies:
             return name  # A kernel makes a new `input` for each cell.
         if kind is ModuleType and name:
             self.modules.add(value.__name__)
-        elif kind in (FunctionType, BuiltinFunctionType, type) and not is_learners:
+        elif kind in (FunctionType, BuiltinFunctionType, type) and not is_learners(value):
             self.modules.add(value.__module__ or "?")
         else:
             self.is_copyable = False
@@ -163,11 +163,8 @@ class Dependencies:
             return _Identity(cls), fingerprints
         data = {n: v for n, v in vars(cls).items() if n[:2] != "__" and not _functions_in(v, cls)}
         bases = [base for base in cls.__bases__ if base is not object]
-        return (
-            _Identity(cls),
-            fingerprints,
-            [self._visit(each) for each in (*bases, *data.values())],
-        )
+        others = [self._visit(each) for each in (*bases, *data.values())]
+        return _Identity(cls), fingerprints, others
 
     def _is_method(self, function: FunctionType) -> bool:
         """Whether a method can be copied, which it can if it closes over nothing but its class.
@@ -189,13 +186,24 @@ class Dependencies:
         return function.__code__, defaults, used
 
 
+def is_learners(value: object) -> bool:
+    """Whether a value is a function or class that was defined in the notebook."""
+    if type(value) is FunctionType:
+        return value.__globals__.get("__name__") == "__main__"
+    return isinstance(value, type) and value.__module__ == "__main__"
+
+
+def globals_of(definition: Any) -> dict[str, Any]:
+    """Return the globals of a function, or of the module that defined a class."""
+    return getattr(definition, "__globals__", None) or vars(sys.modules[definition.__module__])
+
+
 def functions_of(definition: Any) -> list[FunctionType]:
     """Return the methods that a `class` statement defined. Anything else gives a list of itself."""
     if not isinstance(definition, type):
         return [definition]
-    return [
-        each for member in vars(definition).values() for each in _functions_in(member, definition)
-    ]
+    members = vars(definition).values()
+    return [each for member in members for each in _functions_in(member, definition)]
 
 
 def _functions_in(member: object, cls: type) -> list[FunctionType]:

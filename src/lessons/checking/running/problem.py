@@ -100,9 +100,8 @@ class Problem:
         stack = [_location_in(frame, at) for (_code, at), frame in distinct.items()]
         innermost = theirs[-1][0]
         visible = {**innermost.f_globals, **innermost.f_locals}
-        known = {
-            name: _keys_of(visible[name]) for name in list(visible)[-200:] if name[:1].isalpha()
-        }
+        names = [name for name in list(visible)[-200:] if name[:1].isalpha()]
+        known = {name: _keys_of(visible[name]) for name in names}
         local = [name for name in innermost.f_code.co_varnames if name in innermost.f_locals]
         later = frames[frames.index(theirs[-1]) + 1 :]
         deeper = [each for each in later if each[0].f_globals is not innermost.f_globals]

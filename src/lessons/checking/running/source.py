@@ -23,6 +23,8 @@ BLANK = "____"  # What a learner replaces. A double click selects it whole, as i
 EMPTY_STATEMENTS = (BLANK, "...", "pass")
 
 
+STRINGS_AND_COMMENTS = re.compile(r"""(?s:\"{3}.*?\"{3}|'{3}.*?'{3})|"[^"\n]*"|'[^'\n]*'|#.*""")
+
 Definition = ast.FunctionDef | ast.ClassDef
 
 
@@ -55,13 +57,19 @@ def text_of(model: Function) -> ModelText:
 
 
 def _heading_of(definition: Definition) -> str:
-    bare = deepcopy(definition)
+    bare = without_annotations(definition)
     bare.body = [ast.Pass()]
-    if isinstance(bare, ast.FunctionDef):
-        bare.returns = None
+    return ast.unparse(bare).rpartition("\n")[0]
+
+
+def without_annotations(definition: Definition) -> Definition:
+    """Return a copy of a syntax tree whose functions have no type annotations."""
+    bare = deepcopy(definition)
+    for function in nodes_in(bare, ast.FunctionDef):
+        function.returns = None
     for parameter in nodes_in(bare, ast.arg):
         parameter.annotation = None
-    return ast.unparse(bare).rpartition("\n")[0]
+    return bare
 
 
 def with_body(model: Function, body: str) -> str:
@@ -101,10 +109,8 @@ class Source:
         """Return a new syntax tree, whose line numbers are those of the cell."""
         is_indented = self.code[:1].isspace()
         above = "\n" * (self.first - 2) + "if 1:\n" if is_indented else "\n" * (self.first - 1)
-        definition: Definition = nodes_in(parse(above + self.code), ast.FunctionDef, ast.ClassDef)[
-            0
-        ]
-        return definition
+        found: list[Definition] = nodes_in(parse(above + self.code), ast.FunctionDef, ast.ClassDef)
+        return found[0]
 
     def location(self, node: Any) -> Location:
         """Return where a node of this function's tree is. A statement gives its first line."""
@@ -128,10 +134,9 @@ def source_of(definition: object) -> Source | None:
     sources = definitions_in(cell_of(definition))
     if not inspect.isclass(definition):
         return sources.get((code.co_name, code.co_firstlineno))
-    above = [
-        key for key in sources if key[0] == definition.__name__ and key[1] <= code.co_firstlineno
-    ]
-    return sources[max(above)] if above else None
+    name = definition.__name__
+    starts = [first for each, first in sources if each == name and first <= code.co_firstlineno]
+    return sources[name, max(starts)] if starts else None
 
 
 def cell_of(definition: object) -> str:
@@ -147,13 +152,11 @@ def _first_code(definition: object) -> CodeType | None:
 @lru_cache(maxsize=64)
 def definitions_in(cell: str) -> dict[tuple[str, int], Source]:
     """Return each function and class that a cell defines, by its name and its first line."""
-    lines = cell.split("\n")
-    return {
-        (node.name, node.lineno): Source(
-            node.name, node.lineno, "\n".join(lines[node.lineno - 1 : node.end_lineno])
-        )
-        for node in nodes_in(parse(cell), ast.FunctionDef, ast.ClassDef)
-    }
+    lines, sources = cell.split("\n"), {}
+    for node in nodes_in(parse(cell), ast.FunctionDef, ast.ClassDef):
+        code = "\n".join(lines[node.lineno - 1 : node.end_lineno])
+        sources[node.name, node.lineno] = Source(node.name, node.lineno, code)
+    return sources
 
 
 def is_started(function: object) -> bool:
@@ -167,9 +170,8 @@ def is_started(function: object) -> bool:
         attributes = [value for name, value in vars(function).items() if not name.startswith("_")]
         has_data = any(not hasattr(each, "__get__") for each in attributes)
         has_code = any(map(is_started, functions_of(function)))
-        is_bare_error = issubclass(function, BaseException) and not functions_of(function)
         has_body = has_data or has_code or bool(inspect.get_annotations(function))
-        return has_body or is_bare_error or function.__module__ != "__main__"
+        return has_body or is_bare_error(function) or function.__module__ != "__main__"
     if not inspect.isfunction(function):
         return function is not None
     if _does_something(function.__code__):
@@ -178,6 +180,11 @@ def is_started(function: object) -> bool:
     if (source := source_of(function)) is None:
         return function.__name__ == "<lambda>"
     return any(ast.unparse(line) not in EMPTY_STATEMENTS for line in statements_of(source.tree()))
+
+
+def is_bare_error(value: object) -> bool:
+    """Whether a value is an exception class that has no methods of its own."""
+    return inspect.isclass(value) and issubclass(value, BaseException) and not functions_of(value)
 
 
 @lru_cache(maxsize=256)  # Every game asks about every rule, after every cell.
@@ -209,6 +216,15 @@ def parse(code: str) -> ast.Module:
             return ast.parse(code)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return ast.Module([], [])
+
+
+def without_comments(code: str) -> str:
+    """Return code without its comments, or its strings in triple quotes, such as docstrings.
+
+    The code need not be valid Python.
+    """
+    dropped = ("#", '"""', "'''")
+    return STRINGS_AND_COMMENTS.sub(lambda m: "" if m[0].startswith(dropped) else m[0], code)
 
 
 def functions_in(definition: Definition) -> list[ast.FunctionDef]:

@@ -5,9 +5,10 @@ A value is "plain" if it is made of Python's built-in types alone, and so can ru
 
 import re
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import takewhile
 from math import isclose
 from types import FunctionType
 from typing import Any
@@ -140,6 +141,12 @@ def format_call(function: str, arguments: Iterable[Any]) -> str:
 
 def shorten(text: str, length: int = 200) -> str:
     return text if len(text) <= length else text[:length] + "…"
+
+
+def shared_prefix_length(lists: Sequence[Sequence[str]]) -> int:
+    """Count the items at the start that all the lists, or all the strings, have in common."""
+    columns = zip(*lists, strict=False)
+    return len(list(takewhile(lambda column: len(set(column)) == 1, columns)))
 
 
 def escape_surrogates(text: str) -> str:

@@ -8,15 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lessons.grading.intake.students import (
-    COPY_NUMBER,
-    EXTENSIONS,
-    Owners,
-    Student,
-    shared_prefix_length,
-    stem,
-    words,
-)
+from lessons.checking.running.values import shared_prefix_length
+from lessons.grading.intake.students import COPY_NUMBER, EXTENSIONS, Owners, Student, stem, words
 
 HANDOUT = re.compile(r"(?i)[ _-]*0\d_(start_here|annalyn|virtual_pet|sorry|race)[ _-]*")
 # Words that describe the work. What is left of a file's or folder's name may be a person's.

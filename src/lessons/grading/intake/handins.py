@@ -10,17 +10,11 @@ from typing import Any
 
 from lessons.checking.exercise import Lesson
 from lessons.checking.running.source import text_of
-from lessons.checking.running.values import shorten
+from lessons.checking.running.values import shared_prefix_length, shorten
 from lessons.grading.intake import notebooks
 from lessons.grading.intake.archives import DownloadedFile, read_download
 from lessons.grading.intake.folder_tree import FolderTree, UnclaimedFile, could_be_a_name
-from lessons.grading.intake.students import (
-    NAME_LINE,
-    Student,
-    one_line,
-    shared_prefix_length,
-    typed_name,
-)
+from lessons.grading.intake.students import NAME_LINE, Student, one_line, typed_name
 from lessons.grading.platforms import PLATFORMS
 from lessons.language import ENGLISH, Message, UserError, _
 
@@ -207,12 +201,8 @@ def _is_the_published_solution(handin: HandIn, lessons: Mapping[str, Lesson]) ->
     if "/solutions/" not in handin.file or not handin.lessons:
         return False
     code = "\n".join(text for _number, text in handin.cells)
-    models = [
-        each.model
-        for name in handin.lessons
-        for each in lessons[name].exercises
-        if each.kind == "code"
-    ]
+    exercises = [each for name in handin.lessons for each in lessons[name].exercises]
+    models = [each.model for each in exercises if each.kind == "code"]
     return bool(models) and all(text_of(model).body in code for model in models)
 
 

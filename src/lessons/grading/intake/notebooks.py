@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 
 from lessons import catalogue, language
 from lessons.checking.exercise import Exercise, Lesson
+from lessons.checking.running.source import STRINGS_AND_COMMENTS
 from lessons.checking.running.values import escape_surrogates
 from lessons.language import UserError, _
 
@@ -17,7 +18,6 @@ Cell = tuple[int, str]  # Its number among all the notebook's cells, from 1, and
 MAX_CODE_LENGTH = 2_000_000
 CONFLICT_MARKER = re.compile(r"^<{7} .*\n(?s:.*)^>{7} ", re.MULTILINE)
 GOLF_CELL = re.compile(r"^ *%+ ?golf\b", re.MULTILINE)  # Even a damaged one binds no name.
-STRINGS_AND_COMMENTS = re.compile(r"""(?s:\"{3}.*?\"{3}|'{3}.*?'{3})|"[^"\n]*"|'[^'\n]*'|#.*""")
 IMPORTS = re.compile(r"\bfrom +lessons\b(?:.*\([^()]*\)|.*)|\bimport +(?:[\w.]+ *, *)*lessons\b.*")
 UNPACK_CALL = re.compile(r'from lessons\.folders import unpack\s+unpack\("(\w+)"')
 OTHER_FORMATS = {  # Each is known by the start of the file, or by the end of its name.
@@ -188,16 +188,6 @@ def is_untouched(cells: Sequence[Cell], lessons: Sequence[Lesson]) -> bool:
     return bool(lessons) and not re.search(begun, _bare_code(cells) + "\n")
 
 
-def without_comments(code: str) -> str:
-    """Return code without its comments, or its strings in triple quotes, such as docstrings.
-
-    The code need not be valid Python.
-    """
-    return STRINGS_AND_COMMENTS.sub(
-        lambda m: "" if m[0].startswith(("#", '"""', "'''")) else m[0], code
-    )
-
-
 def _bare_code(cells: Sequence[Cell]) -> str:
     """Join cells into one text, without their strings and comments."""
     return "\n".join(STRINGS_AND_COMMENTS.sub("", code) for _number, code in cells)
@@ -233,6 +223,5 @@ def _defines(code: str, exercise: Exercise) -> bool:
     name = exercise.name
     if "_" in name:
         return bool(re.search(rf"(?m)\b(def|class) +{name}\b|^{name} *=", code))
-    return bool(
-        re.search(rf"(?m)\b(def|class) +{name}\b(?! *\( *self\b)|^{name} *= *lambda\b", code)
-    )
+    pattern = rf"(?m)\b(def|class) +{name}\b(?! *\( *self\b)|^{name} *= *lambda\b"
+    return bool(re.search(pattern, code))

@@ -5,9 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 
-from lessons.checking.running.values import CONTROLS, escape_controls, shorten
+from lessons.checking.running.values import CONTROLS, escape_controls, shared_prefix_length, shorten
 from lessons.grading.intake.notebooks import Cell
 
 NAME_LINE = re.compile(r"^student_name *= *(.*)", re.MULTILINE)
@@ -48,12 +47,6 @@ def match_paths(pattern: re.Pattern[str], paths: Sequence[str]) -> dict[str, re.
                 matches[path] = match
                 break
     return matches
-
-
-def shared_prefix_length(lists: Sequence[Sequence[str]]) -> int:
-    """Count the items at the start that all the lists have in common."""
-    columns = zip(*lists, strict=False)
-    return len(list(takewhile(lambda column: len(set(column)) == 1, columns)))
 
 
 def without_shared_prefix(names: set[str], separator: str) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from lessons.checking.running.values import shared_prefix_length
 from lessons.grading.intake import students
 from lessons.grading.platforms.roster import Entry, Roster, Table, simplify
 
@@ -15,7 +16,7 @@ def find_owners(paths: Sequence[str]) -> students.Owners:
     The student's name and id are the clone's name, without the start that all the clones share.
     """
     notebook_folders = [path.split("/")[:-1] for path in paths if path.endswith(".ipynb")]
-    depth = students.shared_prefix_length(notebook_folders)
+    depth = shared_prefix_length(notebook_folders)
     inner_paths = {path: "/".join(path.split("/")[depth:]) for path in paths}
     tops = filter(None, map(TOP_OF_A_CLONE.fullmatch, inner_paths.values()))
     clones = {students.stem(top[1]) for top in tops}

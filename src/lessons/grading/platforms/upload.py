@@ -110,14 +110,14 @@ class Upload:
             if not (entry := self._matches.get(each.student.key)):
                 continue
             missing = ", ".join(name for name in self._lessons if not each.best_row(name))
+            best = filter(None, map(each.best_row, self._lessons))
+            unmarked = [name for row in best for name in row.grade.unmarked]
             if entry.why_locked:
                 yield f"No mark for {entry}: {entry.why_locked}"
             elif missing:
                 causes = " ".join(row.grade.cause for row in each.rows if row.grade.cause)
                 yield f"No mark for {entry}: {causes or f'they did not hand in {missing}.'}"
-            elif unmarked := [
-                n for row in map(each.best_row, self._lessons) if row for n in row.grade.unmarked
-            ]:
+            elif unmarked:
                 yield f"No mark for {entry}: you have yet to mark {', '.join(unmarked)}."
             else:
                 yield from self._write_mark(entry, each)

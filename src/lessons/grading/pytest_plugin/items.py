@@ -113,9 +113,7 @@ class GradingPlugin:
             own = [self.config.invocation_params.dir / f for f in self.config.option.lesson or ()]
             packed = []
             for folder in map(Path.resolve, own):
-                files = folders.code_in(folder) | folders.data_in(
-                    folder, folders.load_folder(folder)
-                )
+                files = folders.all_in(folder, folders.load_folder(folder))
                 packed.append((folder.name, folders.pack(files)))
             node.workerinput["own_lessons"] = packed
 

@@ -71,11 +71,9 @@ def failure_message(grade: Grade, exercise: str) -> str:
     if grade.cause:
         return grade.cause
     mark = grade.marks[exercise]
-    return (
-        ""
-        if mark.status in (Status.PASS, Status.TO_MARK, Status.MARKED)
-        else "\n".join([mark.message, *grade.notes])
-    )
+    if mark.status in (Status.PASS, Status.TO_MARK, Status.MARKED):
+        return ""
+    return "\n".join([mark.message, *grade.notes])
 
 
 def _records(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> list[dict[str, object]]:

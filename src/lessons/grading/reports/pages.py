@@ -11,18 +11,12 @@ from itertools import chain
 from lessons import language
 from lessons.checking.exercise import Lesson
 from lessons.checking.result import Status
-from lessons.grading.intake.notebooks import without_comments
+from lessons.checking.running.source import without_comments
 from lessons.grading.results import Mark, Row, StudentResults
 from lessons.jupyter.rendering import render
 
-RESERVED_NAMES = {
-    "index",
-    "projector",
-    "con",
-    "prn",
-    "aux",
-    "nul",
-}  # Class pages; Windows' devices.
+# The class pages, and Windows' devices.
+RESERVED_NAMES = {"index", "projector", "con", "prn", "aux", "nul"}
 RESERVED_NAMES |= {f"{device}{number}" for device in ("com", "lpt") for number in range(10)}
 UNSAFE_IN_A_FILE_NAME = re.compile(r"[\x00-,./:-@\[-^`{-\x9f]+")
 
@@ -93,9 +87,8 @@ def commonest_mistakes(summaries: Iterable[ExerciseSummary], count: int = 3) -> 
         for row in summary.rows:
             mark = row.grade.marks[summary.exercise]
             if mark.topic and mark.code:
-                found[mark.diagnosis or mark.topic].append(
-                    (row.handin.student.key, summary.exercise, mark)
-                )
+                instance = row.handin.student.key, summary.exercise, mark
+                found[mark.diagnosis or mark.topic].append(instance)
     mistakes = []
     for instances in found.values():
         students, exercises, marks = zip(*instances, strict=True)
@@ -146,14 +139,18 @@ def report_pages(
     for each in results:
         yield files[each.student.key], feedback_sheet(each, lessons)
     summaries = summarise_exercises(results, lessons)
-    data: dict[str, object] = {
-        "results": results,
-        "files": files,
-        "lessons": lessons,
-        "summaries": summaries,
-    }
-    data |= {"mistakes": commonest_mistakes(chain(*summaries.values())), "saved_at": saved_at}
-    page = partial(render, "grading/class.html", remarks=remarks, Status=Status, **data)
+    page = partial(
+        render,
+        "grading/class.html",
+        results=results,
+        files=files,
+        lessons=lessons,
+        summaries=summaries,
+        mistakes=commonest_mistakes(chain(*summaries.values())),
+        saved_at=saved_at,
+        remarks=remarks,
+        Status=Status,
+    )
     yield "index.html", page(has_names=True).encode()
     if saved_at is not None:
         yield "projector.html", page(has_names=False).encode()

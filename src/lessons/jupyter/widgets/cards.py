@@ -166,7 +166,7 @@ def render_result(result: Result) -> str:
 
 def show_result(result: Result, exercise: Exercise, lesson: Lesson) -> None:
     """Show the card for `check`. After a pass, it offers the model code, if the lesson has it."""
-    has_passed = result.status is Status.PASS
+    has_solution = lesson.is_open and exercise.kind == "code"
     Card(
         "widgets/card.html",
         [result],
@@ -174,11 +174,9 @@ def show_result(result: Result, exercise: Exercise, lesson: Lesson) -> None:
         own_warning=partial(duplicate_warning, exercise, lesson),
         result=result,
         inside=render_result(result),
-        model=exercise.solution
-        if has_passed and lesson.is_open and exercise.kind == "code"
-        else "",
+        model=exercise.solution if has_solution and result.status is Status.PASS else "",
         hints=list(map(as_message, exercise.hints)),
-        has_solution=lesson.is_open and exercise.kind == "code",
+        has_solution=has_solution,
     ).show()
 
 
@@ -209,9 +207,8 @@ def show_progress(lesson: Lesson, needs_a_name: bool) -> None:
     if lesson.is_exam:  # The examples alone say nothing about the score.
         headline = as_message(lesson.title)
     elif written := [each.name for each in lesson.exercises if each.kind == "written"]:
-        reminders.append(
-            _("This score leaves out what your teacher marks: `{names}`.", names=written)
-        )
+        left_out = _("This score leaves out what your teacher marks: `{names}`.", names=written)
+        reminders.append(left_out)
     if not lesson.is_open:
         reminders.append(_("The tests that you cannot see follow when you hand it in."))
     if needs_a_name and not _has_a_name():

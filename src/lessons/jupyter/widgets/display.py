@@ -75,6 +75,5 @@ def _check_arguments(function: Callable[..., None], args: Any, kwargs: Any) -> N
     except TypeError:
         parameters = [str(p.replace(annotation=p.empty)) for p in signature.parameters.values()]
         usage = f"{function.__name__}({', '.join(parameters)})"
-        raise UserError(
-            _("Look again at what is in the brackets. It goes like this: `{call}`", call=usage)
-        ) from None
+        advice = _("Look again at what is in the brackets. It goes like this: `{call}`", call=usage)
+        raise UserError(advice) from None

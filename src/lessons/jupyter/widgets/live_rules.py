@@ -236,12 +236,10 @@ class LiveRules:
             table[name] = FunctionType(exercise.model.__code__, table)
         theirs = {name: each for name, each in self.yours.items() if name not in built_in}
         # With no replacements their functions run as they are, and `global` reaches the notebook.
-        called = {
-            n for f in self._dependencies.functions for n in globals_and_imports(f.__code__)[0]
-        }
-        ours = {
-            n: table[n] for n in self._exercises if n not in theirs and n in {*called, *built_in}
-        }
+        needed = set(built_in)
+        for function in self._dependencies.functions:
+            needed.update(globals_and_imports(function.__code__)[0])
+        ours = {n: table[n] for n in self._exercises if n in needed and n not in theirs}
         copies = self._dependencies.copy(tuple(theirs.values()), ours, self._share_data)
         table.update(zip(theirs, copies, strict=True))
         return table

@@ -41,9 +41,8 @@ def print_for_return(context: EditContext) -> Iterator[Edit]:
             case ast.Call(ast.Name("print"), [_first, *_more] as values) if context.gave_nothing:
                 result = values[0] if len(values) == 1 else ast.Tuple(values, ast.Load())
                 if _is_last(line, context):
-                    yield Edit(
-                        message, [line], [context.replace(line, ast.Return(result))], habit=True
-                    )
+                    change = context.replace(line, ast.Return(result))
+                    yield Edit(message, [line], [change], habit=True)
 
 
 def unreachable(context: EditContext) -> Iterator[Edit]:
@@ -196,9 +195,8 @@ def best_never_updated(context: EditContext) -> Iterator[Edit]:
                 sides = line.test.left, line.test.comparators[0]
                 for best, new in (sides, sides[::-1]):
                     if isinstance(best, ast.Name) and best.id in unchanging:
-                        change = context.replace(
-                            line.body[-1], line.body[-1], assignment(best, new)
-                        )
+                        last = line.body[-1]
+                        change = context.replace(last, last, assignment(best, new))
                         yield Edit(message.about(name=best.id), [line], [change])
 
 

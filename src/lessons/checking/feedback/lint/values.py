@@ -245,10 +245,8 @@ def value_thrown_away(context: EditContext) -> Iterator[Edit]:
             continue
         for habit, kept in enumerate(ways_to_keep(value), 1):
             yield Edit(not_kept, [line], [context.replace(line, kept)], habit)
-        is_change = type(context.outcome.expected) is dict and type(value) in (
-            ast.Compare,
-            ast.BinOp,
-        )
+        is_working = isinstance(value, ast.Compare | ast.BinOp)
+        is_change = is_working and type(context.outcome.expected) is dict
         if context.gave_nothing and not is_change:
             yield Edit(not_returned, [line], [context.replace(line, ast.Return(value))], habit=True)
 
@@ -294,9 +292,8 @@ def copied_value(context: EditContext) -> Iterator[Edit]:
             continue
         name, place = line.targets[0].id, places[0]
         words = {"name": name, "place": ast.unparse(place).replace("'", '"')}
-        later = [
-            each for each in context.nodes(ast.Assign, ast.AugAssign) if each.lineno > line.lineno
-        ]
+        assignments = context.nodes(ast.Assign, ast.AugAssign)
+        later = [each for each in assignments if each.lineno > line.lineno]
         to_copy = [each for each in later if name in names_assigned(each)]
         to_place = [each for each in later if place.slice.value in keys_assigned(each)]
         if to_copy and not to_place and line.value is place:

@@ -22,16 +22,13 @@ def expression_edits(context: EditContext) -> Iterator[Edit]:
     """Yield edits that replace one assignment, or one expression that ran in the failing case."""
     for node in _editable_nodes(context.tree.body, context):
         parent = context.parents[node]
-        variants = [
-            *_variants(node, parent, context),
-            *_with_more_arithmetic(node, parent, context),
-        ]
+        variants = list(_variants(node, parent, context))
+        variants += _with_more_arithmetic(node, parent, context)
         if _is_condition(node, parent, context):
             variants += _other_conditions(node, parent, context)
         for kind, new in variants:
-            yield Edit(
-                MESSAGES[kind], [node], [context.replace(node, new)], _habit(node, new, parent)
-            )
+            change = context.replace(node, new)
+            yield Edit(MESSAGES[kind], [node], [change], _habit(node, new, parent))
 
 
 def _editable_nodes(nodes: Any, context: EditContext) -> Iterator[Any]:
@@ -191,12 +188,10 @@ def _with_more_arithmetic(node: Any, parent: Any, context: EditContext) -> Varia
     The node must be a variable that is read, a call or a sum. Nothing is yielded if the function is
     given a boolean, and no sums if it looks up keys in a dictionary that it is given.
     """
-    is_value = (
-        isinstance(node, ast.BinOp | ast.Call) or getattr(node, "id", "") in context.variables
-    )
-    is_object = (
-        isinstance(parent, ast.Expr | ast.Attribute | ast.Subscript) and parent.value is node
-    )
+    is_variable = getattr(node, "id", "") in context.variables
+    is_value = is_variable or isinstance(node, ast.BinOp | ast.Call)
+    holders = ast.Expr | ast.Attribute | ast.Subscript
+    is_object = isinstance(parent, holders) and parent.value is node
     if not is_value or is_object or is_target(node) or context.flags:
         return
     for helper in context.exercise.helpers:

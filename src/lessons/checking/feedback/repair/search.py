@@ -186,9 +186,8 @@ class _Search:
         exercise, lesson = self._answer.exercise, self._answer.lesson
         outcome, lines_run = self._bench.trace(case)
         found = []
-        functions = [
-            (s, each) for s, tree in self._bench.trees.items() for each in functions_in(tree)
-        ]
+        trees = self._bench.trees
+        functions = [(source, each) for source in trees for each in functions_in(trees[source])]
         for source, tree in functions:
             steps = [step for step in self._replay if step.function == source.name]
             context = EditContext(tree, exercise, lesson, outcome, steps, lines_run)
@@ -241,9 +240,8 @@ def _features(tree: ast.AST) -> Counter[object]:
     """Count a function's operators, constants and calls, whatever its variables are called."""
     features = Counter[object]()
     for node in nodes_in(tree, ast.expr, ast.AugAssign):
-        constants = [
-            repr(child.value) for child in ast.iter_child_nodes(node) if type(child) is ast.Constant
-        ]
+        children = ast.iter_child_nodes(node)
+        constants = [repr(child.value) for child in children if type(child) is ast.Constant]
         operators = [*getattr(node, "ops", []), *filter(None, [getattr(node, "op", None)])]
         for operator in operators:
             features.update([type(operator), (type(operator), *constants)])

@@ -120,10 +120,8 @@ def _joined_with_next(line: Any, after: list[Any]) -> Variants:
         case ast.If(orelse=[]), [ast.If() as second, *rest]:
             yield "if-for-elif", second, [altered(line, orelse=[second]), *rest]
         case ast.Assign([one], first), [ast.Assign([two], value), *rest]:
-            targets, values = (
-                ast.Tuple([one, two], ast.Store()),
-                ast.Tuple([first, value], ast.Load()),
-            )
+            targets = ast.Tuple([one, two], ast.Store())
+            values = ast.Tuple([first, value], ast.Load())
             yield "changed-too-soon", line, [ast.Assign([targets], values), *rest]
 
 

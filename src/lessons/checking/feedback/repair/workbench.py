@@ -61,9 +61,7 @@ class Workbench:
         self._dependencies = _with_helpers(answer)
         self.trees = {source: source.tree() for source in sources}
         self._sizes = {source: len(list(ast.walk(tree))) for source, tree in self.trees.items()}
-        self._codes = {
-            source: compile_functions(tree, "<repair>") for source, tree in self.trees.items()
-        }
+        self._codes = {each: compile_functions(self.trees[each], "<repair>") for each in sources}
         self._copy_afresh()
         self._work, self._budget = 0.0, _budget_for(self._exercise)
         self._order = list(range(len(self._exercise.cases)))  # The last to fail comes first.

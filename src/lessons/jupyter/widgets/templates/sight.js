@@ -17,9 +17,11 @@ function watch(relay) {
 function look() {
   for (const relay of watched.keys()) if (!relay.isConnected) watched.delete(relay);
   for (const relay of document.querySelectorAll(".lessons-sight-relay")) {
+    const picture = relay.closest(".lessons-game").querySelector(".pet-moving, .pet-gone");
     if (!watched.has(relay)) watch(relay);
     // A page that crashes or loses its network cannot say so. The kernel notices its silence.
-    else if (relay.closest(".lessons-game").querySelector(".pet-moving")) report(relay);
+    else if (picture) report(relay);
+    picture?.classList.remove("pet-gone"); // Once is enough.
   }
 }
 
