@@ -1,3 +1,4 @@
+import gc
 import os
 import types
 
@@ -43,6 +44,10 @@ class ByFileOrBrowser(LoadFileScheduling):
 @pytest.hookimpl(tryfirst=True)
 def pytest_xdist_make_scheduler(config, log):
     return ByFileOrBrowser(config, log)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or every full collection would go through all the modules and tests again.
 
 
 @pytest.fixture(autouse=True)

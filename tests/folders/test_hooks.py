@@ -36,7 +36,7 @@ def graded(lessons, options, answer, build="--language it"):
     [
         "accepts=lambda o: abs(o.seen.value - o.expected) < 0.5",
         "accepts=lambda o: o.seen.value == o.expected or __import__('sys').exit()",
-        "compare=lambda a, b: a == b or any(False for _ in iter(int, 1))",
+        "compare=lambda a, b: a == b or input()",
     ],
 )
 def test_a_result_that_a_comparison_fails_on_is_wrong(lessons, hook):

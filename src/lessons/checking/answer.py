@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from lessons.checking.bans import banned_use
@@ -33,6 +33,7 @@ from lessons.checking.running.values import closest_name, plain_copy
 
 # The last few of each exercise, the newest first. A notebook may hold several copies of one.
 _latest_answers: dict[Exercise, list["Answer"]] = {}
+_closest_name = lru_cache(maxsize=256)(closest_name)  # A game asks again after every cell.
 
 
 def find_answer(
@@ -255,10 +256,10 @@ class Answer:
 
     def _similar_name(self) -> str:
         """Return the name of a function of theirs that is this exercise's, misspelt, or ""."""
-        names = [*self.lesson.names, self.exercise.name]
+        names = (*self.lesson.names, self.exercise.name)
         for name, value in list(self.namespace.variables.items()):
             is_another = is_learners(value) and name not in names
-            if is_another and closest_name(name, names) == self.exercise.name:
+            if is_another and _closest_name(name, names) == self.exercise.name:
                 return name
         return ""
 

@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from lessons.checking.running.limits import Limits
-from lessons.checking.running.runner import run
+from lessons.checking.running.runner import Guard, run
 
 
 def swallows_everything():
@@ -63,3 +63,9 @@ def test_each_call_gets_its_own_copy_of_the_arguments():
     pieces = [1]
     seen = run(lambda given: given.append(2) or given, [(pieces,), (pieces,)])
     assert ([each.value for each in seen], pieces) == ([[1, 2], [1, 2]], [1])
+
+
+def test_a_hook_that_never_ends_is_stopped_and_noted():
+    guard = Guard()
+    assert guard.call(lambda: any(False for _ in iter(int, 1)), name="compare") is None
+    assert guard.errors[0].startswith("compare never ended (test_runner.py, line")
