@@ -20,7 +20,7 @@ from tests.browser.jupyter import QUIET_CHROMIUM, SETUP, Notebook, find_chromium
 from tests.support import EXERCISES, ROOT, answers, model
 
 LAPTOP = {"width": 1366, "height": 768}
-ROUNDS, PRESSES = 2, 50
+ROUNDS, PRESSES = 4, 50
 # Every rule is the learner's, which is the slow way, and the pet is rich enough for every press.
 FULL_PET = "\n".join([*answers("virtual_pet"), "virtual_pet.play()"]).replace(
     '"money": 100}', '"money": 10**6}'
