@@ -71,6 +71,8 @@ def test_death_ends_the_game_and_its_thread(notebook):
     expect(pet.get_by_role("img", name="Your pet is gone.")).to_be_visible()
     wait_until(lambda: notebook.clocks() == 0)
     expect(pet.get_by_role("button", name="Play again")).to_be_enabled()
+    games = "__import__('lessons').jupyter.widgets.panel.open_panels()"
+    wait_until(lambda: not notebook.evaluate(f"{games}[-1].game._has_unseen_ticks"))  # It was seen.
     pet.get_by_label("Pet keys").press("p")
     notebook.evaluate("1")
     expect(pet).to_contain_text("Health: 0")
