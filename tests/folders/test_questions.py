@@ -224,10 +224,16 @@ def test_an_error_class_with_no_body_can_be_an_exercise(lessons, option):
     assert code_of(Path("mine/mine.ipynb"))[1].startswith("class Empty:")
 
 
-def test_a_file_in_utf_16_is_named(lessons):
+@pytest.mark.parametrize("file", ["rules.py", "templates/map.png"])
+def test_a_file_that_is_not_utf_8_is_named(lessons, file):
     write_lesson("mine", KEYS, "Exercise(rules.keys, [({},)])")
-    Path("mine/rules.py").write_text(KEYS, "utf-16")
-    assert "rules.py: save it as UTF-8" in lessons("build mine")[1]
+    fill(Path("mine"), {file: KEYS.encode("utf-16")})
+    assert f"{Path(file)}: save it as UTF-8" in lessons("build mine")[1]
+
+
+def test_a_banned_module_is_found_by_a_dotted_import(variables):
+    run_cell("def f():\n    import os.path\n    return os.sep")
+    assert banned_use(variables["f"], ["os"]) == "os"
 
 
 def test_a_trial_may_pass_keywords_and_its_card_invents_no_call(lessons, variables):

@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 from tests.authors import hand_in, write_lesson
-from tests.grading.downloads import fill, read_gradebook, solved, zipped
+from tests.grading.downloads import fill, notebook, read_gradebook, solved, zipped
 from tests.grading.platforms.samples import WRONG, as_csv
+from tests.support import answers
 
 HEADER = ["student", "exercise", "points", "comment"]
 CLASS = {
@@ -136,3 +137,27 @@ def test_one_late_hand_in_does_not_cost_the_class_its_gradebook(lessons):
     fill(Path(), {"late.ipynb": solved()})
     assert "grades-earlier.csv" in lessons("grade late.ipynb")[1]
     assert Path("grades-earlier.csv").read_bytes() == whole_class
+
+
+def test_a_gradebook_with_remarks_beside_it_is_kept_and_stops_no_regrade(lessons):
+    lessons("grade in.zip")
+    edited = Path("grades.csv").read_bytes().rstrip() + b",Ask them for the notebook"
+    Path("grades.csv").write_bytes(edited)
+    assert lessons("grade in.zip")[0] == 0
+    assert Path("grades-earlier.csv").read_bytes() == edited
+
+
+@pytest.mark.parametrize(
+    ("rows", "only", "score"),
+    [
+        ("Al One,can_spy,0.5\nAl One,Annalyn,1", "virtual_pet", ""),
+        ("Al One,can_spy,0.5\nAl One,annalyn.can_fast_attack,0.25", "can_fast_attack", "0.25"),
+        ("Al One,,4", "virtual_pet", "4"),
+    ],
+)
+def test_only_the_marks_for_what_is_being_graded_count(lessons, rows, only, score):
+    pet = notebook(*answers("virtual_pet"))
+    fill(Path(), {"in.zip": zipped(CLASS | {"Di Four_5_assignsubmission_file_/a.ipynb": pet})})
+    Path("m.csv").write_text(f"{','.join(HEADER)}\n{rows}\n", "utf-8")
+    assert lessons(f"grade in.zip --marks m.csv --only {only}")[0] == 0
+    assert read_gradebook(Path("grades.csv"))[0]["score"] == score

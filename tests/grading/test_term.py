@@ -122,3 +122,11 @@ def test_a_row_that_the_teacher_added_under_the_students_is_nobody(lessons, labe
     table = [HEADER, ["Media", "m.ipynb", "annalyn", 3], [label, "", "", "=SUM(D2:D2)"]]
     rows, _said = term(lessons, as_csv(table), gradebook(("Media", "1", "", 4)))
     assert rows == [("Media", "3", "4", "7")]
+
+
+def test_namesakes_whom_the_roster_spells_alike_are_kept_apart(lessons):
+    files = {"in/Maria Rossi/a.ipynb": solved(), "in/Rossi Maria/a.ipynb": WRONG}
+    fill(Path(), files | {"r.csv": b"Maria Rossi\nMaria Rossi"})
+    lessons("grade in --roster r.csv --gradebook hw1.csv")
+    assert "Students: 2." in lessons("term hw1.csv")[1]
+    assert sorted(row["total"] for row in read_gradebook(Path("term.csv"))) == ["4", "5"]

@@ -1,7 +1,20 @@
 import pytest
 
 import lessons
-from lessons import annalyn, check, hint, progress, race, solution, sorry, starter, virtual_pet
+from lessons import (
+    annalyn,
+    catalogue,
+    check,
+    hint,
+    progress,
+    race,
+    solution,
+    sorry,
+    starter,
+    virtual_pet,
+)
+from lessons.checking.drills import gap
+from lessons.checking.exercise import Lesson
 from tests.support import answers, model, run_cell, run_module
 
 
@@ -140,3 +153,16 @@ def test_progress_keeps_to_the_lesson_that_the_set_up_cell_imports(screen, varia
     assert [card.text.partition("\n")[0] for card in screen] == [
         "Annalyn's infiltration: 1 out of 5"
     ]
+
+
+def is_old(age):
+    """Return True from 18 up."""
+    return age >= 18
+
+
+def test_a_drill_whose_starter_is_not_python_can_be_checked(variables, screen):
+    drill = gap(is_old, [(17,), (18,)], ">=")
+    catalogue.unpacked["mine"] = Lesson("mine", "Mine", [], drills=[drill])
+    run_cell("def is_old(age):\n    return age > 17")
+    check("is_old")
+    assert screen[-1].text.startswith("✓")

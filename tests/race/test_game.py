@@ -131,6 +131,11 @@ def test_a_broken_rule_stops_the_game_until_it_is_mended(game, code, words):
         ("shuffled_deck", edited("shuffled_deck", "1, 9", "1, 8"), "32 cards"),
         (
             "shuffled_deck",
+            "deck = []\n" + edited("shuffled_deck", "    deck = []\n", ""),
+            "32 cards",
+        ),
+        (
+            "shuffled_deck",
             edited("shuffled_deck", "    random.seed(seed)\n", ""),
             "their order differs",
         ),

@@ -9,7 +9,7 @@ from lessons.checking.running.runner import Case
 from lessons.jupyter.rendering import render
 from lessons.jupyter.widgets.game_panel import GamePanel
 from lessons.jupyter.widgets.live_rules import render_news
-from lessons.jupyter.widgets.panel import checkbox, column, news_line, row, styled
+from lessons.jupyter.widgets.panel import checkbox, column, html, news_line, row
 from lessons.language import _
 
 
@@ -19,7 +19,7 @@ class CampPanel(GamePanel):
     def __init__(self, lesson: Lesson, rule: str) -> None:
         self._camp = Camp(lesson)
         self._boxes = {name: checkbox(fact.label, self._draw) for name, fact in FACTS.items()}
-        self._picture = styled(widgets.HTML(), "camp-picture")
+        self._picture = html(classes="camp-picture")
         self._results, self._trouble, self._table = news_line(), news_line(), widgets.HTML()
         self._chosen = widgets.Dropdown(
             options=[(exercise.name, exercise) for exercise in lesson.exercises],
@@ -30,7 +30,7 @@ class CampPanel(GamePanel):
         boxes = column(*self._boxes.values(), classes="camp-boxes")
         logic = column(self._chosen, self._table, classes="camp-logic")
         scene = row(self._picture, boxes, classes="camp-scene")
-        results = row(styled(self._results, "camp-results"), logic, classes="camp")
+        results = row(self._results.add_class("camp-results"), logic, classes="camp")
         parts = [scene, self._trouble, results]
         super().__init__(lesson, parts, "annalyn/camp.css")
         self._draw()

@@ -25,7 +25,7 @@ def banned_use(answer: object, banned: Sequence[str]) -> str:
         elif isinstance(value, FunctionType):
             for step in instructions_in(value.__code__):
                 if step.opname in ("IMPORT_NAME", "IMPORT_FROM"):
-                    used.add(step.argval)
+                    used.add(step.argval.partition(".")[0])
                 elif step.opname in ("LOAD_ATTR", "LOAD_METHOD"):
                     attributes.add(step.argval)
                 elif step.opname == "STORE_ATTR":

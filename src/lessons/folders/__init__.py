@@ -57,12 +57,17 @@ def load_folder(folder: Path) -> Lesson:
     return lesson
 
 
-def code_in(folder: Path) -> dict[str, str]:
-    """Read a lesson's Python files and templates, and return their text by path.
+def code_files(folder: Path) -> list[Path]:
+    """List a lesson's Python files and templates.
 
-    Nothing else is read, because the folder may also hold solutions or a class's work.
+    Nothing else is listed, because the folder may also hold solutions or a class's work.
     """
-    paths = sorted([*folder.glob("[!.]*.py"), *folder.glob("templates/[!.]*.*")])
+    return sorted([*folder.glob("[!.]*.py"), *folder.glob("templates/[!.]*.*")])
+
+
+def code_in(folder: Path) -> dict[str, str]:
+    """Read a lesson's Python files and templates, and return their text by path."""
+    paths = code_files(folder)
     return {path.relative_to(folder).as_posix(): path.read_text("utf-8-sig") for path in paths}
 
 

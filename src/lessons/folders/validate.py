@@ -59,10 +59,10 @@ def load_and_validate(folder: Path) -> Lesson:
     declaration = folder / "__init__.py"
     if not declaration.is_file():
         raise UserError(f"{folder} has no __init__.py, so it is no lesson. See: lessons new --help")
-    for path in folder.glob("[!.]*.py"):
+    for path in folders.code_files(folder):
         text = path.read_bytes().decode("utf-8", "replace")
         if "\0" in text or "\N{REPLACEMENT CHARACTER}" in text:
-            raise UserError(f"{path}: save it as UTF-8.")
+            raise UserError(f"{path}: save it as UTF-8. Code and templates must be text.")
     try:
         lesson = folders.load_folder(folder)
         mistake = next(_mistakes_in(lesson, declaration), None)

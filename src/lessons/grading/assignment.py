@@ -131,11 +131,7 @@ class Assignment:
             remarks += self._attendance.remarks(results)
         if self._upload:
             remarks += self._upload.fill_in(results)
-        extras = {}
-        for extra, content, remark in [*self._earlier_gradebook(rows), *self._marks_file(rows)]:
-            if content:
-                extras[extra] = content
-            remarks.append(remark)
+        extras = self._earlier_gradebook(rows, remarks) | self._marks_file(rows, remarks)
         with graceful_shutdown(may_stop=False):
             remarks += saving.save_all(chain(extras.items(), self._files(rows, remarks)))
         if path := self._paths.get("--gradebook"):
@@ -148,35 +144,43 @@ class Assignment:
             remarks.append(instructions.format(grades=grades, feedback=feedback))
         return remarks
 
-    def _earlier_gradebook(self, rows: Sequence[Row]) -> Iterator[tuple[Path, bytes, str]]:
-        """Yield a backup of the old gradebook, if it has a student's lesson that `rows` lack.
+    def _earlier_gradebook(self, rows: Sequence[Row], remarks: list[str]) -> dict[Path, bytes]:
+        """Return a backup of the old gradebook, by its path, and add a remark about it.
 
-        The backup is a path, the content to write there, and a line for the teacher.
+        There is none unless the old one has a student's lesson that `rows` lack, or is unreadable.
         """
         path = self._paths.get("--gradebook")
-        if path and saving.is_a_gradebook(path):
+        if not path or not saving.is_a_gradebook(path):
+            return {}
+        copy = saving.unused_name(path, "earlier")
+        try:
             then = {(r["student"], r["lesson"]) for r in read_records(path, ["student", "lesson"])}
-            now = {(name_key(row.handin.student.name), row.grade.lesson) for row in rows}
-            if lost := [name for name, lesson in then if (name_key(name), lesson) not in now]:
-                copy = saving.unused_name(path, "earlier")
-                remark = (
-                    f"{path.name} had the work of {len(set(lost))} students that this run does "
-                    f"not, so the old one is kept as {copy}. To add a late hand-in, put it with "
-                    "the others, and grade them all."
-                )
-                yield copy, path.read_bytes(), remark
+        except UserError:
+            remarks.append(f"{path.name} had been edited, so the old one is kept as {copy}.")
+            return {copy: path.read_bytes()}
+        now = {(name_key(row.handin.student.name), row.grade.lesson) for row in rows}
+        lost = {name for name, lesson in then if (name_key(name), lesson) not in now}
+        if not lost:
+            return {}
+        remarks.append(
+            f"{path.name} had the work of {len(lost)} students that this run does not, so the old "
+            f"one is kept as {copy}. To add a late hand-in, put it with the others, and grade them "
+            "all."
+        )
+        return {copy: path.read_bytes()}
 
-    def _marks_file(self, rows: Sequence[Row]) -> Iterator[tuple[Path, bytes | None, str]]:
-        """Yield the path and content of a --marks file to fill in, and a line for the teacher.
+    def _marks_file(self, rows: Sequence[Row], remarks: list[str]) -> dict[Path, bytes]:
+        """Return a --marks file to fill in, by its path, and add a remark about it.
 
-        It needs unmarked answers, a --gradebook file and no --marks, or it yields nothing.
-        The content is None if the file exists already, so that it is not overwritten.
+        It needs unmarked answers, a --gradebook file and no --marks. If the file exists already,
+        only the remark is added, so that it is not overwritten.
         """
         gradebook, content = self._paths.get("--gradebook"), marks_to_fill_in(rows)
-        if gradebook and content and not saving.is_device(gradebook) and not self._marks:
-            path = gradebook.with_name(f"{gradebook.stem}-marks.csv")
-            remark = f"To mark the written answers, fill in {path}, and give it to --marks."
-            yield path, None if path.exists() else content, remark
+        if not gradebook or not content or saving.is_device(gradebook) or self._marks:
+            return {}
+        path = gradebook.with_name(f"{gradebook.stem}-marks.csv")
+        remarks.append(f"To mark the written answers, fill in {path}, and give it to --marks.")
+        return {} if path.exists() else {path: content}
 
     def _files(self, rows: Sequence[Row], remarks: Sequence[str]) -> Iterator[tuple[Path, bytes]]:
         """Yield the path and content of each gradebook, report and upload that was asked for."""

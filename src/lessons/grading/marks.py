@@ -38,7 +38,8 @@ class OwnMarks:
         lessons: Mapping[str, Lesson],
         known: Mapping[str, Lesson],
     ) -> None:
-        self._lessons, self._known = lessons, known
+        self._lessons = lessons
+        self._left_out = _clues_in(known) - _clues_in(lessons)  # By --only.
         self._students = students_by_clue(handins)
         self._handed_in: dict[str, set[str]] = defaultdict(set)  # Each student's lessons.
         for handin in handins:
@@ -58,7 +59,8 @@ class OwnMarks:
         A row with no points and no comment is ignored, as is an exercise that --only left out.
         """
         points, comment = record["points"].replace(",", "."), record.get("comment", "")
-        if not points and not comment:  # It is still to be filled in.
+        is_blank = not points and not comment  # It is still to be filled in.
+        if is_blank or record["exercise"].casefold() in self._left_out:
             return
         if points and not re.fullmatch(r"\d+\.?\d*|\.\d+", points):
             raise ValueError("the points must be a number, from 0 up.")
@@ -67,8 +69,6 @@ class OwnMarks:
         key = self._student_named(record["student"]).key
         lesson, exercise = self._exercise_named(record["exercise"], key)
         possible = {each.name: each.points for each in lesson.exercises} | {"": lesson.points}
-        if exercise not in possible:  # --only has left it out.
-            return
         if points and float(points) > possible[exercise]:
             raise ValueError(f"that is more than the {possible[exercise]} that it is worth.")
         mark = OwnMark(total_of([float(points)]) if points else None, escape_controls(comment))
@@ -98,7 +98,7 @@ class OwnMarks:
             for clue in ("", lesson):
                 options[clue.casefold()].append((self._lessons[lesson], ""))
         for lesson in sorted(self._handed_in[student_key]):
-            for name in self._known[lesson].names:
+            for name in self._lessons[lesson].names:
                 for clue in (name, f"{lesson}.{name}"):
                     options[clue.casefold()].append((self._lessons[lesson], name))
         found = options.get(given.casefold(), [])
@@ -115,12 +115,12 @@ class OwnMarks:
         """Return a copy of a gradebook row, with the teacher's marks and comments in it.
 
         A mark applies to every hand-in of that lesson by the student. If none of their files holds
-        a lesson that is being graded, a row with no lesson takes the one that the teacher scored.
+        a lesson that is being graded, the row takes the one that the teacher scored.
         """
         grade, key = row.grade, row.handin.student.key
-        if not grade.lesson and not self._handed_in[key]:
-            marked = [lesson for lesson in self._lessons if (key, lesson, "") in self._marks]
-            grade = replace(grade, lesson="".join(marked[:1]))
+        if not self._handed_in[key]:
+            marked = (lesson for lesson in self._lessons if (key, lesson, "") in self._marks)
+            grade = replace(grade, lesson=next(marked, grade.lesson))
         marks = {
             name: _marked(name, mark, self._marks.get((key, grade.lesson, name)), grade)
             for name, mark in grade.marks.items()
@@ -130,6 +130,12 @@ class OwnMarks:
             unchanged = Mark(Status.MARKED.value, out_of=self._lessons[grade.lesson].points)
             whole = _marked("", unchanged, own, grade)
         return Row(row.handin, replace(grade, marks=marks, whole=whole))
+
+
+def _clues_in(lessons: Mapping[str, Lesson]) -> set[str]:
+    """Return, in lower case, every way to name one of these lessons or their exercises."""
+    pairs = [(lesson, name) for lesson in lessons for name in lessons[lesson].names]
+    return {clue.casefold() for pair in pairs for clue in (*pair, ".".join(pair))}
 
 
 def _marked(exercise: str, mark: Mark, own: OwnMark | None, grade: Grade) -> Mark:

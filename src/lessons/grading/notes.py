@@ -14,6 +14,23 @@ from lessons.grading.runner.protocol import Remark
 from lessons.language import Message, _, ngettext
 
 MAX_CELL_NOTES = 12
+CELL_NOTES = {  # By the kind of Remark. Any other kind is the name of an ordinary error.
+    "command": _("Cell {cell} has a command, which was skipped: `{line}`"),
+    "conflict": _(
+        "Cell {cell} has git's conflict markers, so Python cannot read it. Keep one version, "
+        "delete the marker lines, and hand the notebook in again."
+    ),
+    "SyntaxError": _("Cell {cell} has a syntax error: `{error}`"),
+    "input": _("Cell {cell} asks for `input()`, and was given `1`."),
+    "EOFError": _("Cell {cell} asks for `input()`, and nobody is there to type."),
+    "SystemExit": _("Cell {cell} calls `exit()`."),
+    "TooMuchOutput": _("Cell {cell} printed too much output and was stopped."),
+    "time": _("Cell {cell} ran past its time limit, as an endless loop does."),
+    "memory": _("Cell {cell} used too much memory and was stopped."),
+    "crash": _("Cell {cell} made the kernel crash."),
+    "thread": _("Cell {cell} starts a thread. After trouble, the notebook ran without it."),
+}
+CELL_NOTES |= {"TimeIsUp": CELL_NOTES["time"], "MemoryError": CELL_NOTES["memory"]}
 
 
 def lower_at_the_end(cell: int, score: float) -> Message:
@@ -99,38 +116,8 @@ def about_cells(remarks: Sequence[Remark], handin: HandIn) -> list[Message]:
 
 def _about_cell(remark: Remark) -> Message:
     cell, detail = remark.cell, remark.detail
-    match remark.kind:
-        case "command":
-            return _(
-                "Cell {cell} has a command, which was skipped: `{line}`", cell=cell, line=detail
-            )
-        case "conflict":
-            return _(
-                "Cell {cell} has git's conflict markers, so Python cannot read it. Keep one "
-                "version, delete the marker lines, and hand the notebook in again.",
-                cell=cell,
-            )
-        case "SyntaxError":
-            return _("Cell {cell} has a syntax error: `{error}`", cell=cell, error=detail)
-        case "input":
-            return _("Cell {cell} asks for `input()`, and was given `1`.", cell=cell)
-        case "EOFError":
-            return _("Cell {cell} asks for `input()`, and nobody is there to type.", cell=cell)
-        case "SystemExit":
-            return _("Cell {cell} calls `exit()`.", cell=cell)
-        case "TooMuchOutput":
-            return _("Cell {cell} printed too much output and was stopped.", cell=cell)
-        case "time" | "TimeIsUp":
-            return _("Cell {cell} ran past its time limit, as an endless loop does.", cell=cell)
-        case "memory" | "MemoryError":
-            return _("Cell {cell} used too much memory and was stopped.", cell=cell)
-        case "crash":
-            return _("Cell {cell} made the kernel crash.", cell=cell)
-        case "thread":
-            return _(
-                "Cell {cell} starts a thread. After trouble, the notebook ran without it.",
-                cell=cell,
-            )
+    if remark.kind in CELL_NOTES:
+        return CELL_NOTES[remark.kind].about(cell=cell, line=detail, error=detail)
     error = f"{remark.kind}: {detail}".removesuffix(": ")
     return _("Cell {cell} stopped with an error: `{error}`", cell=cell, error=error)
 

@@ -188,9 +188,10 @@ def _this_notebooks_lessons() -> list[Lesson]:
 def _is_untouched(drill: Exercise) -> bool:
     """Whether the learner's function is still the drill's starter code."""
     source = source_of(session.variables.get(drill.name))
-    theirs = source.tree().body[1:] if source else []
-    start = getattr(parse(f"def start():\n{drill.start}").body[0], "body", [])
-    return list(map(ast.dump, theirs)) == list(map(ast.dump, start))
+    match parse(f"def start():\n{drill.start}").body:
+        case [ast.FunctionDef(body=start)] if source:
+            return list(map(ast.dump, source.tree().body[1:])) == list(map(ast.dump, start))
+    return False  # A starter need not be valid Python.
 
 
 def _find_exercise(given: object, command_name: str) -> tuple[Lesson, Exercise]:

@@ -169,7 +169,7 @@ def diagnose_deck(outcomes: Sequence[Outcome]) -> Message | None:
     decks, right = [each.seen.value for each in outcomes], sorted(outcomes[0].expected)
     if not all(type(deck) is list and all(type(c) is int for c in deck) for deck in decks):
         return None
-    if sorted(decks[0]) != right:
+    if any(sorted(deck) != right for deck in decks):
         return diagnosis(
             "wrong-cards", "The deck must have 32 cards: four each of 1 to 8, and no others."
         )

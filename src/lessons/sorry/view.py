@@ -10,7 +10,7 @@ from lessons.checking.running.runner import Case
 from lessons.jupyter.rendering import render
 from lessons.jupyter.widgets.game_panel import GamePanel
 from lessons.jupyter.widgets.live_rules import BrokenRule, LiveRules, render_news
-from lessons.jupyter.widgets.panel import checkbox, click_listener, news_line, row, styled
+from lessons.jupyter.widgets.panel import checkbox, click_listener, html, news_line, row
 from lessons.language import Message, UserError, _, ngettext
 from lessons.sorry import rules
 from lessons.sorry.feedback import lines_of
@@ -29,8 +29,8 @@ class BoardPanel(GamePanel):
         self._pawns: list[Pawn] = []
         self._has_drawn = False
         self._input_error: Message | None = None  # Why the last input was not taken.
-        self._picture = styled(widgets.HTML(), "board-picture")
-        self._output = styled(widgets.Output(), "board-text")
+        self._picture = html(classes="board-picture")
+        self._output = widgets.Output().add_class("board-text")
         self._news = news_line()
         self._typed = widgets.Text(
             description=str(_("Pieces")),
@@ -44,7 +44,7 @@ class BoardPanel(GamePanel):
         self._first.observe(self._on_renumbering, "value")
         self._numbers = checkbox(_("Show square numbers"), self._draw_picture, numbers)
         clicks = click_listener(self._picture, self._on_click)
-        controls = row(styled(self._typed, "board-pieces"), self._numbers, self._first)
+        controls = row(self._typed.add_class("board-pieces"), self._numbers, self._first)
         boards = row(self._picture, self._output, classes="board-both")
         super().__init__(lesson, [controls, boards, self._news], "sorry/board.css")
         self.listeners.append(clicks)

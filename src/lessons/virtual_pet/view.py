@@ -28,7 +28,6 @@ from lessons.jupyter.widgets.panel import (
     html,
     news_line,
     row,
-    styled,
 )
 from lessons.language import _
 from lessons.virtual_pet.exercises import CARETAKER
@@ -73,7 +72,7 @@ class PetPanel(GamePanel):
             row(self._creature, self._stats, sight.widget, classes="pet-scene"),
             keypad.widget,
             row(*keys, classes="pet-buttons"),
-            styled(self._news, "pet-news"),
+            self._news.add_class("pet-news"),
             row(*controls, speed, self._caretaker, classes="pet-buttons"),
         ]
         super().__init__(lesson, parts, "virtual_pet/layout.css")

@@ -4,6 +4,7 @@ import pytest
 
 from lessons.checking.check import check_answer
 from lessons.checking.exercise import Exercise, Lesson
+from lessons.checking.feedback.differences import describe
 from lessons.checking.feedback.exceptions import cause_of
 from lessons.checking.running.problem import Problem
 from lessons.jupyter.session import session
@@ -168,3 +169,24 @@ def test_a_teachers_exercise_is_told_how_its_result_differs(variables, model, bo
 def test_a_loop_is_not_said_to_lose_its_place_if_a_copy_does_the_same(variables):
     body = "for x in xs:\n        xs.remove(x)\n        return xs"
     assert "loses its place" not in card_for(without_twos, body)
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("max([])", "empty-list"),
+        ("'a b'.split('')", None),
+        ("import random\nrandom.randint(5, 1)", None),
+        ("{1: 2}[3]", "no-such-key"),
+        ("{1, 2}.remove(3)", None),
+        ("set().pop()", None),
+    ],
+)
+def test_only_a_list_is_called_empty_and_only_a_dictionary_lacks_a_key(variables, code, cause):
+    found = cause_of(Problem.from_exception(run_cell(code).error_in_exec))
+    assert (found and found.message.id) == cause
+
+
+def test_an_item_that_would_pass_is_not_called_missing():
+    assert str(describe([0.1 + 0.2], [0.3, 7])) == "Yours lacks: `7`."
+    assert describe([0.1 + 0.2], [0.3]) is None

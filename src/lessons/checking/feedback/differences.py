@@ -20,6 +20,7 @@ from lessons.language import Message, diagnosis
 
 COLLECTIONS = (list, tuple, set, frozenset)
 MAX_LISTED = 6
+MAX_NEAR_MATCHES = 50  # Each takes a search of the whole collection.
 WRONG_TYPES = {  # By the name of the type that was returned, and of the one that is needed.
     ("int", "bool"): diagnosis(
         "number-for-boolean",
@@ -70,6 +71,8 @@ def _expected(failure: Failure) -> Any:
 
 def describe(got: Any, expected: Any) -> Message | None:
     """Say how two plain values differ, or return None if showing both says it all."""
+    if values_match(got, expected):  # Only an author's stricter comparison can tell them apart.
+        return None
     if type(got) is not type(expected) and (type(got), type(expected)) != (int, float):
         return _of_types(got, expected)
     if type(got) in COLLECTIONS:
@@ -141,6 +144,10 @@ def _of_collections(got: Any, expected: Any) -> Message | None:
             needed=describe_type(ours[0]),
         )
     missing, extra = _without(expected, got), _without(got, expected)
+    for item in missing[:MAX_NEAR_MATCHES]:  # Such as 0.3 and 0.1 + 0.2, whose reprs differ.
+        if twins := [n for n, other in enumerate(extra) if values_match(other, item)]:
+            missing.remove(item)
+            del extra[twins[0]]
     if not missing and not extra:
         if list(got) == list(expected)[::-1]:
             return diagnosis("items-reversed", "Yours has the right items, in reverse order.")
@@ -192,8 +199,6 @@ def _of_dicts(got: dict[Any, Any], expected: dict[Any, Any]) -> Message | None:
 
 
 def _of_texts(got: str, expected: str) -> Message | None:
-    if got == expected:
-        return None
     if got.lower() == expected.lower():
         return diagnosis("text-capitals", "The two differ only in their capital letters.")
     if "".join(got.split()) == "".join(expected.split()):

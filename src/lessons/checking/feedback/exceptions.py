@@ -63,7 +63,7 @@ CAUSES = {
     r"ZeroDivisionError": diagnosis(
         "division-by-zero", "This divides by 0, and nothing can be divided by 0."
     ),
-    r"IndexError: pop from empty|ValueError: .*empty": diagnosis(
+    r"IndexError: pop from empty|ValueError: (?:min|max)\(.*empty": diagnosis(
         "empty-list", "The list is empty by now, so there is nothing to take from it."
     ),
     r"IndexError": diagnosis(
@@ -231,7 +231,8 @@ def cause_of(problem: Problem) -> Finding | None:
     quoted = "".join(re.findall(r"'(.*?)'", problem.text)[:1])
     if problem.location and problem.kind in ("NameError", "UnboundLocalError"):
         return Finding(_explain_name(quoted, problem, problem.location), [problem.location])
-    if problem.kind == "KeyError":
+    line = problem.location.line if problem.location else ""
+    if problem.kind == "KeyError" and not re.search(r"\.(remove\(|pop\(\))", line):  # A set's.
         key = quoted if problem.text == repr(quoted) else ""
         return Finding(_explain_key(key, problem), problem.stack[-1:])
     for pattern, message in CAUSES.items():

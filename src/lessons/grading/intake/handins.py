@@ -21,6 +21,9 @@ from lessons.language import ENGLISH, Message, UserError, _
 NO_LESSON = _("The notebook is unrelated: it holds no exercise of any lesson.")
 NO_NOTEBOOK = _("No notebook was handed in.")
 LATE = "Handed in late."
+REPEAT_OR_NAMESAKE = (
+    "Another hand-in has this name. It may be a repeat or a namesake's, so the two are kept apart."
+)
 SIGN_OF_A_REPOSITORY = re.compile(r".*/(\.git|pyproject\.toml|README\.md)")
 NOTEBOOK_OR_ARCHIVE = re.compile(r"(?i)\.(ipynb|zip|7z|rar|tar|t?gz)\b[^/]*$")
 
@@ -83,7 +86,7 @@ def identify(
     kept = [handin for own in files_by_student.values() for handin in _pick_work(own, lessons)]
     _fill_in_languages(kept)
     _note_repeats(kept)
-    _note_namesakes(kept)
+    note_namesakes(kept)
     order = {handin.file: index for index, handin in enumerate(handins)}
     return sorted(kept, key=lambda handin: order[handin.file])
 
@@ -246,16 +249,14 @@ def _note_repeats(handins: Sequence[HandIn]) -> None:
             )
 
 
-def _note_namesakes(handins: Sequence[HandIn]) -> None:
-    """Add a note to each hand-in whose student has the same name as another."""
+def note_namesakes(handins: Sequence[HandIn]) -> None:
+    """Add a note, unless it is there already, to each hand-in whose student has another's name."""
     keys_by_name = defaultdict(set)
     for handin in handins:
         keys_by_name[handin.student.name.casefold()].add(handin.student.key)
     for handin in handins:
-        if len(keys_by_name[handin.student.name.casefold()]) > 1:
-            handin.notes.append(
-                f"Another student has this name. This one's id is {handin.student.id}."
-                if handin.student.id
-                else "Another hand-in has this name. It may be a repeat or a namesake's, so the "
-                "two are kept apart."
-            )
+        note = REPEAT_OR_NAMESAKE
+        if handin.student.id:
+            note = f"Another student has this name. This one's id is {handin.student.id}."
+        if len(keys_by_name[handin.student.name.casefold()]) > 1 and note not in handin.notes:
+            handin.notes.append(note)

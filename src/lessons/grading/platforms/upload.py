@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lessons import language
 from lessons.checking.exercise import Lesson, total_of
-from lessons.grading.intake.handins import LATE, HandIn
+from lessons.grading.intake.handins import LATE, HandIn, note_namesakes
 from lessons.grading.intake.students import name_key, one_line
 from lessons.grading.platforms import PLATFORMS, roster
 from lessons.grading.reports.pages import feedback_notebook, feedback_sheet
@@ -60,6 +60,7 @@ class Attendance:
                 handin.notes.insert(0, LATE)
             if entry.draft:
                 handin.notes.insert(0, "This is a draft, which they have not submitted.")
+        note_namesakes(handins)  # Two spellings may have become one.
 
     @property
     def absent(self) -> list[roster.Entry]:

@@ -11,7 +11,7 @@ from lessons.checking.running.namespace import Dependencies, Namespace
 from lessons.checking.running.runner import Case
 from lessons.jupyter.rendering import render
 from lessons.jupyter.session import session
-from lessons.jupyter.widgets.panel import Panel, button, html, styled
+from lessons.jupyter.widgets.panel import Panel, button, html
 from lessons.jupyter.widgets.warnings import deletion_warning, duplicate_warning
 from lessons.language import _
 
@@ -81,8 +81,8 @@ class GamePanel(Panel):
                 game.load(exercise, case)
 
         if self.can_load(exercise, case):
-            offer = Panel([styled(button(_("Try this case in the game"), load), "lessons-opens")])
-            styled(offer.box, "lessons-offer")
+            offer = Panel([button(_("Try this case in the game"), load).add_class("lessons-opens")])
+            offer.box.add_class("lessons-offer")
             offer.show(is_a_game=False)
 
     def _bring_forward(self) -> None:

@@ -124,13 +124,6 @@ def html(markup: str = "", classes: str = "") -> Any:
     return widgets.HTML(markup, _dom_classes=classes.split())
 
 
-def styled(widget: Any, classes: str) -> Any:
-    """Add some CSS classes to a widget, and return it."""
-    for name in classes.split():
-        widget.add_class(name)
-    return widget
-
-
 def row(*children: Any, classes: str = "") -> Any:
     return _box(widgets.Box, f"lessons-row {classes}", *children)
 
