@@ -15,6 +15,7 @@ import time
 import traceback
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -22,8 +23,9 @@ from typing import Any
 import psutil
 
 from lessons import catalogue, language
-from lessons.checking.compare import answer_key
+from lessons.checking.compare import answer_key, outcomes_of
 from lessons.checking.running.problem import error_text
+from lessons.checking.running.source import text_of
 from lessons.checking.running.values import shorten
 from lessons.grading.intake.notebooks import GOLF_CELL
 from lessons.grading.runner import protocol
@@ -79,10 +81,12 @@ def serve(forks: bool) -> None:
             os._exit(0)
 
 
+@cache
 def _warm_up(lesson: str) -> None:
     """Load into the server what each worker would otherwise have to load for this lesson."""
     for exercise in catalogue.load(lesson).exercises if lesson in catalogue.NAMES else ():
-        answer_key(exercise)
+        text_of(exercise.model)
+        outcomes_of(exercise, answer_key(exercise).observations)  # A comparison may fill a cache.
     import_module("ipywidgets")
     gc.freeze()  # Or each child's first collection would copy all of this memory.
 
