@@ -189,12 +189,12 @@ class Answer:
         variables = self.namespace.variables
         # Python still has an older version of these, which must not pass for the one on screen.
         outdated = [name for name in broken if is_started(variables.get(name))]
+        earlier = [each for each in self.earlier_exercises if self.dependencies.uses(each.name)]
         if not outdated:
-            attempt = replace(attempt, observations=self._run({}))
-            if self._is_right(attempt.observations) or attempt.observations[-1].ran_forbidden:
+            seen = self._run({})
+            attempt, stands_alone = replace(attempt, observations=seen), not earlier and not broken
+            if stands_alone or seen[-1].ran_forbidden or self._is_right(seen):
                 return attempt
-
-        earlier = self.earlier_exercises
         helpers = wrong_answers(earlier, self.dependencies, self.namespace, self.lesson)
         wrong = [each.name for each in helpers]
         replaced = wrong if self.lesson.is_open else []  # A private lesson has no models here.
@@ -203,7 +203,7 @@ class Answer:
                 return Attempt(obstacle="problem", problem=problem, broken_cell=name)
         if replaced:
             attempt = replace(attempt, observations=self._run(models_by_name(self.lesson, wrong)))
-        used = [each.name for each in earlier if self.dependencies.uses(each.name)]
+        used = [each.name for each in earlier]
         unwritten = [n for n in used if not is_started(variables.get(n)) and n not in wrong]
         kept = [name for name in wrong if name not in replaced]
         return replace(

@@ -38,6 +38,7 @@ from lessons.checking.running.values import shorten
 
 MAX_RIVALS = 4  # Equally small repairs to compare.
 MAX_SECOND_ROUNDS = 6
+ORDER = list(SIZES)  # Of the kinds of edit, the likeliest first.
 
 
 def find_repairs(answer: Answer, attempt: Attempt, outcomes: Sequence[Outcome]) -> Attempt:
@@ -195,7 +196,7 @@ class _Search:
             found += [(LINT, source, edit) for edit in lints]
             if not is_open_ended(exercise):  # There, another number may only be luckier.
                 general = with_habits([*expression_edits(context), *statement_edits(context)])
-                general.sort(key=lambda edit: list(SIZES).index(edit.message.id))
+                general.sort(key=lambda edit: ORDER.index(edit.message.id))
                 found += [(SIZES[edit.message.id], source, edit) for edit in general]
         self._bench.spend(15 * len(found))
         return sorted(found, key=lambda each: each[0])
