@@ -40,7 +40,7 @@ LEARNERS = 30
 
 
 def drift(notebook):
-    notebook.run(1, f"{TIMED}\nvirtual_pet.play(interval=0.5)")
+    notebook.play(1, f"{TIMED}\nvirtual_pet.play(interval=0.5)").locator(".pet-creature").click()
     time.sleep(301)
     notebook.wait_for("len(times) > 600")
     late = notebook.evaluate("[1000 * (t - times[0] - n / 2) for n, t in enumerate(times[:601])]")
@@ -57,7 +57,8 @@ def reruns(notebook):
         "virtual_pet.play()",
     ):
         for run in range(1, 111):
-            expect(notebook.run(1, code).locator(".lessons-game")).to_be_visible()
+            notebook.run(1, code)
+            expect(notebook.panel.locator(".lessons-game")).to_be_visible()
             if run in (10, 110):
                 print(f"{code}, run {run}: {notebook.evaluate('census()')}")
     notebook.run(1, "")
@@ -99,8 +100,9 @@ def start_kernel(server, code, heard=None):
 
 def a_class(server):
     heard = []
+    playing = f"{SETUP}\n{TOOLS}\n{IMMORTAL}\nvirtual_pet.play()\nopen_panels()[0].game.wake()"
     for _ in range(LEARNERS):
-        kernel = start_kernel(server, f"{SETUP}\n{IMMORTAL}\nvirtual_pet.play()", heard)
+        kernel = start_kernel(server, playing, heard)
         wait_until(lambda kernel=kernel: kernel in heard)
     kernels = server.process.children()
 
