@@ -8,6 +8,7 @@ from hypothesis import settings
 from xdist.scheduler import LoadFileScheduling
 
 from lessons import cli, language
+from lessons.grading import command
 from lessons.jupyter.widgets import display as the_screen
 from lessons.jupyter.widgets.panel import open_panels
 from lessons.publishing import site
@@ -54,6 +55,12 @@ def pytest_collection_finish():
 def fresh_session():
     forget_the_notebook()
     language.set_default(language.ENGLISH)
+
+
+@pytest.fixture(autouse=True)
+def one_core(monkeypatch):
+    """The tests already fill every core, so a command gets one worker unless it asks with `-n`."""
+    monkeypatch.setattr(command, "_usable_cores", lambda: 1)
 
 
 @pytest.fixture

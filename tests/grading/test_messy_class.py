@@ -55,7 +55,7 @@ def test_a_messy_class_loses_no_point_that_it_earned(lessons):
         worksheet.append([f"Participant {id}", name, "", status, "", "10.00", "Yes", "-", "-", ""])
     fill(Path(), {"in.zip": zipped(download), "r.csv": as_csv(worksheet)})
 
-    status, said = lessons("grade in.zip --lesson mine --roster r.csv --reports out")
+    status, said = lessons("grade in.zip --lesson mine --roster r.csv --reports out -n 3")
     rows = read_gradebook(Path("grades.csv"))
     notes = {row["student"]: row["notes"] for row in rows}
     assert (status, "Traceback" in said) == (0, False)
