@@ -59,7 +59,7 @@ def fresh_session():
 
 @pytest.fixture(autouse=True)
 def one_core(monkeypatch):
-    """The tests already fill every core, so a command gets one worker unless it asks with `-n`."""
+    """Give `lessons grade` one worker unless it has `-n`. The tests already fill every core."""
     monkeypatch.setattr(command, "_usable_cores", lambda: 1)
 
 
