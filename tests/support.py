@@ -2,7 +2,7 @@
 
 import json
 import linecache
-import random
+import re
 import subprocess
 import sys
 import time
@@ -12,7 +12,8 @@ from pathlib import Path
 from types import ModuleType, SimpleNamespace
 
 from lessons import catalogue
-from lessons.checking import answer
+from lessons.checking.answers.cells import read_cell
+from lessons.checking.answers.versions import Answers
 from lessons.checking.check import check_answer
 from lessons.checking.running.source import model_code
 from lessons.jupyter.session import session
@@ -40,8 +41,12 @@ def edited(name, *changes):
     return code
 
 
-def answers(lesson):
-    return [model(exercise.name) for exercise in LESSONS[lesson].exercises]
+def answers(lesson, *instead):
+    """A lesson's model answers. Each cell of `instead` takes the place of the one that it defines."""
+    cells = {exercise.name: model(exercise.name) for exercise in LESSONS[lesson].exercises}
+    for cell in instead:
+        cells[next(name for name in re.findall(r"def (\w+)", cell) if name in cells)] = cell
+    return list(cells.values())
 
 
 def run_cell(code, cell_id=None, count=1):
@@ -66,13 +71,12 @@ def run_cell(code, cell_id=None, count=1):
 def forget_the_notebook():
     session.__init__()
     catalogue.unpacked.clear()
-    answer._latest_answers.clear()
 
 
 @contextmanager
 def empty_notebook():
     module, main = ModuleType("__main__"), sys.modules["__main__"]
-    vars(module).update(EMPTY_BOARD=EMPTY_BOARD, START=START, HOME=HOME, random=random)
+    vars(module).update(EMPTY_BOARD=EMPTY_BOARD, START=START, HOME=HOME)
     sys.modules["__main__"] = module
     forget_the_notebook()
     try:
@@ -88,16 +92,22 @@ def lesson_of(name):
     )
 
 
+def checked(exercise, lesson, *cells):
+    """The result that counts for an exercise, in a notebook of these cells."""
+    answers = Answers(cells, lesson)
+    result = check_answer(answers.chosen(exercise).answer, answers)
+    assert not result.errors  # The guard hides our own faults from learners, but not from us.
+    return result
+
+
 def timed_result(name, *cells):
     """Check an exercise after these cells, where its helpers are right. Also return the seconds."""
-    exercise = EXERCISES[name]
-    with empty_notebook():
-        for cell in [*(model(helper.name) for helper in exercise.helpers), *cells]:
-            run_cell(cell)
-        began = time.perf_counter()
-        result = check_answer(exercise, session.namespace(), lesson_of(name))
-        assert not result.errors  # The guard hides our own faults from learners, but not from us.
-        return result, time.perf_counter() - began
+    exercise, began = EXERCISES[name], time.perf_counter()
+    written = {word for cell in cells for word in re.findall(r"def (\w+)", cell)}
+    helpers = [model(each.name) for each in exercise.helpers if each.name not in written]
+    imports = ["import random"] if lesson_of(name).name == "race" else []
+    result = checked(exercise, lesson_of(name), *imports, *helpers, *cells)
+    return result, time.perf_counter() - began
 
 
 def result_of(name, *cells):
@@ -131,3 +141,13 @@ def run_module(*arguments, **options):
     return subprocess.run(
         command, capture_output=True, encoding="utf-8", errors="replace", timeout=400, **options
     )
+
+
+def as_python(cell):
+    """A cell as plain Python, without its magics."""
+    return "\n".join(statement.code for statement in read_cell(cell))
+
+
+def checked_here(exercise, lesson):
+    """The result that counts for an exercise, in the cells that have been run."""
+    return checked(exercise, lesson, *session.texts)

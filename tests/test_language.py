@@ -6,8 +6,7 @@ import pytest
 
 from lessons import language
 from lessons.checking.running.source import model_code
-from lessons.grading.runner.shell import as_python
-from tests.support import EXERCISES, NOTEBOOKS, code_of, result_of
+from tests.support import EXERCISES, NOTEBOOKS, as_python, code_of, result_of
 from tools import catalogues
 
 pytestmark = pytest.mark.parametrize("code", language.available()[1:])

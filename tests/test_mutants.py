@@ -8,8 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from lessons.checking.answer import Answer
-from lessons.checking.running.namespace import Namespace
+from lessons.checking.answers.versions import Answers
 from lessons.checking.running.runner import call_once
 from lessons.checking.running.source import model_code
 from lessons.checking.running.values import plain_copy
@@ -127,8 +126,11 @@ def test_an_exercise_lets_no_mutant_through(name):
     # Each of a strategy's mutants plays 500 games.
     for code in list(mutants(model(name)))[:: 3 if name == "my_strategy" else 1]:
         variables = exercise.model.__globals__ | {"__name__": "__main__"}
-        exec("\n".join([*(model(helper.name) for helper in exercise.helpers), code]), variables)
-        answer = Answer(exercise, Namespace(variables), replace(lesson_of(name), exercises=[]))
+        cells = ["import random", *(model(helper.name) for helper in exercise.helpers), code]
+        exec("\n".join(cells), variables)
+        answer = (
+            Answers(cells, replace(lesson_of(name), exercises=[exercise])).last(exercise).answer
+        )
         assert not any(each.ran_forbidden for each in answer.attempt.observations)
         if answer.passes:
             assert behaves_the_same(exercise, variables[name]), code
@@ -160,7 +162,7 @@ def test_a_drill_lets_no_mutant_through(name):
             wider.append((case, drill.model(*plain_copy(case))))
     for code in mutants(model_code(drill.model)):
         exec(code, variables := drill.model.__globals__ | {"__name__": "__main__"})
-        if Answer(quick, Namespace(variables), lesson_of(name)).passes:
+        if Answers(["import random", code], lesson_of(name)).last(quick).answer.passes:
             assert [
                 case for case, right in wider if variables[name](*plain_copy(case)) != right
             ] == [], code

@@ -9,10 +9,18 @@ import pytest
 from lessons import language
 from lessons.checking.compare import answer_key
 from lessons.checking.running import isolation
-from lessons.grading.runner.shell import as_python
 from lessons.jupyter.widgets.panel import open_panels
 from lessons.race import game
-from tests.support import DRILLS, EXERCISES, NOTEBOOKS, code_of, empty_notebook, model, run_cell
+from tests.support import (
+    DRILLS,
+    EXERCISES,
+    NOTEBOOKS,
+    as_python,
+    code_of,
+    empty_notebook,
+    model,
+    run_cell,
+)
 from tools import build
 
 EVERY_NOTEBOOK = sorted(NOTEBOOKS.glob("**/0*.ipynb"))

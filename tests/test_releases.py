@@ -7,10 +7,8 @@ from pathlib import Path
 import pytest
 
 from lessons import cli, folders
-from lessons.checking.check import check_answer
-from lessons.checking.running.namespace import Namespace
 from tests.grading.downloads import fill, read_gradebook
-from tests.support import EXERCISES, code_of, model, run_cell, run_module
+from tests.support import EXERCISES, checked, code_of, model, run_cell, run_module
 
 RELEASE_1 = Path(__file__).parent / "releases" / "1"
 RELEASE_2 = RELEASE_1.with_name("2")
@@ -70,8 +68,8 @@ def test_its_handouts_run_in_a_real_kernel(tmp_path, handout):
 
 def test_its_documented_way_to_declare_a_lesson():
     lesson = folders.load_folder(RELEASE_1 / "dice")
-    answer = {"is_double": lambda first, second: first != second}
-    [said] = check_answer(lesson.exercises[0], Namespace(answer), lesson).diagnoses
+    answer = "def is_double(first, second): return first != second"
+    [said] = checked(lesson.exercises[0], lesson, answer).diagnoses
     assert (str(said), said.id) == ("`!=` asks whether they differ.", "asks-whether-they-differ")
 
 

@@ -2,11 +2,9 @@ from itertools import product
 
 import pytest
 
-from lessons.checking.check import check_answer
 from lessons.checking.exercise import Outcome
-from lessons.checking.running.namespace import Namespace
 from lessons.checking.running.runner import Observation
-from tests.support import EXERCISES, LESSONS, result_of
+from tests.support import EXERCISES, LESSONS, checked, result_of
 
 PARAMETERS = {
     "can_fast_attack": "k",
@@ -84,8 +82,9 @@ def test_no_diagnosis_is_untrue_of_any_possible_can_spy():
     undiagnosed = 0
     for results in product((False, True), repeat=8):
         table = dict(zip(rows, results, strict=True))
-        namespace = Namespace({"can_spy": lambda *row, table=table: table[row]})
-        found = check_answer(EXERCISES["can_spy"], namespace, LESSONS["annalyn"], explain=False)
+        found = checked(
+            EXERCISES["can_spy"], LESSONS["annalyn"], f"can_spy = lambda *row: {table}[row]"
+        )
         assert (found.status == "pass") == all(table[row] == any(row) for row in rows)
         pattern = EXERCISES["can_spy"].diagnose
         outcomes = [Outcome(row, any(row), Observation(table[row])) for row in rows]

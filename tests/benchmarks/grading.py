@@ -1,4 +1,4 @@
-"""Grading against plain nbval, nbgrader and release 1: python -m tests.benchmarks.grading"""
+"""Grading against plain nbval, nbgrader and an earlier release: python -m tests.benchmarks.grading"""
 
 import compileall
 import contextlib
@@ -21,7 +21,7 @@ from tests.support import EXERCISES, LESSONS, NOTEBOOKS, ROOT, model
 from tests.test_mutants import mutants
 
 NAME = "01_annalyn.ipynb"
-RELEASE_1 = "99c62af"
+EARLIER = "b69085e"  # The last release that ran whole notebooks.
 FORKED = ["-m", "lessons"]
 SPAWNED = [
     "-c",
@@ -91,16 +91,18 @@ def hand_in(course, students):
     return scores
 
 
-def mixed_class(course, students):
-    """Release 1's handouts of all three lessons, with a small slip in about one answer in five."""
-    dice, handouts = random.Random(0), sorted((ROOT / "tests/releases/1").glob("0[123]*"))
-    slips = {name: list(mutants(model(name))) for name in EXERCISES}
+def class_of(course, handout, students, with_loops=0):
+    """Handouts with a small slip in about one answer in five. Some have an endless scratch cell."""
+    dice, slips = random.Random(0), {name: list(mutants(model(name))) for name in EXERCISES}
     (course / "submitted").mkdir(parents=True)
     for student in range(students):
-        notebook = nbformat.read(handouts[student % 3], 4)
+        notebook = nbformat.read(NOTEBOOKS / handout, 4)
         for cell in notebook.cells:
             if (name := cell.source[4:].partition("(")[0]) in EXERCISES:
-                cell.source = dice.choice(slips[name]) if dice.random() < 0.2 else model(name)
+                answer = dice.choice(slips[name]) if dice.random() < 0.2 else model(name)
+                cell.source = f'{answer}\n\ncheck("{name}")'
+        if student < with_loops:
+            notebook.cells.insert(20, nbformat.v4.new_code_cell("while True: pass"))
         nbformat.write(notebook, course / "submitted" / f"s{student:03}.ipynb")
 
 
@@ -111,9 +113,9 @@ def graded(course, route, env=None):
     return *cost, [int(row["score"]) for row in read_gradebook(course / "grades.csv")]
 
 
-def release_1(folder):
+def earlier_release(folder):
     run("git", "clone", "-q", ROOT, folder)
-    run("git", "checkout", "-q", RELEASE_1, cwd=folder)
+    run("git", "checkout", "-q", EARLIER, cwd=folder)
     compileall.compile_dir(folder / "src", quiet=1)
     return os.environ | {"PYTHONPATH": str(folder / "src")}
 
@@ -143,7 +145,7 @@ def report(title, results):
 
 def main(folder):
     compileall.compile_dir(ROOT / "src", quiet=1)  # As pip does for an installed package.
-    small, large = folder / "small", folder / "large"
+    small = folder / "small"
     scores = hand_in(small, 30)
     plain = [sys.executable, "-m", "pytest", "--nbval", "-p", "no:lessons", "submitted"]
     results = {"forked": graded(small, FORKED), "spawned": graded(small, SPAWNED)}
@@ -153,13 +155,13 @@ def main(folder):
         results["nbgrader"] = nbgrader(small, scores)
     report("30 Annalyn hand-ins", results)
 
-    mixed_class(large, 300)
-    results = {"forked": graded(large, FORKED), "spawned": graded(large, SPAWNED)}
-    results["release 1"] = graded(large, FORKED, release_1(folder / "old"))
-    now, spawned, then = (each[2] for each in results.values())
-    # Release 1 also took the point of a right answer that called a wrong one.
-    assert now == spawned and all(new >= old for new, old in zip(now, then, strict=True))
-    report("300 hand-ins of three lessons", results)
+    then = earlier_release(folder / "old")
+    for title, handout, loops in [("pet", "02_virtual_pet.ipynb", 0), ("Annalyn", NAME, 6)]:
+        class_of(course := folder / title, handout, 30, loops)
+        results = {"forked": graded(course, FORKED), "spawned": graded(course, SPAWNED)}
+        results[EARLIER] = graded(course, FORKED, then)
+        assert len({tuple(each[2]) for each in results.values()}) == 1
+        report(f"30 {title} hand-ins, {loops} of them with an endless scratch cell", results)
 
 
 if __name__ == "__main__":

@@ -55,9 +55,7 @@ def test_what_students_receive(lessons, without_jupyterlite, monkeypatch):
     for name, body in ANSWERS.items():
         hand_in("mine/mine.ipynb", f"in/{name}.ipynb", f"def sorted_up(numbers):\n    {body}")
     jobs, run = [], Runner.run
-    monkeypatch.setattr(
-        Runner, "run", lambda self, job, blame: jobs.append(job) or run(self, job, blame)
-    )
+    monkeypatch.setattr(Runner, "run", lambda self, job: jobs.append(job) or run(self, job))
     assert lessons("grade in --lesson mine --reports reports --json g.json")[0] == 0
 
     rows = read_gradebook(Path("grades.csv"))
@@ -69,7 +67,7 @@ def test_what_students_receive(lessons, without_jupyterlite, monkeypatch):
     assert "not all of the hidden ones" in sheets["Table"]
     assert "Keep the numbers." in sheets["Wrong"]
 
-    sent = "".join(str(folders.files_in(job.packed)) for job in jobs)
+    sent = "".join(str(folders.files_in(job.hidden or job.packed)) for job in jobs)
     assert set(SECRETS.findall(sent)) == {"70707", "80808"}  # The inputs, and no result.
     assert "KeyError: 70707" in everything_in("reports/index.html")
     assert "141414" in str(json.loads(Path("g.json").read_bytes()))

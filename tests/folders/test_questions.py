@@ -1,20 +1,19 @@
 """Every kind of question, in the worked example of the docs: open, private and as an exam."""
 
+import builtins
 import json
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from lessons import catalogue, check, folders, hint, language, progress, watch
-from lessons.checking.bans import banned_use
-from lessons.checking.check import check_answer
-from lessons.jupyter.session import session
 from tests.authors import write_lesson
 from tests.grading.downloads import fill, read_gradebook, zipped
 from tests.grading.platforms.samples import ENGLISH_WORKSHEET, as_csv
-from tests.support import ROOT, code_of, notebook_of, run_cell, run_module
+from tests.support import ROOT, checked, code_of, notebook_of, run_cell, run_module
 
 EXAMPLE = ROOT / "docs/end_of_term"
 LESSON = folders.load_folder(EXAMPLE)
@@ -63,10 +62,9 @@ def edited(name, old, new):
     ],
     ids=range(31),
 )  # fmt: skip
-def test_each_kind_gets_a_true_card(variables, name, code, status, words, marked):
-    variables["LESSON"] = LESSON
-    assert run_cell(code).error_in_exec is None
-    result = check_answer(LESSON.exercises[LESSON.names.index(name)], session.namespace(), LESSON)
+def test_each_kind_gets_a_true_card(monkeypatch, name, code, status, words, marked):
+    monkeypatch.setattr(builtins, "LESSON", LESSON, raising=False)
+    result = checked(LESSON.exercises[LESSON.names.index(name)], LESSON, code)
     assert (result.status, words in str(result), list(result.errors)) == (status, True, [])
     assert [marked in each.line for each in result.locations] == [True] * bool(marked)
     assert ("604800" in str(result) or "'c'" in str(result)) == (
@@ -81,7 +79,7 @@ def test_each_kind_gets_a_true_card(variables, name, code, status, words, marked
 def test_the_replay_steps_through_methods_and_leaves_the_class_alone(variables):
     run_cell(edited("Jar", "-=", "+="))
     before = variables["Jar"].take.__code__
-    steps = check_answer(LESSON.exercises[1], session.namespace(), LESSON).replay
+    steps = checked(LESSON.exercises[1], LESSON, edited("Jar", "-=", "+=")).replay
     assert [step.value for step in steps if step.event == "call"] == ["__init__", "take"]
     assert (steps[-1].variables["self.sweets"], variables["Jar"].take.__code__) == ("11", before)
 
@@ -200,17 +198,6 @@ def test_the_build_names_an_authors_mistake(lessons, rules, exercise, more, word
     assert words in lessons("build mine")[1]
 
 
-@pytest.mark.parametrize(
-    "code", ["from statistics import *", "from statistics import mean as m\nmean = m"]
-)
-def test_a_banned_module_is_found_by_its_functions(variables, code):
-    run_cell(f"{code}\ndef average(xs): return mean(xs)")
-    assert [banned_use(variables["average"], [name]) for name in ("statistics", "math")] == [
-        "statistics",
-        "",
-    ]
-
-
 @pytest.mark.parametrize("option", ["", "--private"])
 def test_an_error_class_with_no_body_can_be_an_exercise(lessons, option):
     rules = 'class Empty(Exception):\n    """An error for a jar with nothing in it."""\n'
@@ -231,9 +218,10 @@ def test_a_file_that_is_not_utf_8_is_named(lessons, file):
     assert f"{Path(file)}: save it as UTF-8" in lessons("build mine")[1]
 
 
-def test_a_banned_module_is_found_by_a_dotted_import(variables):
-    run_cell("def f():\n    import os.path\n    return os.sep")
-    assert banned_use(variables["f"], ["os"]) == "os"
+def test_a_banned_module_is_found_by_a_dotted_import():
+    exercise = replace(LESSON.exercises[LESSON.names.index("total")], banned=["os"])
+    result = checked(exercise, LESSON, "def total(n):\n    import os.path\n    return os.sep")
+    assert [each.id for each in result.diagnoses] == ["banned"]
 
 
 def test_a_trial_may_pass_keywords_and_its_card_invents_no_call(lessons, variables):
@@ -244,7 +232,8 @@ def test_a_trial_may_pass_keywords_and_its_card_invents_no_call(lessons, variabl
     )
     cards = []
     for body in ("name + end", "name", "None"):
-        run_cell(f"def greet(name, end): return {body}")
-        cards.append(str(check_answer(lesson.exercises[0], session.namespace(), lesson)))
+        cards.append(
+            str(checked(lesson.exercises[0], lesson, f"def greet(name, end): return {body}"))
+        )
     assert ("Right" in cards[0], "The test's result was `'NN'`" in cards[1]) == (True, True)
     assert not re.search(r"greet\(|Your line|lambda|function returned", "".join(cards))

@@ -5,6 +5,7 @@ import pytest
 from lessons import cli
 from lessons.grading.grade import grade_one
 from lessons.grading.intake.handins import HandIn, gather
+from lessons.grading.intake.notebooks import is_untouched
 from lessons.grading.runner.supervisor import Runner
 from tests.grading.downloads import fill, read_zip, zipped
 from tests.support import LESSONS
@@ -43,6 +44,7 @@ def runner():
 def grade_of(runner):
     def grade_of(*cells, lesson="annalyn", text_cells=()):
         handin = HandIn("a.ipynb", list(enumerate(cells, 1)), [lesson], list(text_cells))
+        handin.is_untouched = is_untouched(handin.cells, [LESSONS[lesson]])
         [grade] = grade_one(handin, LESSONS, runner)
         assert grade.cause == ""
         return grade

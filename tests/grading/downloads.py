@@ -16,8 +16,13 @@ def notebook(*cells):
     return json.dumps(notebook_of(*cells), ensure_ascii=False, indent=1).encode()
 
 
-def solved(*before, after=()):
-    return notebook(SETUP, *before, *RIGHT, *after)
+def right_except(*instead):
+    """Annalyn's answers, with each of these cells in place of the right one."""
+    return [cell if cell in instead else f"{cell}  # mine" for cell in answers("annalyn", *instead)]
+
+
+def solved(*before, after=(), instead=()):
+    return notebook(SETUP, *before, *right_except(*instead), *after)
 
 
 def zipped(files):

@@ -22,8 +22,8 @@ NASTY = '=1+1;@x <script>alert("hi")</script> [/bold]'
 def test_a_mixed_class_gets_every_kind_of_result(tmp_path):
     download = zipped(
         {
-            "rossi.ipynb": solved(after=[AND_FOR_OR]),
-            "Zoë Ñ_3_assignsubmission_file_/a.ipynb": solved(after=[AND_FOR_OR]),
+            "rossi.ipynb": solved(instead=[AND_FOR_OR]),
+            "Zoë Ñ_3_assignsubmission_file_/a.ipynb": solved(instead=[AND_FOR_OR]),
             "a::b.ipynb": solved(f"student_name = {NASTY!r}", f"raise ValueError({NASTY!r})"),
             "luca.ipynb": (NOTEBOOKS / "it/03_sorry.ipynb").read_bytes(),
             "petra.ipynb": (NOTEBOOKS / "solutions/02_virtual_pet.ipynb").read_bytes(),
@@ -104,8 +104,7 @@ def test_a_mixed_class_gets_every_kind_of_result(tmp_path):
 )
 def test_ctrl_c_or_a_closed_terminal_leaves_nothing_behind(tmp_path, name, command, status):
     number = getattr(signal, name)
-    began = tmp_path / "began"
-    hanging = solved(f"import time\nopen({str(began)!r}, 'w')", *["time.sleep(1000)"] * 20)
+    hanging = solved(after=["def can_spy(*x): open('began', 'w'), __import__('time').sleep(99)"])
     fill(
         tmp_path,
         {"in/a.ipynb": hanging, "in/b.ipynb": hanging, "grades.csv": b"old", "tmp/.keep": b""},
@@ -118,7 +117,7 @@ def test_ctrl_c_or_a_closed_terminal_leaves_nothing_behind(tmp_path, name, comma
         start_new_session=True,
         preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
     )
-    wait_until(began.exists)
+    wait_until(lambda: any("began" in files for *_, files in os.walk(tmp_path)))
     family = run.children(recursive=True)
     os.killpg(run.pid, number)
     assert run.wait(90) == status
@@ -133,7 +132,7 @@ def test_a_remote_worker_needs_none_of_the_files(tmp_path):
         tmp_path,
         {
             "teacher/in/a.ipynb": solved(),
-            "teacher/in/b.ipynb": solved(after=[AND_FOR_OR]),
+            "teacher/in/b.ipynb": solved(instead=[AND_FOR_OR]),
             "teacher/in/c.ipynb": notebook("def is_double(first, second): return first == second"),
             "far/.keep": b"",
         },

@@ -1,4 +1,4 @@
-"""What a grade is: the best score that the notebook shows at one moment."""
+"""What a grade is: each answer on its own text, and the same in a kernel as in the grader."""
 
 import random
 import re
@@ -6,105 +6,33 @@ import re
 import pytest
 from jupyter_client.manager import start_new_kernel
 
+from lessons.checking.result import Status
 from tests.grading.downloads import RIGHT
 from tests.support import NOTEBOOKS, answers, code_of, result_of
 
 SETUP = "from lessons import check, progress, sorry\nfrom lessons.sorry import EMPTY_BOARD"
 SLIDE_END, QUARTER_TURN, *REST = SORRY = [f"{answer}  # mine" for answer in answers("sorry")]
 HANDOUT = code_of(NOTEBOOKS / "solutions/03_sorry.ipynb")
-AT = HANDOUT.index("progress()")
 WRONG_SLIDE = "def slide_end(square): return square + 4"
 
 
-def handout(*before, after=()):
-    return [*HANDOUT[:AT], *before, "progress()", *after, *HANDOUT[AT + 1 :]]
+def test_the_sheet_shows_the_text_that_was_judged(grade_of):
+    table = "T = [True]\nT.append(False)\ndef can_fast_attack(k): return T[k]"
+    later = ["print(T)", "def can_fast_attack(k): return 7", "from lessons import *\nprogress()"]
+    mark = grade_of(table, *later).marks["can_fast_attack"]
+    assert (mark.status, mark.code) == ("pass", table)
 
 
-@pytest.mark.parametrize(
-    "cells",
-    [
-        handout(after=["list = [57]"]),
-        handout(after=[WRONG_SLIDE]),
-        handout("list = [0, 20]\nprint(draw_board(list)"),
-        handout("print(sqare)\nlocate = locate(3)"),
-        handout("%misspelt\nlist = 3"),
-        handout(
-            "size = int(input('Size? '))",
-            "def quarter_turn(row, col):\n    print(size)\n    return col, 15 - row",
-        ),
-        handout(WRONG_SLIDE, f"%%writefile mine.py\n{SLIDE_END}", "%run mine.py"),
-        handout(WRONG_SLIDE, f"%%writefile mine.py\n{SLIDE_END}", "from mine import slide_end"),
-        handout(WRONG_SLIDE, f"%%prun\n{SLIDE_END}"),
-        [SETUP, "16 - 1", *SORRY, "def quarter_turn(r, c): return c, Out[2] - r"],
-        [SETUP, "%mkdir a", f"%%writefile a/b.py\n{SLIDE_END}", *SORRY[1:], "from a.b import *"],
-        [SETUP, *SORRY[:3], f"progress()\n{SORRY[3]}\nprogress()", "list = [57]"],
-        [SETUP, "list = 3", "%reset -f", SETUP, *SORRY],
-        [SETUP, "import asyncio\nawait asyncio.create_task(asyncio.sleep(0))", *SORRY],
-    ],
-    ids=range(14),
-)
-def test_scratch_work_costs_nothing(grade, cells):
-    lost, notes = grade(*cells, lesson="sorry")
-    assert (lost, "statement by statement" in notes) == ({}, False)
-
-
-def test_a_lower_score_at_the_end_is_noted(grade):
-    assert grade(SETUP, *SORRY, "progress()", WRONG_SLIDE, lesson="sorry") == (
-        {},
-        "This is the score at the progress() in cell 6. At the end of the notebook it is lower: 3.",
-    )
-
-
-def test_the_latest_moment_wins_a_tie_and_gives_every_status(grade):
-    lost, notes = grade(
-        "from lessons import progress",
-        *RIGHT[:2],
-        "def can_signal_prisoner(a, p): 1 / 0",
-        "progress()",
-        "del can_spy",
-        RIGHT[2],
-    )
-    assert ("can_spy" in lost, "can_signal_prisoner" in lost) == (True, False)
-    assert "ZeroDivisionError" not in notes
-
-
-def test_points_from_different_moments_are_never_joined(grade_of):
-    in_turn = [f"{answer}\nprogress()\ndel {answer[4:].partition('(')[0]}" for answer in RIGHT]
-    assert grade_of("from lessons import progress", *in_turn).score == 1
-
-
-@pytest.mark.parametrize(("later_calls", "score"), [(2, 5), (3, 4)])
-def test_the_last_three_progress_cells_count(grade_of, later_calls, score):
-    later = ["show()"] * later_calls
-    cells = ["from lessons import progress as show", *RIGHT, "show()", "del can_spy", *later]
-    assert grade_of(*cells, "# show()\nif False: show()").score == score
-
-
-def test_an_answer_is_tried_again_when_anything_under_it_changes(grade):
-    answer = "def can_fast_attack(k): return look(k)\ndef look(k): return table[0][k]"
-    cells = ["from lessons import progress", *RIGHT, answer, "table = [[1, 0]]", "progress()"]
-    assert grade(*cells, "table[0][:] = True, False") == ({}, "")
-
-
-@pytest.mark.parametrize("trouble", ["1 / 0", "print('oops'", "%misspelt", "exit()"])
-def test_what_release_1_reached_past_an_error_still_counts(grade, trouble):
-    lost, notes = grade(*RIGHT[:3], "\n".join([trouble, *RIGHT[3:]]))
-    assert (lost, notes.startswith("Run cell by cell, the notebook scores 3 ")) == ({}, True)
-
-
-@pytest.mark.parametrize("trouble", ["can_spy = input('Can she?')", "%reset -f"])
-def test_what_release_1_skipped_costs_nothing(grade, trouble):
-    assert grade(*RIGHT, trouble)[0] == {}
-
-
-def test_a_skipped_commands_result_costs_nothing_before_a_progress(grade):
-    first = f"version = !python --version\nprint(version[0])\n{SLIDE_END}"
-    assert grade(SETUP, first, *SORRY[1:], "progress()", "list = 3", lesson="sorry")[0] == {}
+def test_a_helper_that_is_fixed_below_the_handouts_own_cells(grade):
+    calls_helper = "def slide_end(square): return mine(square)"
+    cells = [calls_helper if cell.startswith("def slide_end") else cell for cell in HANDOUT]
+    helpers = [code.replace("slide_end", "mine") for code in (WRONG_SLIDE, SLIDE_END)]
+    assert grade(helpers[0], *cells, helpers[1], lesson="sorry") == ({}, "")
 
 
 def test_random_answers_get_the_same_verdict_everywhere(grade_of):
     lucky = "import random\ndef can_spy(k, a, p): return random.randrange(10 ** 9)"
-    noisy = "import random\nraise KeyError(random.random())"
+    noisy = "import random\nprint(random.random())"
     first, second = (grade_of(noisy, lucky) for _run in range(2))
     state = random.getstate()
     assert first == second
@@ -123,6 +51,10 @@ def test_notes_on_what_only_the_file_shows(grade):
     lost, notes = grade(merge, RIGHT[0], *RIGHT[2:])
     assert (lost, "syntax" in notes) == ({}, False)
     assert notes.count("Cell 1 has git's conflict markers") == 1
+    assert grade("pip install numpy", *RIGHT, "print(") == (
+        {},
+        "Cell 7 has a syntax error: '(' was never closed",
+    )
 
 
 CARELESS = [
@@ -165,14 +97,31 @@ def careless_notebook(dice):
         written.insert(dice.randrange(len(written) + 1), cell)
     if dice.random() < 0.3:
         dice.shuffle(written)
-    while sum("progress()" in cell for cell in written) > 3:
-        written.remove(next(cell for cell in written if "progress()" in cell))
     return [SETUP, *written]
+
+
+# None of these defines or changes what an answer uses, however much it mentions.
+UNRELATED = [
+    "pieces = [1, 2]\nrow, col, grid, square, line = range(5)",
+    "for square in range(80): print(slide_end(square), locate(square))",
+    "print(draw_board([57]))\ncheck('locate')\nprogress()",
+    "def mine(cell):\n    global turns\n    turns = quarter_turn(*cell)\nmine((0, 0))",
+    "lines = EMPTY_BOARD.splitlines()\nlines.clear()",
+    "print(list(range(3)), len(EMPTY_BOARD)",
+    "class Board:\n    def locate(self): 1 / 0\nBoard().locate()",
+    "import random\nrandom.seed(3)\nopen('notes.txt', 'w').close()",
+    "%%golf sorry\ndef locate(square): 0",
+    "%%timeit -n1 -r1\nlist = 1",
+    "name = input('Who? ')\nraise SystemError(name)",
+    "print(sorted(globals())[:1])",
+]
+# A kernel would never come back from these.
+FATAL = ["while True: pass", "import os\nos._exit(1)", "while True: locate(1)", "x = [0] * 10**12"]
 
 
 @pytest.fixture(scope="module")
 def in_a_kernel(tmp_path_factory):
-    """The scores that `progress()` shows, and the real state of the answers at each of them."""
+    """Runs some cells and a `progress()` in a real kernel, and gives the signs that it shows."""
     folder = tmp_path_factory.mktemp("kernel")
     manager, client = start_new_kernel(cwd=folder)
 
@@ -186,26 +135,41 @@ def in_a_kernel(tmp_path_factory):
             stop_on_error=False,
             timeout=120,
         )
-        texts = "\n".join(data.get("text/plain", "") for data in shown if isinstance(data, dict))
-        return [int(score) for score in re.findall(r"board: (\d) out of 4", texts)]
+        return "\n".join(data.get("text/plain", "") for data in shown if isinstance(data, dict))
 
     def in_a_kernel(cells):
         run("%reset -f\n__import__('lessons').jupyter.session.session.__init__()")
-        (folder / "mine.py").unlink(missing_ok=True)
-        return [score for cell in cells for score in run(cell)], run(f"{SETUP[:42]}\nprogress()")
+        for cell in cells:
+            run(cell)
+        card = run(LAST_CELL).partition("The Sorry! board:")[2]
+        return "".join(re.findall(r"(?m)^(.) \w+: ", card)[:4])
 
     yield in_a_kernel
     client.stop_channels()
     manager.shutdown_kernel(now=True)
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_a_real_kernel_and_the_grader_agree_on_careless_notebooks(grade_of, in_a_kernel, seed):
-    cells = careless_notebook(random.Random(seed))
-    shown, at_the_end = in_a_kernel(cells)
-    grade = grade_of(*cells, lesson="sorry")
-    best = max([*shown, *at_the_end])
-    if forgiven := re.match(r"Run cell by cell, the notebook scores (\d)", "".join(grade.notes)):
-        assert best == int(forgiven[1]) < grade.score, cells
-    else:
-        assert grade.score == best, cells
+LAST_CELL = "from lessons import progress, sorry\nprogress()"
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_an_unrelated_cell_changes_no_result_in_a_kernel_or_in_the_grader(
+    grade_of, in_a_kernel, seed
+):
+    def marks(cells):
+        graded = grade_of(*cells, LAST_CELL, lesson="sorry").marks.values()
+        return [(mark.status, mark.code) for mark in graded]
+
+    def with_more(cells, more):
+        cells = list(cells)
+        for cell in more:
+            cells.insert(dice.randint(1, len(cells)), cell)
+        return cells
+
+    dice = random.Random(seed)
+    cells = careless_notebook(dice)
+    cells = [cell for cell in cells if not cell.startswith(dice.choice(SORRY)[:12])]
+    untidier = with_more(cells, dice.sample(UNRELATED, 6))
+    expected = marks(cells)
+    assert marks(with_more(untidier, FATAL)) == expected, untidier
+    assert in_a_kernel(untidier) == "".join(Status(status).sign for status, _code in expected)

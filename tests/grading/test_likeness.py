@@ -13,9 +13,8 @@ def graded(lessons, work):
     download = {
         f"{name}_{id}_assignsubmission_file_/a.ipynb": notebook(
             "# Run this cell first, please.",
-            *answers("virtual_pet")[:-1],
-            "def caretaker(pet): ...",
-            *cells,
+            *answers("virtual_pet", "def caretaker(pet): ...", *(c for c in cells if "def " in c)),
+            *(cell for cell in cells if "def " not in cell),
         )
         for id, (name, cells) in enumerate(work.items(), 1)
     }

@@ -20,7 +20,7 @@ EXERCISES = """
 Exercise(rules.half, [(2,)], hidden=[(70707,)], accepts=lambda o: abs(o.seen.value - o.expected) < 0.5),
 Exercise(rules.twice, [(3,)], diagnose=lambda outcomes: 1 / 0, explain=lambda *_: ""),
 """
-RACE = ["import random\nfrom lessons.race.rules import HOME, START", *answers("race")]
+SEED_SLIP = edited("shuffled_deck", "seed(seed)", "seed = seed")
 HALF, TWICE = "def half(n): return n / 2", "def twice(n): return n + n"
 
 
@@ -38,10 +38,10 @@ def test_a_messy_class_loses_no_point_that_it_earned(lessons):
     huge = "(*given): return list(range(200000))"
     work = {
         "Ann D'Angelo": (solved("import random\nrandom.seed = 42"), "5"),
-        "Bo Draft": (solved(after=["def can_spy(k, a, p): return k"]), "4"),
-        "Cy Seed": (notebook(*RACE, edited("shuffled_deck", "seed(seed)", "seed = seed")), "11"),
-        "Di Huge": (notebook(*answers("virtual_pet"), f"def caretaker{huge}"), "10"),
-        "Ed Huge": (notebook(*RACE, f"def my_strategy{huge}"), "11"),
+        "Bo Draft": (solved(instead=["def can_spy(k, a, p): return k"]), "4"),
+        "Cy Seed": (notebook("import random", *answers("race", SEED_SLIP)), "11"),
+        "Di Huge": (notebook(*answers("virtual_pet", f"def caretaker{huge}")), "10"),
+        "Ed Huge": (notebook("import random", *answers("race", f"def my_strategy{huge}")), "11"),
         "Fay None": (teachers_handout("def half(n): return None", TWICE), "1"),
         "Gus Hooks": (teachers_handout(HALF, "def twice(n): return n * n"), "1"),
         "Hal Table": (teachers_handout("def half(n): return {2: 1.0}[n]", TWICE), "1"),

@@ -69,7 +69,7 @@ def test_a_broken_cell_counts_until_it_is_deleted(screen):
     in_a_cell(check, "rest")
     run_cell("", "scratch")
     in_a_cell(check, "rest")
-    assert "does not know this version" in screen[0].text
+    assert "SyntaxError" in screen[0].text
     assert screen[1].text.startswith("✓ rest: Right")
 
 
@@ -83,7 +83,7 @@ def test_no_game_goes_on_with_a_function_whose_cell_is_red(screen, slip):
     write(*(edited(name, *slip) for name in names))
     pet.game.press("s")
     for shown in (camp._trouble, board._news, pet._news):
-        assert "does not know this version" in shown.value
+        assert "SyntaxError" in shown.value
     assert CHANGED in screen[-1].text
 
 

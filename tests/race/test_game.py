@@ -11,6 +11,7 @@ from tests.support import EXERCISES, answers, edited, model, result_of, run_cell
 
 @pytest.fixture
 def game(variables):
+    run_cell("import random")
     return Race(race.LESSON, 1, "longest_move")
 
 
@@ -56,18 +57,22 @@ def test_red_plays_by_any_strategy_and_follows_its_cell(variables, parameters):
 
 @pytest.mark.parametrize(
     "name",
-    ["shuffled_deck", "landing", "legal_moves", "bumped", "move_pawn", "next_player", "longest_move"],
+    ["shuffled_deck", "landing", "legal_moves", "move_pawn", "next_player", "longest_move"],
 )  # fmt: skip
 def test_a_loaded_case_is_what_the_game_asks_the_rule(game, variables, name):
-    spy = f"def {name}(*case):\n    asked.append(repr(case))\n    return right(*case)"
-    variables.update(right=getattr(rules, name), asked=[], opaque=object())
-    write(game, spy.replace("return", "opaque\n    return"))  # With that, it is run on no copy.
+    asked, call = [], game.rules.call
+
+    def spy(rule, *args, need):
+        asked.extend([repr(args)] if rule == name else [])
+        return call(rule, *args, need=need)
+
+    game.rules.call = spy
     loadable = [case for case in EXERCISES[name].cases[::7] if position_for(name, case)]
     assert loadable
     for case in loadable:
-        variables["asked"].clear()
+        asked.clear()
         game.load(position_for(name, case))
-        assert repr(case) in variables["asked"]
+        assert repr(case) in asked
 
 
 def test_a_double_tap_plays_one_card_and_the_news_names_a_slide(variables, monkeypatch):
@@ -165,7 +170,6 @@ def test_a_broken_rule_stops_the_game_until_it_is_mended(game, code, words):
             "def bumped(t, r, s):\n t[:] = [x * (x > 59 or square_of(x, r) != s) for x in t]\n return t",
             "build something new",
         ),
-        ("move_pawn", f"del bumped\n{model('move_pawn')}", "has not met it. Run its cell"),
         ("legal_moves", edited("legal_moves", "not in mine", "in mine"), "`end in mine`"),
         ("move_pawn", edited("move_pawn", "square_of(end, player)", "end"), "bumps a rival"),
         ("longest_move", edited("longest_move", " > ", " >= "), "Keep the first"),
@@ -224,3 +228,10 @@ def test_naming_a_mistake_leaves_the_learners_dice_alone():
     dice = random.getstate()
     assert result_of("play_race", edited("play_race", "pop()", "pop(0)")).diagnoses[0].id
     assert random.getstate() == dice
+
+
+def test_a_loaded_case_of_bumped_is_what_the_game_asks_it(game):
+    case = next(case for case in EXERCISES["bumped"].cases if position_for("bumped", case))
+    write(game, f"def bumped(*case): return list(case[0]) if case != {case} else 1 / 0")
+    game.load(position_for("bumped", case))
+    assert game.broken

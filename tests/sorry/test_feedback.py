@@ -90,5 +90,7 @@ def test_an_error_in_a_right_helper_is_blamed_on_the_call():
 
 
 def test_our_helpers_cannot_do_a_part_of_the_work():
-    borrowing = f"from lessons.sorry.rules import locate\n{model('draw_board')}"
+    borrowing = "from lessons.sorry import rules\n" + model("draw_board").replace(
+        "locate(", "rules.locate("
+    )
     assert "own model answer" in str(result_of("draw_board", borrowing))

@@ -9,6 +9,7 @@ NEVER = 3600  # The tests take each tick themselves.
 
 @pytest.fixture
 def game(variables):
+    run_cell("import random")
     game = Game(LESSON, lambda: None, NEVER)
     game.begin()
     game.wake()

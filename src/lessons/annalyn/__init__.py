@@ -6,6 +6,7 @@ They import view.py only when they are called, because ipywidgets is slow to loa
 from lessons.annalyn.drills import DRILLS, suspect
 from lessons.annalyn.exercises import CAN_FREE_PRISONER, EXERCISES
 from lessons.checking.exercise import Lesson
+from lessons.jupyter.session import session
 from lessons.jupyter.widgets.bug_hunt import show_suspect, try_suspect
 from lessons.jupyter.widgets.display import command
 from lessons.language import UserError, _
@@ -21,7 +22,7 @@ def explore(rule: object = None) -> None:
     """
     from lessons.annalyn.view import CampPanel
 
-    name = getattr(rule, "__name__", rule)
+    name = session.names_of(rule)[0] if callable(rule) else rule
     if name is not None and name not in LESSON.names:
         unknown = _("No exercise is called `{name}`. Choose from: {known}.")
         raise UserError(unknown.about(name=name, known=LESSON.names))

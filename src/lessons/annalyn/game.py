@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping
 
-from lessons.checking.answer import find_answer
-from lessons.checking.check import check_answer
+from lessons.checking.check import status_of
 from lessons.checking.compare import answer_key, outcomes_of
 from lessons.checking.exercise import Exercise, Lesson, Outcome
 from lessons.checking.result import Status
 from lessons.checking.running.problem import Problem
 from lessons.checking.running.runner import Observation
-from lessons.jupyter.session import session
 from lessons.jupyter.widgets.live_rules import BrokenRule, LiveRules
 
 NO_RESULT = Observation(problem=Problem(""))
@@ -22,11 +20,11 @@ class Camp:
         self._lesson, self.rules = lesson, LiveRules(lesson)
         self._fill_tables()
 
-    def reload(self) -> bool:
-        """Take up the learner's rules as they are now, and return whether any has changed."""
-        if has_changed := self.rules.reload():
+    def reload(self) -> set[str]:
+        """Take up the learner's rules as they are now, and return the names of those changed."""
+        if changed := self.rules.reload():
             self._fill_tables()
-        return has_changed
+        return changed
 
     def outcome(self, exercise: Exercise, facts: Mapping[str, bool]) -> Outcome:
         """Return the row of a rule's truth table that these facts pick."""
@@ -36,14 +34,11 @@ class Camp:
     def _fill_tables(self) -> None:
         self.tables: dict[Exercise, list[Outcome]] = {}
         self.broken: BrokenRule | None = None  # The first rule that stops with an error.
-        namespace = session.namespace()
         for exercise in self._lesson.exercises:
             seen = answer_key(exercise).observations
-            if exercise.name in self.rules.yours:
-                seen = find_answer(exercise, namespace, self._lesson).attempt.observations
-                status = check_answer(exercise, namespace, self._lesson, explain=False).status
-                if status is Status.ERROR and not self.broken:
-                    result = check_answer(exercise, namespace, self._lesson)
-                    self.broken = BrokenRule.from_result(result)
+            if answer := self.rules.yours.get(exercise.name):
+                seen = answer.attempt.observations
+                if status_of(answer) is Status.ERROR and not self.broken:
+                    self.broken = BrokenRule.from_result(self.rules.result_of(exercise.name))
             missing = [NO_RESULT] * (len(exercise.cases) - len(seen))
             self.tables[exercise] = outcomes_of(exercise, [*seen, *missing])

@@ -36,11 +36,9 @@ class CampPanel(GamePanel):
         self._draw()
 
     def reload_rules(self) -> None:
-        before = self._camp.rules.yours
-        if self._camp.reload():
-            changed = [n for n, rule in self._camp.rules.yours.items() if before.get(n) is not rule]
-            if changed:  # The table follows the rule that they are working on.
-                self._chosen.label = changed[-1]
+        if changed := self._camp.reload():
+            # The table follows the rule that they are working on.
+            self._chosen.label = next(name for name in self.lesson.names if name in changed)
             self._draw()
 
     def load(self, exercise: Exercise, case: Case) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from lessons.checking.exercise import Exercise, Outcome, is_expected, list_cases
-from lessons.checking.running.isolation import among_copies_of
+from lessons.checking.running.isolation import fresh_copies_of
 from lessons.checking.running.limits import Function, Limits
 from lessons.checking.running.problem import Problem
 from lessons.checking.running.runner import MAX_PRINTED, Case, Guard, Observation, call_once, run
@@ -72,7 +72,7 @@ def run_authors_code(
     It runs among copies of the lesson's files, with `random` seeded. The result has an observation
     for each case, up to the first that had to be stopped.
     """
-    with among_copies_of(exercise.files):
+    with fresh_copies_of(exercise.materials):
         return run(
             function,
             cases,

@@ -5,16 +5,21 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from types import FunctionType
 from typing import Any, Literal
 
-from lessons.checking.running.isolation import seeded
+from lessons.checking.running.isolation import Materials, seeded
 from lessons.checking.running.limits import LINE_LIMIT, Function
-from lessons.checking.running.namespace import globals_of
 from lessons.checking.running.runner import Case, Observation, call_once
 from lessons.checking.running.snippet import Snippet
-from lessons.checking.running.source import BLANK, is_bare_error, model_code, text_of, with_body
+from lessons.checking.running.source import (
+    BLANK,
+    globals_of,
+    is_bare_error,
+    model_code,
+    text_of,
+    with_body,
+)
 from lessons.checking.running.values import values_match
 from lessons.language import Message
 
@@ -98,7 +103,7 @@ class Exercise:
     points: float = 1
     banned: Sequence[str] = ()
     kind: Literal["code", "value", "written"] = "code"  # `Value` and `Written` set this.
-    files: dict[str, Path] = field(default_factory=dict)  # Its lesson's, once that is loaded.
+    materials: Materials = field(default_factory=Materials)  # Its lesson's, once that is loaded.
     rules: dict[str, Any] = field(init=False, repr=False)  # The globals of the model's module.
 
     def __post_init__(self) -> None:
@@ -222,6 +227,7 @@ class Lesson:
     drills: Sequence[Exercise] = ()
     files: Sequence[str] = ()  # Data files in its folder, which answers may open.
     is_exam: bool = False  # Checks give no help.
+    given: Sequence[str] = ()  # Names in its rules.py that every answer may use.
 
     @property
     def points(self) -> float:
@@ -231,6 +237,15 @@ class Lesson:
     def rules(self) -> dict[str, Any]:
         """The globals of its rules.py."""
         return next((each.rules for each in self.exercises if each.kind == "code"), {})
+
+    def names_before(self, exercise: Exercise) -> list[str]:
+        """Return the names of the functions and classes that are set before an exercise."""
+        position = self.names.index(exercise.name) if exercise.name in self.names else 0
+        return [each.name for each in self.exercises[:position] if each.kind == "code"]
+
+    @property
+    def given_values(self) -> dict[str, Any]:
+        return {name: self.rules[name] for name in self.given}
 
     @property
     def names(self) -> list[str]:

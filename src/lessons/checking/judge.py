@@ -1,6 +1,7 @@
 """Turns an Attempt into a Result. It runs none of the learner's code."""
 
 import inspect
+import re
 from dataclasses import replace
 
 from lessons.checking.compare import outcomes_of
@@ -21,10 +22,7 @@ BORROWED = diagnosis(
     "borrowed", "This is the course's own model answer, or it calls one. Only your own code counts."
 )
 BANNED = diagnosis("banned", "Your code uses `{name}`, which this exercise does not allow.")
-BROKEN_CELL = _(
-    "The cell of `{name}` stopped with an error, so Python does not know this version of your "
-    "code. Mend the line, and run that cell again."
-)
+SKIPPED = _("This line did not finish, so I went on without it: `{line}`. {what}")
 HELPER_REPLACED = _(
     "Your `{name}` still needs mending, so for this check I used a right one in its place."
 )
@@ -43,8 +41,8 @@ def judge(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: bool = 
     if any(seen.ran_forbidden for seen in attempt.observations):
         return Result(name, Status.WRONG, diagnoses=[BORROWED])
     if attempt.problem:
-        result = _stopped(name, attempt, attempt.problem)
-    elif attempt.obstacle in ("undefined", "stub"):
+        result = _stopped(name, attempt.problem)
+    elif not attempt.is_started:
         result = _not_started(name, attempt)
     elif attempt.obstacle:
         result = _not_callable(exercise, attempt)
@@ -52,6 +50,8 @@ def judge(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: bool = 
         result = _judge_variable(exercise, attempt)
     else:
         result = _judge_code(exercise, attempt, lesson, explain)
+    if attempt.skipped and result.status in (Status.WRONG, Status.ERROR):
+        result = _with_skipped_line(result, attempt.skipped)
     if not lesson.is_exam:
         return result
     label = _("Passes the examples") if result.status is Status.PASS else result.own_label
@@ -70,7 +70,7 @@ def _judge_code(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: b
             return result
         return _explained(result, Failure(exercise, lesson, attempt, outcomes, failing))
     if len(outcomes) != len(exercise.cases):  # No point is given for a part of the cases.
-        return _stopped(name, attempt, Problem("crash"))
+        return _stopped(name, Problem("crash"))
 
     passed = ngettext(
         "Your function passed {count} test out of {count}.",
@@ -103,18 +103,31 @@ def _judge_variable(exercise: Exercise, attempt: Attempt) -> Result:
     return Result(exercise.name, Status.WRONG if outcome.fault else Status.PASS, story)
 
 
-def _stopped(name: str, attempt: Attempt, problem: Problem) -> Result:
-    """Return the ERROR result for an answer whose cell or process stopped before the check ended.
+def _stopped(name: str, problem: Problem) -> Result:
+    """Return the ERROR result for an answer whose own statement, or whose process, stopped.
 
     It says what happened, and gives the likely cause if that is one we know.
     """
     story = exceptions.what_happened(problem)
-    if attempt.broken_cell and problem.stack:
-        story.insert(0, BROKEN_CELL.about(name=attempt.broken_cell))
     result = Result(name, Status.ERROR, story, locations=problem.stack[-1:], problem=problem)
     if cause := exceptions.cause_of(problem):
         return replace(result, diagnoses=[cause.message], locations=cause.locations)
     return result
+
+
+def _with_skipped_line(result: Result, skipped: Problem) -> Result:
+    """Return a failing result that also names a statement which the answer needs, and which failed.
+
+    If the answer then lacks a name that is on that line, the line's own error is the diagnosis.
+    """
+    line = skipped.stack[0].line.strip() if skipped.stack else "…"
+    told = SKIPPED.about(line=line, what=exceptions.what_happened(skipped)[0])
+    missing = result.problem.missing_name if result.problem else ""
+    if not missing or missing not in re.findall(r"\w+", skipped.cell or line):
+        return replace(result, tips=[*result.tips, told])
+    cause = _stopped(result.exercise, skipped)
+    story = [*result.story, told]
+    return replace(result, story=story, diagnoses=cause.diagnoses, locations=cause.locations)
 
 
 def _not_started(name: str, attempt: Attempt) -> Result:
@@ -130,13 +143,13 @@ def _not_started(name: str, attempt: Attempt) -> Result:
     if attempt.confused_with:
         second = diagnosis(
             "redefines-another",
-            "I found a second `{other}`, which has replaced the first. If it was meant to be "
-            "`{name}`, mend the name after `def`, and run both cells again.",
+            "I found `{other}` where `{name}` should be. If it was meant to be `{name}`, fix the "
+            "name after `def`, and run the cell again.",
             other=attempt.confused_with,
             name=name,
         )
         return replace(result, diagnoses=[second])
-    if attempt.obstacle == "stub":
+    if attempt.obstacle == "blank":
         unwritten = _("Replace the blank with your code, and run its cell again.")
         return replace(result, story=[unwritten])
     undefined = _(

@@ -49,20 +49,21 @@ class Attempt:
     """
 
     observations: list[Observation] = field(default_factory=list)
-    # Why it was not run: "undefined", "stub", "not callable", "wrong parameters", "banned" or
-    # "problem".
+    # Why it was not run: "undefined", "blank", "not callable", "wrong parameters" or "banned".
     obstacle: str = ""
     banned: str = ""  # The banned name that it uses.
-    problem: Problem | None = None
+    problem: Problem | None = None  # Why its own statement, or its process, did not finish.
     # The rest only helps to explain. No point depends on it.
-    broken_cell: str = ""  # The function in whose cell that problem is.
+    text: str = ""  # The statements that were judged.
+    skipped: Problem | None = (
+        None  # The error of the first statement that it needs and that failed.
+    )
     sources: list[Source] = field(default_factory=list)  # The answer, then their own helpers.
     replaced_helpers: Sequence[str] = ()  # Wrong exercises for which their models stood in.
     wrong_helpers: Sequence[str] = ()  # Wrong exercises that no model could stand in for.
     unwritten_helpers: Sequence[str] = ()
     similar_name: str = ""  # A function whose name is nearly the exercise's.
-    confused_with: str = ""  # An exercise whose name or cell has been mixed up with this one's.
-    overwritten: bool = False  # The grader saw it written, and now it is a stub or a value.
+    confused_with: str = ""  # Another exercise whose `def` stands where this one's should.
     handout_differs: bool = False  # The grader saw that the teacher has since changed the tests.
     repairs: Sequence[Finding] = ()  # The one or two edits that make every case pass.
     partial_repair: Finding | None = None  # Failing that, an edit that helps.
@@ -70,7 +71,12 @@ class Attempt:
     errors: Sequence[str] = ()  # Faults of ours while this was gathered.
 
     @property
+    def is_started(self) -> bool:
+        return self.obstacle not in ("undefined", "blank")
+
+    @property
     def code(self) -> str:
+        """The text of the answer's own function or class, or "" if it has none."""
         return "\n".join(self.sources[0].lines) if self.sources else ""
 
     @property

@@ -7,21 +7,25 @@ import atexit
 import base64
 import json
 import linecache
+import re
 import shutil
 import sys
 import tempfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
 from lessons import catalogue
 from lessons.checking.exercise import Lesson
+from lessons.checking.running.isolation import is_inside_a_run
+from lessons.checking.running.values import is_plain, plain_copy
 from lessons.jupyter.rendering import PACKAGE, add_templates
 from lessons.jupyter.widgets import display
 from lessons.language import _
 
 BINARY = "base64:"  # In a packed lesson, this begins the path of a file that is not text.
+UNPACK_CALL = re.compile(r'from lessons\.folders import unpack\s+unpack\("(\w+)"(?:, *"([^"]*))?')
 
 
 def is_free(name: str) -> bool:
@@ -51,8 +55,13 @@ def load_folder(folder: Path) -> Lesson:
     finally:
         sys.dont_write_bytecode = before
     lesson: Lesson = module.LESSON
+    values = [(name, value) for name, value in lesson.rules.items() if not name.startswith("__")]
+    data = [
+        (n, v, plain_copy(v)) for n, v in values if type(v) in (list, dict, set) and is_plain(v)
+    ]
     for exercise in [*lesson.exercises, *lesson.drills]:
-        exercise.files.update({name: folder.resolve() / name for name in lesson.files})
+        exercise.materials.files = {name: folder.resolve() / name for name in lesson.files}
+        exercise.materials.data = data
     add_templates(lesson.name, folder / "templates")
     return lesson
 
@@ -94,6 +103,11 @@ def files_in(packed: str) -> dict[str, str]:
     return dict(json.loads(zlib.decompress(base64.b64decode(packed))))
 
 
+def packed_in(cells: Iterable[str]) -> dict[str, str]:
+    """Return the packed text of each lesson that a handout's set-up cell unpacks, by name."""
+    return dict(found for cell in cells for found in UNPACK_CALL.findall(cell))
+
+
 def written_out(name: str, packed: str) -> Path:
     """Write a packed lesson to a temporary folder of that name, and return the folder.
 
@@ -114,6 +128,8 @@ def unpack(name: str, packed: str) -> None:
     Its data files are written to the current folder, but never over an existing file. If the packed
     text is damaged, the learner is told so and nothing is loaded.
     """
+    if is_inside_a_run():  # An answer needs the set-up cell, which is being run again for it.
+        return
     try:
         folder = written_out(name, packed)
         catalogue.unpacked[name] = load_folder(folder)

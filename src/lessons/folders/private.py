@@ -12,14 +12,14 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
+from lessons.checking.answers.names import names_in
 from lessons.checking.compare import answer_key, with_hidden_cases
 from lessons.checking.exercise import Exercise, is_same_value
-from lessons.checking.running.namespace import globals_and_imports, globals_of
 from lessons.checking.running.runner import Case, Observation
 from lessons.checking.running.snippet import Snippet
 from lessons.checking.running.source import (
     BLANK,
-    names_read,
+    globals_of,
     nodes_in,
     parse,
     text_of,
@@ -57,7 +57,7 @@ def public_files(
     for each in code:
         stub = with_body(each.model, text_of(each.model).blank_body.replace(BLANK, "..."))
         tested = with_hidden_cases(each) if hidden_inputs else each
-        needed = (names_read(parse(stub)) | tested.snippet_names) - names
+        needed = (_globals_used(parse(stub)) | tested.snippet_names) - names
         rules.define_what_is_used(each.model, needed)
         rules.lines.append(stub)
     declared = [
@@ -189,12 +189,11 @@ class _Module:
         if isinstance(value, ModuleType) and not is_authors:
             self.lines.append(f"import {home} as {name}")
         elif isinstance(value, FunctionType) and is_authors and not value.__closure__:
-            used = {*globals_and_imports(value.__code__)[0], *_names_in_defaults(value)}
-            self.define_what_is_used(value, used)
+            self.define_what_is_used(value, _globals_used(without_annotations(_tree_of(value))))
             self.lines.append(_definition_of(name, value))
         elif isinstance(value, type) and is_authors:
             tree = parse(inspect.getsource(value))
-            self.define_what_is_used(value, names_read(tree))
+            self.define_what_is_used(value, _globals_used(tree))
             self.lines.append(f"{ast.unparse(tree)}\n{name} = {value.__name__}")
         elif hasattr(value, "__name__") and home and not is_authors:
             self.lines.append(f"from {home} import {value.__name__} as {name}")
@@ -210,10 +209,9 @@ class _Module:
             self.define(name, globals_of(function)[name], function)
 
 
-def _names_in_defaults(function: Any) -> set[str]:
-    """Return the names that the default values of a function's parameters use."""
-    arguments = _tree_of(function).args
-    return names_read(*filter(None, [*arguments.defaults, *arguments.kw_defaults]))
+def _globals_used(tree: ast.AST) -> set[str]:
+    names = names_in(tree)
+    return names.reads | names.later
 
 
 def _tree_of(function: Any) -> ast.FunctionDef | ast.Lambda:

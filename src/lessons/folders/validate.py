@@ -11,6 +11,7 @@ import traceback
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
+from types import FunctionType
 
 from lessons import catalogue, folders
 from lessons.checking.compare import answer_key, outcomes_of, run_authors_code, with_hidden_cases
@@ -22,7 +23,7 @@ from lessons.checking.running import snippet
 from lessons.checking.running.limits import TIMEOUT, Function
 from lessons.checking.running.runner import Case, Observation, call_once
 from lessons.checking.running.snippet import Snippet
-from lessons.checking.running.source import accepts_arguments, nodes_in, parse, source_of, text_of
+from lessons.checking.running.source import accepts_arguments, nodes_in, parse, text_of
 from lessons.checking.running.values import format_call, is_plain, short_repr
 from lessons.language import Message, UserError
 
@@ -161,8 +162,8 @@ def _is_plain_definition(model: Function) -> bool:
     """Whether a model is a `class`, or a `def` with no decorator, at the top level of its file."""
     if inspect.isclass(model):
         return model.__qualname__ == model.__name__
-    source = source_of(model)
-    return bool(source and not source.code[0].isspace())
+    is_function = type(model) is FunctionType and not hasattr(model, "__wrapped__")
+    return is_function and inspect.getsource(model).startswith("def ")
 
 
 def _mistakes_in_files(lesson: Lesson, folder: Path) -> Iterator[str]:

@@ -1,14 +1,14 @@
 """The commands that a learner types: `check`, `hint` and the rest, and `%%golf`."""
 
 import ast
-import inspect
-from dataclasses import replace
 from types import ModuleType
 
 from lessons import catalogue, language
 from lessons.checking.check import check_answer
 from lessons.checking.exercise import Exercise, Lesson
-from lessons.checking.running.source import parse, source_of
+from lessons.checking.result import Result
+from lessons.checking.running.isolation import is_inside_a_run
+from lessons.checking.running.source import parse
 from lessons.checking.running.values import closest_name, plain_copy, short_repr, values_match
 from lessons.jupyter.session import session
 from lessons.jupyter.widgets import cards, display, golf
@@ -18,24 +18,28 @@ from lessons.language import UserError, _, as_message
 
 @command
 def check(exercise: object = None) -> None:
-    """Try your function on the tests, and show the result. Give it, or its name in quotes.
+    """Try your answer on the tests, and show the result. Give it, or its name in quotes.
 
-    If a test fails and the lesson's game is open, a button may offer to load that test into it.
-    A practice exercise that you have not changed yet is not tested: you are asked to change it.
+    It tries the code in this cell, or else the nearest above. If a test fails and the lesson's game
+    is open, a button may offer to load that test into it. A practice exercise that you have not
+    changed yet is not tested: you are asked to change it.
     """
     lesson, found = _find_exercise(exercise, "check")
     if found.start and _is_untouched(found):
         display.say(_("Your turn. Change the code above, and run its cell again."))
         return
-    namespace = session.namespace()
-    if callable(exercise) and exercise is not namespace.variables.get(found.name):
-        namespace = replace(namespace, variables=namespace.variables | {found.name: exercise})
-    result = check_answer(found, namespace, lesson)
+    session.check_afresh(found)
+    result = _check_here(found, lesson)
     cards.show_result(result, found, lesson)
     if found in lesson.exercises:
         session.checked_lessons.append(lesson.name)
         if result.failing_case is not None and (game := session.game_of(lesson)):
             game.offer(found, result.failing_case)
+
+
+def _check_here(exercise: Exercise, lesson: Lesson) -> Result:
+    version = cards.version_in(session.run, exercise, lesson)
+    return check_answer(version.answer, session.answers(lesson))
 
 
 @command
@@ -56,14 +60,14 @@ def hint(exercise: object = None) -> None:
     if len(hints) < total:
         messages.append(_("Run this cell again for another hint."))
     else:
-        mended = check_answer(found, session.namespace(), lesson).mended
+        mended = _check_here(found, lesson).mended
         if not mended:
             messages.append(_("There are no more hints.") if total else _("This one has no hints."))
         if lesson.is_open and found.kind != "written":
             call = f'solution("{found.name}")'
             messages.append(_("`{call}` shows a model answer.", call=call))
     if mended:
-        cards.show_mended(found, messages, mended)
+        cards.show_mended(found, lesson, messages, mended)
     else:
         display.say(*messages)
 
@@ -99,9 +103,8 @@ def watch(function: object = None, *values: object) -> None:
     """
     if catalogue.is_exam():
         raise UserError(_("In an exam, there is no replay."))
-    if isinstance(function, str):
-        function = session.variables.get(function)
-    cards.show_replay(function, values, catalogue.lessons_by_function())
+    names = [function] if type(function) is str else session.names_of(function)
+    cards.show_replay(names[0], values, catalogue.lessons_by_function())
 
 
 @command
@@ -140,6 +143,8 @@ def set_language(code: str) -> None:
     It also prepares the page, so that Run All goes on past a red cell, and may say where your work
     is kept. For an unknown code, it only lists the languages that there are.
     """
+    if is_inside_a_run():  # An answer needs the set-up cell, which is being run again for it.
+        return
     known = language.available()
     if code in known:
         language.set_default(code)
@@ -172,14 +177,15 @@ def _this_notebooks_lessons() -> list[Lesson]:
     """
     if catalogue.unpacked:
         return list(catalogue.unpacked.values())
-    namespace = session.namespace()
-    modules = [each.__name__ for each in namespace.variables.values() if type(each) is ModuleType]
+    variables, notebook = list(session.variables.values()), session.notebook
+    modules = [each.__name__ for each in variables if type(each) is ModuleType]
     imported = [name for name in catalogue.CHECKABLE if f"lessons.{name}" in modules]
     named = [*imported, *session.checked_lessons] if imported else catalogue.CHECKABLE
+    defined = {name for each in notebook.statements for name in each.functions_bound}
     written = [
         lesson
         for function, lesson in catalogue.lessons_by_function().items()
-        if callable(namespace.variables.get(function)) or function in namespace.broken
+        if function in defined
         if lesson in named
     ]
     return [catalogue.load(name) for name in dict.fromkeys(written or imported)]
@@ -187,10 +193,10 @@ def _this_notebooks_lessons() -> list[Lesson]:
 
 def _is_untouched(drill: Exercise) -> bool:
     """Whether the learner's function is still the drill's starter code."""
-    source = source_of(session.variables.get(drill.name))
-    match parse(f"def start():\n{drill.start}").body:
-        case [ast.FunctionDef(body=start)] if source:
-            return list(map(ast.dump, source.tree().body[1:])) == list(map(ast.dump, start))
+    statement = session.notebook.last_to_bind(drill.name)
+    match statement and statement.node, parse(f"def start():\n{drill.start}").body:
+        case ast.FunctionDef(body=theirs), [ast.FunctionDef(body=start)]:
+            return list(map(ast.dump, theirs[1:])) == list(map(ast.dump, start))
     return False  # A starter need not be valid Python.
 
 
@@ -199,11 +205,10 @@ def _find_exercise(given: object, command_name: str) -> tuple[Lesson, Exercise]:
 
     Raises UserError, with a suggestion, if there is none.
     """
-    if isinstance(given, str):
+    if type(given) is str:
         names = [given.strip()]
-    elif callable(given):  # A lambda knows no name of its own.
-        bound_to = [name for name, value in session.variables.items() if value is given]
-        names = [getattr(inspect.unwrap(given), "__name__", "?"), *bound_to]
+    elif callable(given):
+        names = session.names_of(given)
     else:
         example = f'{command_name}("{[*_exercises_here(), "berries_left"][0]}")'
         raise UserError(_("Give the exercise's name in quotes, like this: `{call}`", call=example))

@@ -26,6 +26,7 @@ def connect() -> None:
     """Have IPython tell us of every cell that runs. In plain Python, do nothing."""
     if not (shell := session.shell):
         return
+    session.catch_up()
     shell.register_magic_function(golf_cell, "cell", "golf")
     if limits.IN_A_BROWSER:
         _output_cap.install(shell)  # First, so that it is lifted before our cards are shown.

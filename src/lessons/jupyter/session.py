@@ -1,17 +1,17 @@
-"""Follows a notebook's cells as they run, to know whether Python has the code that is on screen."""
+"""Keeps the text of the notebook's cells as they run, and the cards and games that follow it."""
 
-import re
 import sys
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from pathlib import Path
+from types import FunctionType
 from typing import Any, Protocol
 
-from lessons.checking.exercise import Lesson
-from lessons.checking.running.namespace import Namespace, is_learners
+from lessons.checking.answers.cells import read_cell
+from lessons.checking.answers.needs import Notebook
+from lessons.checking.answers.versions import Answers, Memory
+from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.running.problem import Problem
-
-# At the margin, or anywhere if the cell cannot be read. A method has a `self`.
-DEFINITION = r"(?im)^{indent}(?:def|class)[ \t]+(\w+)\b(?! *\( *self\b)"
 
 
 class View(Protocol):
@@ -36,9 +36,10 @@ class CellRun:
     source: str
     count: int | None = None  # The number that Jupyter shows beside it.
     problem: Problem | None = None
-    defined: dict[str, object] = field(default_factory=dict)
-    # The functions that it failed to define, each with the older value that Python still has.
-    missed: dict[str, object] = field(default_factory=dict)
+
+    @property
+    def binds(self) -> set[str]:
+        return {name for statement in read_cell(self.source) for name in statement.names.binds}
 
 
 class Session:
@@ -49,13 +50,13 @@ class Session:
         self.hints_asked: Counter[str] = Counter()
         self.views: list[View] = []
         self.cells: dict[object, CellRun] = {}  # By their ids, the latest last.
-        self.cell: object = None  # The id of the one that is running.
-        self._version = object()  # A new one whenever the learner's code may have run.
+        self.cell: object = None  # The id of the one that is running, if the front end gives ids.
+        self.run = CellRun("")  # That cell's run.
+        self.memory = Memory()
         self._depth = 0  # A magic may run a cell within the cell.
         self._request: object = None
-        self._deleted: dict[str, object] = {}  # Functions whose cells have been changed or removed.
-        self._variables_before: dict[str, object] = {}
-        self._previous_run = CellRun("")  # Of the cell that is running.
+        self._texts: list[str] = []
+        self._answers: dict[Lesson, Answers] = {}  # For those texts.
 
     @property
     def variables(self) -> dict[str, Any]:
@@ -66,37 +67,49 @@ class Session:
         """IPython's shell, or None in plain Python."""
         return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
-    def namespace(self) -> Namespace:
-        """Return the notebook's variables, with the names that are broken, deleted or duplicated.
+    @property
+    def texts(self) -> list[str]:
+        """The latest text of each cell that has been run. A script counts as one cell."""
+        if not self.cells and not self.shell and (script := self.variables.get("__file__")):
+            return [Path(script).read_text("utf-8")]
+        return [run.source for run in list(self.cells.values())]
 
-        A name is broken if its cell failed before defining it, deleted if its `def` is gone though
-        Python still has it, and duplicated if several cells define it.
-        """
-        variables, runs = self.variables, list(self.cells.values())
-        broken = {
-            name: run.problem
-            for run in runs
-            for name, older in run.missed.items()
-            if run.problem and variables.get(name) is older
-        }
-        deleted = [n for n, old in list(self._deleted.items()) if variables.get(n) is old]
-        definitions = Counter(name for run in runs for name in run.defined)
-        return Namespace(
-            variables,
-            broken,
-            deleted=[name for name in deleted if name not in broken],
-            duplicated=[name for name, count in definitions.items() if count > 1],
-            version=self._version if self.shell else object(),  # Without cells, we cannot tell.
-        )
+    @property
+    def notebook(self) -> Notebook:
+        return Notebook(self.texts)
 
-    def definitions_of(self, name: str) -> dict[int | None, object]:
-        """Return each cell's function of this name, by the number beside that cell.
+    def answers(self, lesson: Lesson) -> Answers:
+        """Return the answers to a lesson in the cells that have been run."""
+        if (texts := self.texts) != self._texts:
+            self._texts, self._answers = texts, {}
+        if lesson not in self._answers:
+            self._answers[lesson] = Answers(texts, lesson, self.memory)
+        return self._answers[lesson]
 
-        Cells for which the front end gave no id are left out.
-        """
-        # Without ids, a second run of one cell cannot be told from a second cell.
-        runs = [run for cell, run in self.cells.items() if isinstance(cell, str)]
-        return {run.count: run.defined[name] for run in runs if name in run.defined}
+    def check_afresh(self, exercise: Exercise) -> None:
+        """Forget what an exercise's answers did, as a library may have been installed since."""
+        self.memory.forget(exercise)
+        self._answers = {}
+
+    def position_of(self, run: CellRun) -> int:
+        """Return the index of a cell's run among `texts`. One that is not there counts as last."""
+        runs = list(self.cells.values())
+        return runs.index(run) if run in runs else len(runs)
+
+    def count_of(self, position: int) -> object:
+        """Return the number that Jupyter shows beside the cell at an index of `texts`."""
+        return list(self.cells.values())[position].count or " "
+
+    def names_of(self, value: object) -> list[str]:
+        """Return the names that a learner's object goes by. It runs none of that object's code."""
+        own = [value.__name__] if type(value) is FunctionType else []
+        bound = [name for name, each in list(self.variables.items()) if each is value]
+        return [name for name in dict.fromkeys([*own, *bound]) if name[0] != "_"] or ["?"]
+
+    def catch_up(self) -> None:
+        """Take in the cells that ran before this package was imported. Their ids are not known."""
+        history = getattr(self.shell.history_manager, "input_hist_raw", [])
+        self.cells |= {count: CellRun(text, count) for count, text in enumerate(history) if text}
 
     def game_of(self, lesson: Lesson) -> Any:
         """Return the newest open game of a lesson, or None."""
@@ -104,11 +117,10 @@ class Session:
         return games[-1] if games else None
 
     def before_cell(self, info: Any) -> None:
-        """Note which cell is about to run, and what the variables are before it does.
+        """Note the text of the cell that is about to run.
 
         That cell's earlier run no longer counts, and nor does that of any deleted cell. Their cards
-        and games are closed, and the functions that they defined are noted as deleted.
-        A cell that a magic runs inside another cell is ignored.
+        and games are closed. A cell that a magic runs inside another cell is ignored.
         """
         kernel = getattr(self.shell, "kernel", None)
         request = kernel.get_parent() if kernel else {}
@@ -116,21 +128,25 @@ class Session:
         self._depth = self._depth + 1 if request.get("header") == self._request else 1
         if self._depth > 1:
             return
-        metadata = request.get("metadata", {})
-        self._request, self._version = request.get("header"), object()
-        self.cell = info.cell_id or metadata.get("cellId")
-        self._variables_before = dict(self.variables)
-        self._previous_run = self.cells.get(self.cell, CellRun(""))
+        metadata, self._request = request.get("metadata", {}), request.get("header")
+        self.cell, self.run = info.cell_id or metadata.get("cellId"), CellRun(info.raw_cell or "")
         gone = [cell for cell in [*(metadata.get("deletedCells") or []), self.cell] if cell]
+        gone += [cell for cell, run in self.cells.items() if self._may_be_this_cell(cell, run)]
         for cell in gone:
-            for name, function in self.cells.pop(cell, CellRun("")).defined.items():
-                if self.variables.get(name) is function:
-                    self._deleted[name] = function
+            self.cells.pop(cell, None)
+        self.cells[self.cell or object()] = self.run
         for view in [view for view in self.views if view.cell in gone]:
             view.close()
 
+    def _may_be_this_cell(self, cell: object, run: CellRun) -> bool:
+        """Whether a cell from `catch_up` looks like an earlier run of the one that is running."""
+        if type(cell) is not int:
+            return False
+        is_same = run.source.strip() == self.run.source.strip()
+        return is_same or bool(self.cell and run.binds & self.run.binds)
+
     def after_cell(self, result: Any) -> None:
-        """Record what the cell defined or failed to define, and refresh every card and game.
+        """Note whether the cell failed, and refresh every card and game.
 
         A cell that a magic runs inside another cell is ignored.
         """
@@ -139,27 +155,11 @@ class Session:
         self._depth = max(0, self._depth - 1)
         if self._depth or not result:
             return
-        self.cells[self.cell or object()] = self._record(result)
-        self._version = object()
+        self.run.count = result.execution_count
+        if (error := result.error_before_exec or result.error_in_exec) is not None:
+            self.run.problem = Problem.from_exception(error, self.run.source)
         for view in list(self.views):
             view.refresh()
-
-    def _record(self, result: Any) -> CellRun:
-        source, now, before = result.info.raw_cell or "", self.variables, self._variables_before
-        error = result.error_before_exec or result.error_in_exec
-        run = CellRun(source, result.execution_count)
-        mentioned = set(re.findall(r"\w+", source))
-        for name in mentioned:
-            if is_learners(value := now.get(name)) and value is not before.get(name):
-                run.defined[name] = value
-        if error is not None:
-            run.problem = Problem.from_exception(error, source)
-        if error is not None and "%%golf" not in source:
-            indent = r"[^\S\n]*" if isinstance(error, SyntaxError) else ""
-            meant = {*re.findall(DEFINITION.format(indent=indent), source)}
-            meant |= mentioned & {*self._previous_run.defined, *self._previous_run.missed}
-            run.missed = {n: now.get(n) for n in meant if now.get(n) is before.get(n)}
-        return run
 
 
 session = Session()

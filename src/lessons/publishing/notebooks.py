@@ -201,7 +201,7 @@ class _CellWriter:
         Raises ValueError for a word that names neither.
         """
         lesson, pack = self._source.lesson, self._source.pack
-        from_rules = [word for word in words if word != lesson.name]
+        from_rules = [word for word in [*lesson.given, *words] if word != lesson.name]
         in_rules = [each for each in lesson.rules if not each.startswith("__")]
         for name in from_rules:
             _one_of(in_rules, name, "name in rules.py")

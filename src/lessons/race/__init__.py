@@ -7,6 +7,7 @@ from random import SystemRandom
 from typing import Any
 
 from lessons.checking.exercise import Lesson
+from lessons.jupyter.session import session
 from lessons.jupyter.widgets.bug_hunt import show_suspect, try_suspect
 from lessons.jupyter.widgets.display import command, require_function
 from lessons.language import UserError, _
@@ -26,9 +27,9 @@ def play(rival: object = "longest_move", seed: object = None) -> None:
     """
     from lessons.race.view import RacePanel
 
-    name = getattr(rival, "__name__", rival)
-    strategy: Any = name if name in STRATEGIES else rival
-    if name not in STRATEGIES:
+    names = [rival] if type(rival) is str else session.names_of(rival)
+    strategy: Any = next((name for name in names if name in STRATEGIES), rival)
+    if not {*names} & {*STRATEGIES}:
         require_function(rival, "race.play(my_strategy)")
     if seed is not None and type(seed) is not int:
         raise UserError(_("A seed is a whole number."))
@@ -60,4 +61,4 @@ def bug_hunt(*case: object) -> None:
             )
 
 
-LESSON = Lesson("race", _("The race"), EXERCISES, drills=DRILLS)
+LESSON = Lesson("race", _("The race"), EXERCISES, drills=DRILLS, given=["START", "HOME"])

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
+from lessons.checking.answers.answer import guarded
 from lessons.checking.exercise import Lesson
 from lessons.checking.running.isolation import seeded
 from lessons.checking.running.limits import Function
@@ -190,13 +191,13 @@ class Race:
         given = moves, self.card, self.pawns[YELLOW]
         legal = _("Always return one of the numbers in `moves`.")
         need = Need(lambda step: is_step(step) and step in moves, legal)
-        if isinstance(self.rival, str):
+        if type(self.rival) is str:
             count = 3 if self.rival == "my_strategy" else 2
             return int(self.rules.call(self.rival, *given[:count], need=need).value)
         # Its cell may have been run again since the game began.
-        latest = session.variables.get(getattr(self.rival, "__name__", ""))
-        strategy = latest if callable(latest) else self.rival
-        count = 3 if accepts_arguments(strategy, 3) else 2
+        latest = session.variables.get(session.names_of(self.rival)[0])
+        strategy: Any = latest if callable(latest) else self.rival
+        count = 2 if guarded(accepts_arguments, strategy, 3) is False else 3
         return int(call_handler(strategy, given[:count], self._lesson, need).value)
 
     def _take_turn(self, pawn: int | None) -> None:

@@ -13,10 +13,16 @@ import ipywidgets as widgets
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.running.limits import Function
 from lessons.checking.running.runner import Case
-from lessons.checking.running.source import is_started
 from lessons.jupyter.rendering import render
+from lessons.jupyter.session import session
 from lessons.jupyter.widgets.game_panel import GamePanel
-from lessons.jupyter.widgets.live_rules import BrokenRule, Chart, render_news, show_chart
+from lessons.jupyter.widgets.live_rules import (
+    BrokenRule,
+    Chart,
+    is_unwritten,
+    render_news,
+    show_chart,
+)
 from lessons.jupyter.widgets.panel import (
     Keypad,
     button,
@@ -120,11 +126,12 @@ class RacePanel(GamePanel):
         self._buttons = [button(_("Start"), partial(self.move, number)) for number in range(4)]
         keypad = Keypad(_("Race keys"), self._on_key)
         clicks = click_listener(self._picture, self._on_click)
-        options = [(getattr(each, "__name__", str(each)), each) for each in [*STRATEGIES, rival]]
+        name = rival if type(rival) is str else session.names_of(rival)[0]
+        rivals = {each: each for each in STRATEGIES} | {name: rival}
         self._rivals = widgets.Dropdown(
-            options=list(dict(options).items()), value=rival, description=str(_("Red plays by"))
+            options=list(rivals), value=name, description=str(_("Red plays by"))
         )
-        self._rivals.observe(lambda change: setattr(race, "rival", change.new), "value")
+        self._rivals.observe(lambda change: setattr(race, "rival", rivals[change.new]), "value")
         hand = column(self._card, *self._buttons, classes="race-hand")
         new_game = button(_("New game"), partial(self._after, race.restart))
         finish = button(_("Play the rest for me"), partial(self._after, race.play_to_the_end))
@@ -239,10 +246,10 @@ def show_tournament(lesson: Lesson, strategy: object) -> None:
 
     If the strategy is unwritten, fails or makes an illegal move, the card says so instead.
     """
-    name = getattr(strategy, "__name__", "")
+    name = session.names_of(strategy)[0]
 
     def draw(results: list[Any]) -> Chart:
-        if not is_started(strategy):
+        if is_unwritten(strategy):
             return [_("`{name}` is not written yet.", name=name)], None
         if type(results[-1]) is not bool:
             raise BrokenRule([how_it_went(results)])

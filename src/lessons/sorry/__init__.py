@@ -43,4 +43,5 @@ LESSON = Lesson(
     EXERCISES,
     Golf([DRAW_BOARD], "sorry/golf.txt", whole_program=True, remark=PUBLISHED),
     drills=DRILLS,
+    given=["EMPTY_BOARD"],
 )

@@ -174,7 +174,7 @@ class Game:
     _ticking: ClassVar["Game | None"] = None
 
     def __init__(self, lesson: Lesson, draw: Callable[[], None], interval: float) -> None:
-        self.rules = LiveRules(lesson, share_data=True)
+        self.rules = LiveRules(lesson)
         self.pet, self.age, self.over = new_pet(), 0, False
         self.description = self.printed = self.caretakers_key = ""
         self.broken: BrokenRule | None = None
@@ -278,13 +278,12 @@ class Game:
         If `new_pet` has changed and the pet has not ticked yet, the pet is made anew.
         """
         with self._lock:
-            old_new_pet = self.rules.yours.get("new_pet")
-            if not self.rules.reload():
+            if not (changed := self.rules.reload()):
                 return
             with self._updating():
                 if self.broken:
                     self.broken, self._news = None, _("Your code has changed. Resume to try it.")
-                if self.age == 0 and self.rules.yours.get("new_pet") is not old_new_pet:
+                if self.age == 0 and "new_pet" in changed:
                     self._has_real_pet = False
                 self._create_pet_if_needed()
                 self._describe()

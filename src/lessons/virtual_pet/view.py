@@ -9,12 +9,13 @@ import ipywidgets as widgets
 from lessons import language
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.running.runner import Case
-from lessons.checking.running.source import is_started
 from lessons.jupyter.rendering import render
+from lessons.jupyter.session import session
 from lessons.jupyter.widgets.game_panel import GamePanel
 from lessons.jupyter.widgets.live_rules import (
     BrokenRule,
     Chart,
+    is_unwritten,
     render_news,
     show_chart,
     unusable_value,
@@ -138,18 +139,18 @@ def show_life(lesson: Lesson, caretaker: object, ticks: int) -> None:
 
     If the caretaker fails, or returns something that is no key, the card says so instead.
     """
-    name = getattr(caretaker, "__name__", "")
+    name = session.names_of(caretaker)[0]
 
     def draw(keys: list[Any]) -> Chart:
         if not is_key(keys[-1]):
             raise BrokenRule(unusable_value(name, keys[-1], WHAT_A_CARETAKER_RETURNS))
         life = list(life_of(keys))
-        story = [NOBODY.about(name=name)] if caretaker and not is_started(caretaker) else []
+        story = [NOBODY.about(name=name)] if is_unwritten(caretaker) else []
         lines = {s: _extremes([pet[s] for pet in life]) for s in LABELS if s != "potions"}
         chart = {"lines": lines, "labels": LABELS, "ticks": len(life) - 1}
         return [*story, how_it_ended(life)], chart
 
-    player = caretaker or (lambda _pet: None)
+    player = (lambda _pet: None) if caretaker is None else caretaker
     show_chart("virtual_pet/life.html", CARETAKER, lesson, player, ticks, draw)
 
 

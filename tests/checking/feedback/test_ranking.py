@@ -75,7 +75,7 @@ HABITS = """def caretaker(pet):
         ("can_fast_attack", "def can_fast_attack(k):\n    if k:\n        return False\n    print(True)", "print-for-return", "print"),
         ("locate", edited("locate", "row, col = quarter_turn", "return quarter_turn"), "return-in-loop", "return quarter"),
         ("feed", edited("feed", '"food"] > 0', '"food"] == True'), "kinds-compared", "== True"),
-        ("square_of", edited("square_of", "== START", '== "START"'), "kinds-compared", "START"),
+        ("square_of", edited("square_of", "== START", '== "START"'), "quoted-value", "START"),
         ("has_won", "def has_won(mine):\n    return mine == HOME", "kinds-compared", "HOME"),
         ("has_won", "def has_won(mine):\n    if len(mine) > 4:\n        return True", "path-without-return", None),
         ("bumped", RENAMING, "item-replaced", "step = START"),
@@ -117,12 +117,9 @@ def test_two_slips_are_both_marked():
 
 
 def test_a_cell_that_redefines_another_exercise():
-    misnamed = edited("buy_food", "def buy_food", "def buy_potion") + '\n# check("buy_food")'
-    for name, diagnosis in {
-        "buy_food": "redefines-another",
-        "buy_potion": "redefined-by-another",
-    }.items():
-        assert result_of(name, model("buy_potion"), misnamed).diagnoses[0].id == diagnosis
+    cells = model("buy_potion"), edited("buy_food", "def buy_food", "def buy_potion")
+    assert result_of("buy_food", *cells).diagnoses[0].id == "redefines-another"
+    assert result_of("buy_potion", *cells).status == "pass"
 
 
 def test_the_mended_line_is_folded_under_the_hints(screen, variables):

@@ -2,13 +2,11 @@
 
 import pytest
 
-from lessons.checking.check import check_answer
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.feedback.differences import describe
 from lessons.checking.feedback.exceptions import cause_of
 from lessons.checking.running.problem import Problem
-from lessons.jupyter.session import session
-from tests.support import edited, model, result_of, run_cell, run_module
+from tests.support import checked, edited, model, result_of, run_cell, run_module
 
 ANY_EXAMPLE = """def is_good_landing(rule):
     if rule(0, 3) == 3:
@@ -136,10 +134,8 @@ def greeting(xs):
 def card_for(model, body):
     cases = [(["Ab", "c"],)] if model is counts else [([3, 2, 2, 1],), ([2, 5, 4],), ([7, 1, 2],)]
     exercise = Exercise(model, cases)
-    run_cell(f"def {model.__name__}(xs):\n    {body}")
-    result = check_answer(exercise, session.namespace(), Lesson("mine", "Mine", [exercise]))
-    assert not result.errors
-    return str(result)
+    code = f"def {model.__name__}(xs):\n    {body}"
+    return str(checked(exercise, Lesson("mine", "Mine", [exercise]), code))
 
 
 @pytest.mark.parametrize(

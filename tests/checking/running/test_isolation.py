@@ -5,13 +5,11 @@ import random
 import pytest
 
 from lessons import check, progress
-from lessons.checking.check import check_answer
 from lessons.checking.running.isolation import restore_libraries
 from lessons.grading.grade import grade_one
 from lessons.grading.intake.handins import HandIn
 from lessons.grading.runner import supervisor
-from lessons.jupyter.session import session
-from tests.support import LESSONS, answers, edited, lesson_of, model, run_cell
+from tests.support import LESSONS, answers, checked_here, edited, lesson_of, model, run_cell
 
 SETUP = """import builtins, copy, math, random, sys, time
 from lessons.race.rules import HOME, START
@@ -39,7 +37,7 @@ def odd_answer(name, dice):
             f"{dice.choice(REBOUND)} = 42",
             f"{dice.choice(REBOUND)} = 42",
             f"global {other}; {other} = 42",
-            f"global {other}; {other} = opaque",  # With that, it cannot be run on a copy.
+            f"global {other}; {other} = opaque",
         ]
     )
     return f"def {name}(*given):\n    {line}"
@@ -62,7 +60,7 @@ def lost_points(cells, lesson, runner):
     [grade] = grade_one(HandIn("a.ipynb", list(enumerate(cells, 1)), [lesson]), LESSONS, runner)
     for cell in cells:
         run_cell(cell)
-    results = [check_answer(e, session.namespace(), LESSONS[lesson]) for e in LESSONS[lesson].exercises]  # fmt: skip
+    results = [checked_here(e, LESSONS[lesson]) for e in LESSONS[lesson].exercises]  # fmt: skip
     assert [error for result in results for error in result.errors] == []
     assert {r.exercise: r.status for r in results} == {n: m.status for n, m in grade.marks.items()}
     return [result.exercise for result in results if result.status != "pass"]
@@ -95,13 +93,13 @@ def test_a_library_name_that_a_cell_rebinds_costs_nothing(screen, variables, run
 )
 def test_a_huge_or_printed_choice_is_only_wrong(variables, runner, name, line):
     lesson = lesson_of(name).name
-    cells = [SETUP, *answers(lesson), f"def {name}(*given):\n    {line}"]
+    cells = [SETUP, *answers(lesson, f"def {name}(*given):\n    {line}")]
     assert lost_points(cells, lesson, runner) == [name]
 
 
 def test_an_answer_that_rebound_a_library_passes_once_it_is_mended(screen, variables):
     slip = edited("shuffled_deck", "random.seed(seed)", "random.seed = seed")
-    for code in (slip, model("shuffled_deck")):
+    for code in (f"import random\n{slip}", model("shuffled_deck")):
         run_cell(code)
         check("shuffled_deck")
         assert run_cell("shuffled_deck(1)").error_in_exec is None

@@ -145,7 +145,7 @@ def test_a_notebooks_lessons_are_recognised_from_its_code(cells, lessons, lesson
         ("def can_spy(k, a, p):\n    ...  # return k", True),
         ("def can_spy(k, a, p):\n    return k", False),
         ("can_spy = any", False),
-        ("class can_spy:\n    pass", False),
+        ("def can_spy(k, a, p) return", False),
     ],
 )
 def test_a_handout_is_untouched_while_every_answer_is_a_blank(answer, untouched):

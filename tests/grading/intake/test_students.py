@@ -236,7 +236,7 @@ def test_in_a_clone_only_the_students_work_counts(read):
 
 def test_only_the_published_solution_is_left_out_of_a_solutions_folder(read):
     blank, published = ((NOTEBOOKS / folder / HANDOUT).read_bytes() for folder in ("", "solutions"))
-    own = solved(after=["def can_spy(*who): return any(who)"]).replace(
+    own = solved(instead=["def can_spy(*who): return any(who)"]).replace(
         b"return 12", b"return 6 * 2"
     )
     files = {f"Ann/{HANDOUT}": blank, f"Ann/solutions/{HANDOUT}": published}

@@ -7,7 +7,7 @@ from tests.grading.downloads import notebook, solved
 from tests.grading.platforms import importers
 from tests.support import NOTEBOOKS, answers
 
-WRONG = solved(after=["def can_spy(k, a, p): return k and a and p  # <b>mine"])
+WRONG = solved(instead=["def can_spy(k, a, p): return k and a and p  # <b>mine"])
 ITALIAN = (NOTEBOOKS / "it/01_annalyn.ipynb").read_bytes()
 MOODLE = {
     "Nicolò Ré_4101_assignsubmission_file_/a.ipynb": WRONG,

@@ -31,7 +31,7 @@ def test_blank_and_wrong_hand_ins_fail_and_other_notebooks_are_left_to_nbval(tmp
     fill(
         tmp_path,
         {
-            "unchecked.ipynb": solved(after=["check(can_spy)", f"# NBVAL_SKIP\n{WRONG}"]),
+            "unchecked.ipynb": solved(instead=[f"# NBVAL_SKIP\n{WRONG}"]),
             "two.ipynb": notebook(SETUP, *RIGHT, *answers("sorry")[:2]),
             "other.ipynb": notebook("x = 1", "x += 1", "assert x == 2"),
         },

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.grading.downloads import notebook, read_gradebook, solved
+from tests.grading.downloads import RIGHT, notebook, read_gradebook, solved
 from tests.grading.platforms.samples import ITALIAN, WRONG
 from tests.support import answers
 
@@ -21,7 +21,7 @@ def test_exercises_outside_only_are_in_no_result(grade_zip, tmp_path):
 def test_the_class_page_counts_best_hand_ins_and_sheets_are_in_the_students_language(
     grade_zip, tmp_path
 ):
-    borrowing = solved(after=["from lessons.annalyn.rules import can_spy"])
+    borrowing = notebook(RIGHT[0], "from lessons.annalyn.rules import can_spy", *RIGHT[2:])
     download = {
         "ann_1_1_a.ipynb": WRONG,
         "ann_1_2_a.ipynb": solved(),

@@ -104,7 +104,7 @@ def test_a_full_disk_under_pytest_replaces_nothing(grade, tmp_path):
 def test_control_characters_reach_no_file_and_no_terminal(tmp_path, command):
     odd = "A\x1b[31m\x00\u202eB\x9b"
     raising = f"def can_spy(k, a, p):\n    print({odd!r})\n    raise ValueError({odd!r})"
-    work = solved(f"student_name = {odd!r}", after=[raising, "can_spy(1, 1, 1)"])
+    work = solved(f"student_name = {odd!r}", instead=[raising])
     fill(tmp_path, {"in.zip": zipped({"x\x1b\u202e.ipynb": work, "y\u202e\x07.pdf": b"%PDF"})})
     options = "in.zip --gradebook=o/g.csv --reports=o --junitxml=o/j.xml --json=o/r.json"
     run = run_module(*command.split(), *options.split(), cwd=tmp_path)

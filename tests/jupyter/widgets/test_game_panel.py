@@ -39,20 +39,16 @@ def test_a_syntax_error_is_said_once(screen):
     assert (panel._news.value + listed(virtual_pet)).count("stopped with an error") == 1
 
 
-def test_a_second_copy_is_named_with_what_it_may_cost(screen, variables):
+def test_the_game_plays_the_copy_that_ran_last_and_says_which_one_counts(screen, variables):
     annalyn.explore()
     variables.update(check=check, student_name="Ada")
-    right = model("stealth_attack_damage") + "\ncheck('stealth_attack_damage')"
-    for number, code in enumerate(answers("annalyn")[:-1]):
-        run_cell(code, f"cell {number}")
-    run_cell(right, "exercise", count=30)
-    run_cell("def stealth_attack_damage(seen): return 7", "scratch", count=31)
-    named = "a second `stealth_attack_damage`, in cell [31], and it is not right"
-    assert named in screen[-1].text
-    run_cell(right, "exercise", count=32)
+    for number, code in enumerate(answers("annalyn"), 26):
+        run_cell(code, f"cell {number}", number)
+    run_cell("def stealth_attack_damage(seen): return 7\ncheck('stealth_attack_damage')", "scratch")
     progress()
-    for text in (screen[-2].text, screen[-1].text):
-        assert (named in text, "cell [31] can cost you this point" in text) == (True, True)
-    assert "in cell [31]" in listed(annalyn)
+    for text in (screen[-2].text, listed(annalyn)):
+        assert "counts for your grade: the one that cell [30] gives" in text
+    assert ("Not right yet" in screen[-2].text, "5 out of 5" in screen[-1].text) == (True, True)
+    assert "✗ differs" in session.game_of(annalyn.LESSON)._table.value
     run_cell("", "scratch")
-    assert "[31]" not in screen[-2].text + listed(annalyn)
+    assert "[30]" not in listed(annalyn)

@@ -44,19 +44,6 @@ def helper_not_run(failure: Failure) -> Iterator[Finding]:
             yield Finding(message.about(name=problem.location.part))
 
 
-def misplaced_definition(failure: Failure) -> Iterator[Finding]:
-    """Yield a finding if the answer's docstring or cell shows it was meant as another exercise."""
-    if failure.attempt.confused_with:
-        message = diagnosis(
-            "redefined-by-another",
-            "This `{name}` stands where `{other}` should be written, and it has replaced any "
-            "earlier `{name}`. Python keeps only the one that ran last.",
-            name=failure.exercise.name,
-            other=failure.attempt.confused_with,
-        )
-        yield Finding(message, failure.attempt.heading)
-
-
 def swapped_parameters(failure: Failure) -> Iterator[Finding]:
     """Yield a finding if the answer has the model's parameter names, but in another order."""
     theirs, ours = _parameters(failure), failure.exercise.parameters

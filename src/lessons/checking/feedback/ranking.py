@@ -15,7 +15,6 @@ Analyser = Callable[[Failure], Iterator[Finding]]
 PRIORITIES: list[Analyser] = [
     # The function, or something that it needs, is not where it should be.
     analysers.helper_not_run,
-    analysers.misplaced_definition,
     analysers.swapped_parameters,
     analysers.call_does_not_fit,
     analysers.indented_command,

@@ -4,19 +4,24 @@ import ast
 import sys
 import traceback
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from types import CodeType
 from typing import Any
 
-from lessons.checking.answer import Answer, models_by_name
+from lessons.checking.answers.answer import Answer
 from lessons.checking.result import Attempt, Step
 from lessons.checking.running.limits import Function, Limits
-from lessons.checking.running.namespace import functions_of, is_learners
 from lessons.checking.running.runner import Case, Observation, run
 from lessons.checking.running.snippet import Snippet
-from lessons.checking.running.source import Source, compile_functions, functions_in, install, is_not
+from lessons.checking.running.source import (
+    Source,
+    compile_functions,
+    functions_in,
+    install,
+    is_not,
+)
 from lessons.checking.running.values import plain_copy, short_repr, shorten
 
 RECORDER, FILENAME = "__replay__", "<replay>"
@@ -32,30 +37,29 @@ INNER_SCOPES += (ast.ListComp, ast.GeneratorExp)
 def record_failure(answer: Answer, attempt: Attempt, failing: int) -> Attempt:
     """Return the attempt with a replay of one failing case, and that case's calls of helpers.
 
-    This runs copies of the answer again, on the earlier cases too if it may remember them. There is
+    This loads the answer again, and runs the earlier cases too if it may remember them. There is
     no replay unless the case comes out just as it did in the check. A snippet's calls of helpers
     are not recorded.
     """
-    exercise, dependencies = answer.exercise, answer.dependencies
-    case, seen = exercise.cases[failing], attempt.observations[failing]
+    exercise, observations = answer.exercise, list(attempt.observations)
+    case, seen = exercise.cases[failing], observations[failing]
     limits = LIMITS_IF_ENDLESS if seen.problem and seen.problem.kind == "endless" else LIMITS
-    replacements = {RECORDER: None, **models_by_name(answer.lesson, attempt.replaced_helpers)}
-    observations, copies = list(attempt.observations), answer.copies(replacements)
     if isinstance(case, Snippet):
-        recorder = Recorder(copies, attempt.sources)
-        variables = answer.variables_for_snippets(copies)
+        namespace = answer.load(answer.stand_ins)
+        recorder = Recorder(namespace.variables, attempt.sources)
+        variables = answer.variables_for_snippets(namespace)
         [again] = run(partial(recorder.record, case.run, variables), [()], limits)
     else:
         # An answer that remembers its earlier calls must be given those too.
-        has_memory = bool(dependencies.containers) or not dependencies.is_deterministic
-        first = 0 if has_memory else failing
+        first = 0 if answer.program.may_remember else failing
         calls = [each for each in exercise.cases[first : failing + 1] if type(each) is tuple]
         # A first run notes the calls of helpers, and counts the answer's own: a case may take many.
-        log = _CallLog(answer, replacements)
+        log = _CallLog(answer)
         run(log.call_answer, calls, limits, trial=exercise.trial)
         observations[failing] = replace(seen, helper_calls=log.helper_calls)
-        recorder = Recorder(copies, attempt.sources, log.answer_calls)
-        recorded = partial(recorder.record, copies[exercise.name])
+        variables = answer.load(answer.stand_ins).variables
+        recorder = Recorder(variables, attempt.sources, log.answer_calls)
+        recorded = partial(recorder.record, variables[exercise.name])
         again = run(recorded, calls, limits, trial=exercise.trial)[-1]
     steps = recorder.steps if _summary(again) == _summary(seen) else []
     return replace(attempt, observations=observations, replay=steps)
@@ -66,20 +70,18 @@ def _summary(seen: Observation) -> tuple[str, str]:
 
 
 class _CallLog:
-    """A copy of an answer that notes each call that it makes of an earlier exercise.
+    """A loaded answer that notes each call that it makes of an earlier exercise.
 
     It counts the calls of the answer, and keeps the first MAX_HELPER_CALLS of the latest one.
     """
 
-    def __init__(self, answer: Answer, replacements: Mapping[str, object]) -> None:
+    def __init__(self, answer: Answer) -> None:
         self.answer_calls = 0
         self.helper_calls: list[tuple[str, Case]] = []
-        self._function = answer.copies(replacements)[answer.exercise.name]
-        variables = getattr(self._function, "__globals__", {})
-        if RECORDER not in variables:  # It could not be copied, so it is left as it is.
-            return
-        for name in (each.name for each in answer.earlier_exercises):
-            if answer.dependencies.uses(name) and callable(variables.get(name)):
+        variables = answer.load(answer.stand_ins).variables
+        self._function = variables[answer.exercise.name]
+        for name in answer.lesson.names_before(answer.exercise):
+            if callable(variables.get(name)) and not issubclass(type(variables[name]), type):
                 variables[name] = self._logged(name, variables[name])
 
     def call_answer(self, /, *args: Any, **keywords: Any) -> Any:
@@ -97,35 +99,33 @@ class _CallLog:
 
 
 class Recorder:
-    """Makes copies of the learner's code report each line as they run it, and collects the steps.
+    """Makes a loaded answer report each line as it runs it, and collects the steps.
 
-    `sources` are the functions and classes to step into, and `copies` has each by name. They must
-    have been copied with RECORDER among their globals. Only call number `calls` is kept.
+    `sources` are the functions and classes to step into, and `variables` are their globals, which
+    this changes. Only call number `calls` is kept.
     """
 
     def __init__(
-        self, copies: Mapping[str, Any], sources: Sequence[Source], calls: int = 1
+        self, variables: dict[str, Any], sources: Sequence[Source], calls: int = 1
     ) -> None:
         self._texts: list[str] = []  # Of the parts of conditions.
         self._calls_left = calls
         self._steps: list[Step] = []
         self._folded = 0
         self._answer = sources[0].name
-        self._codes: list[CodeType] = []  # Not those of a lambda or comprehension within them.
+        # The code objects to trace: the learner's functions, without their lambdas.
+        self._codes: list[CodeType] = []
+        variables[RECORDER] = self
         for source in sources:
-            functions = functions_of(copies.get(source.name))
-            if not all(RECORDER in getattr(each, "__globals__", ()) for each in functions):
-                continue  # It could not be copied, and the original must not change.
             tree = source.tree()
             for function in functions_in(tree):
                 _Instrumenter(source, self._texts).visit(function)
             codes = compile_functions(ast.fix_missing_locations(tree), FILENAME)
-            install(codes, copies[source.name])
+            install(codes, variables, source.name)
             self._codes += codes
-            functions[0].__globals__[RECORDER] = self
 
     def record(self, function: Function, /, *args: Any, **keywords: Any) -> Any:
-        """Call something that runs the copies, and return its result. Earlier steps are dropped.
+        """Call something that runs the answer, and return its result. Earlier steps are dropped.
 
         An exception is recorded as a last step, and raised again.
         """
@@ -215,7 +215,9 @@ def _rows_for(variables: dict[str, Any]) -> dict[str, str]:
     """
     rows: dict[str, str] = {}
     for name, value in list(variables.items()):
-        attributes = getattr(value, "__dict__", None) if is_learners(type(value)) else None
+        attributes = (
+            getattr(value, "__dict__", None) if type(value).__module__ == "__main__" else None
+        )
         value = plain_copy(value)
         if attributes is not None:
             rows |= {f"{name}.{key}": repr(plain_copy(item)) for key, item in attributes.items()}

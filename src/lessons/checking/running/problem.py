@@ -61,6 +61,11 @@ class Problem:
         """The innermost line of the learner's that was running."""
         return self.stack[-1] if self.stack else None
 
+    @property
+    def missing_name(self) -> str:
+        """The name that Python did not know, if this is a NameError, or else ""."""
+        return "".join(re.findall(r"^name '(\w+)", self.text)) if self.kind == "NameError" else ""
+
     @classmethod
     def from_exception(cls, error: BaseException, cell: str = "") -> "Problem":
         """Describe an exception. If it came from running a whole cell, give that cell's text."""

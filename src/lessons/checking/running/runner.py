@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from traceback import extract_tb
+from types import FunctionType
 from typing import Any
 
 from lessons.checking.running.isolation import (
@@ -184,7 +185,8 @@ class _Console(io.TextIOBase):
 
 
 def _global_collections(function: Function) -> dict[str, object]:
-    """Return the global dicts and lists that the function mentions, by name."""
-    variables = getattr(function, "__globals__", {})
-    names = getattr(getattr(function, "__code__", None), "co_names", ())
+    """Return the global dicts and lists that a plain function mentions, by name."""
+    if type(function) is not FunctionType:
+        return {}
+    variables, names = function.__globals__, function.__code__.co_names
     return {name: variables[name] for name in names if type(variables.get(name)) in (dict, list)}

@@ -50,27 +50,27 @@ class Snippet:
         lines.
         """
         scope, (statements, last) = {**variables, "__name__": "snippet"}, self._compiled
-        with _typing(self.typed):
+        with typed_input(self.typed):
             exec(statements, scope)
             return eval(last, scope)
 
 
 @contextmanager
-def _typing(lines: Sequence[str]) -> Iterator[None]:
+def typed_input(lines: Sequence[str]) -> Iterator[None]:
     """Within the block, have `input()` give these lines, if there are any, and print no prompt.
 
     After the last line, `input()` raises EOFError. With no lines, it is left as it is.
     """
     real_input = builtins.input
 
-    def typed_input(_prompt: object = "") -> str:
+    def read_line(_prompt: object = "") -> str:
         if not (line := sys.stdin.readline()):
             raise EOFError("there is no more input")
         return line.removesuffix("\n")
 
     if lines:
         provide_input("\n".join(lines))
-    builtins.input = typed_input if lines else real_input
+    builtins.input = read_line if lines else real_input
     try:
         yield
     finally:

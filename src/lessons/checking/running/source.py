@@ -1,27 +1,24 @@
 """Functions as text and as syntax trees: the model answers, and the learner's own code."""
 
 import ast
-import dis
 import inspect
-import linecache
 import re
+import sys
 import textwrap
 import warnings
 from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from types import CodeType
+from functools import cache
+from itertools import islice
+from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from lessons.checking.running.limits import Function
-from lessons.checking.running.namespace import functions_of
 from lessons.checking.running.problem import Location, as_typed, column_at
 from lessons.language import Message, as_message
 
 BLANK = "____"  # What a learner replaces. A double click selects it whole, as it would not `...`.
-EMPTY_STATEMENTS = (BLANK, "...", "pass")
-
 
 STRINGS_AND_COMMENTS = re.compile(r"""(?s:\"{3}.*?\"{3}|'{3}.*?'{3})|"[^"\n]*"|'[^'\n]*'|#.*""")
 
@@ -62,7 +59,7 @@ def _heading_of(definition: Definition) -> str:
     return ast.unparse(bare).rpartition("\n")[0]
 
 
-def without_annotations(definition: Definition) -> Definition:
+def without_annotations(definition: Any) -> Any:
     """Return a copy of a syntax tree whose functions have no type annotations."""
     bare = deepcopy(definition)
     for function in nodes_in(bare, ast.FunctionDef):
@@ -126,60 +123,24 @@ class Source:
         return as_typed(self.code).split("\n")
 
 
-def source_of(definition: object) -> Source | None:
-    """Return the text of a plain `def`, or of a class with methods, if its cell is on record."""
-    code = _first_code(definition)
-    if not code:
-        return None
-    sources = definitions_in(cell_of(definition))
-    if not inspect.isclass(definition):
-        return sources.get((code.co_name, code.co_firstlineno))
-    name = definition.__name__
-    starts = [first for each, first in sources if each == name and first <= code.co_firstlineno]
-    return sources[name, max(starts)] if starts else None
+def is_empty(definition: Definition) -> bool:
+    """Whether a function, or a class with its methods, has only docstrings, blanks and `pass`."""
+    return all(
+        is_empty(line) if isinstance(line, ast.FunctionDef) else is_filler(line)
+        for line in statements_of(definition)
+    )
 
 
-def cell_of(definition: object) -> str:
-    """Return the text of the cell or file that defined a function or class, or "" if unknown."""
-    code = _first_code(definition)
-    return "".join(linecache.getlines(code.co_filename)) if code else ""
-
-
-def _first_code(definition: object) -> CodeType | None:
-    return next((getattr(each, "__code__", None) for each in functions_of(definition)), None)
-
-
-@lru_cache(maxsize=64)
-def definitions_in(cell: str) -> dict[tuple[str, int], Source]:
-    """Return each function and class that a cell defines, by its name and its first line."""
-    lines, sources = cell.split("\n"), {}
-    for node in nodes_in(parse(cell), ast.FunctionDef, ast.ClassDef):
-        code = "\n".join(lines[node.lineno - 1 : node.end_lineno])
-        sources[node.name, node.lineno] = Source(node.name, node.lineno, code)
-    return sources
-
-
-def is_started(function: object) -> bool:
-    """Whether the learner has written anything: more than a docstring, a blank or `pass`.
-
-    A class also counts if it has data or fields, is an exception with no methods, or comes from
-    outside the notebook. Any other value counts unless it is None.
-    """
-    if inspect.isclass(function):
-        # Public attributes are an enum's members, and annotations a dataclass's fields.
-        attributes = [value for name, value in vars(function).items() if not name.startswith("_")]
-        has_data = any(not hasattr(each, "__get__") for each in attributes)
-        has_code = any(map(is_started, functions_of(function)))
-        has_body = has_data or has_code or bool(inspect.get_annotations(function))
-        return has_body or is_bare_error(function) or function.__module__ != "__main__"
-    if not inspect.isfunction(function):
-        return function is not None
-    if _does_something(function.__code__):
-        return True
-    # `return None` and a bare `12` compile to the same as `pass`: only the text tells them apart.
-    if (source := source_of(function)) is None:
-        return function.__name__ == "<lambda>"
-    return any(ast.unparse(line) not in EMPTY_STATEMENTS for line in statements_of(source.tree()))
+def is_filler(line: ast.stmt) -> bool:
+    """Whether a statement only holds a place: a blank, `...` or `pass`."""
+    match line:
+        case ast.Pass():
+            return True
+        case ast.Expr(ast.Name(word)):
+            return word == BLANK
+        case ast.Expr(ast.Constant(value)):
+            return value is ...
+    return False
 
 
 def is_bare_error(value: object) -> bool:
@@ -187,10 +148,29 @@ def is_bare_error(value: object) -> bool:
     return inspect.isclass(value) and issubclass(value, BaseException) and not functions_of(value)
 
 
-@lru_cache(maxsize=256)  # Every game asks about every rule, after every cell.
-def _does_something(code: CodeType) -> bool:
-    steps = [step for step in dis.get_instructions(code) if step.argrepr not in ("None", BLANK)]
-    return any(step.opname not in ("RESUME", "NOP", "POP_TOP", "RETURN_VALUE") for step in steps)
+def globals_of(definition: Any) -> dict[str, Any]:
+    """Return the globals of a function, or of the module that defined a class."""
+    return getattr(definition, "__globals__", None) or vars(sys.modules[definition.__module__])
+
+
+def functions_of(definition: object) -> list[FunctionType]:
+    """Return the plain functions behind a value: itself, a class's methods, or what it decorates.
+
+    It runs none of the value's own code.
+    """
+    found, values = [], [definition]
+    if issubclass(type(definition), type):
+        values = list(vars(definition).values())
+    for value in islice(values, 1000):
+        if type(value) is FunctionType:
+            found.append(value)
+        if type(value) is property:
+            values += [value.fget, value.fset, value.fdel]
+        elif type(value) in (staticmethod, classmethod):
+            values.append(value.__func__)  # type: ignore[attr-defined]
+        elif (wrapped := inspect.getattr_static(value, "__wrapped__", None)) is not None:
+            values.append(wrapped)
+    return found
 
 
 def accepts_arguments(function: Function, count: int) -> bool:
@@ -241,15 +221,16 @@ def compile_functions(definition: Definition, filename: str) -> list[CodeType]:
     return _code_in(own[-1]) if isinstance(definition, ast.ClassDef) else own
 
 
-def install(codes: Iterable[CodeType], definition: object) -> None:
-    """Replace, in place, the code of a function or of each method of a class.
+def install(codes: Iterable[CodeType], variables: dict[str, Any], name: str) -> None:
+    """Replace, in place, the code of a function among these globals, or of a class's methods.
 
     Each gets the one of `codes` that has its name and first line. With none, it is left as it is.
     """
     by_place = {(code.co_name, code.co_firstlineno): code for code in codes}
-    for function in functions_of(definition):
+    for function in functions_of(variables.get(name)):
         old = function.__code__
-        function.__code__ = by_place.get((old.co_name, old.co_firstlineno), old)
+        if function.__globals__ is variables:
+            function.__code__ = by_place.get((old.co_name, old.co_firstlineno), old)
 
 
 def _code_in(code: CodeType) -> list[CodeType]:

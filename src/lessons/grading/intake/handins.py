@@ -40,6 +40,7 @@ class HandIn:
     notes: list[str] = field(default_factory=list)  # For the teacher alone.
     cause: Message | None = None  # Why it cannot be graded.
     language: str = ENGLISH
+    is_untouched: bool = False  # Every exercise of its lessons is still blank.
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "HandIn":
@@ -121,6 +122,7 @@ def read_handin(file: DownloadedFile, prefix: str, known: Mapping[str, Lesson]) 
         handin.cause = NO_LESSON
         if names := notebooks.packed_lessons_in(handin.cells):
             handin.cause = _("This is the lesson `{name}`, which needs `--lesson`.", name=names[0])
+    handin.is_untouched = notebooks.is_untouched(handin.cells, [known[n] for n in handin.lessons])
     if (count := len(handin.lessons)) > 1:
         handin.notes.append(f"The notebook holds {count} lessons, and has a row for each.")
     if file.guessed_encoding:
@@ -180,7 +182,7 @@ def _pick_work(files: list[HandIn], lessons: Mapping[str, Lesson]) -> list[HandI
         work = own
     if any(SIGN_OF_A_REPOSITORY.fullmatch(file.file) for file in work):
         notes.append(f"This is a repository of {len(work)} files. Only their own work was graded.")
-        work = _pick_from_repository(work, lessons)
+        work = _pick_from_repository(work)
     attachments = [file.file.split("/")[-1] for file in work if _is_attachment(file)]
     if attachments and any(file.lessons for file in work):
         notes.append(f"Also handed in, and not graded: {shorten(', '.join(attachments), 300)}.")
@@ -209,7 +211,7 @@ def _is_the_published_solution(handin: HandIn, lessons: Mapping[str, Lesson]) ->
     return bool(models) and all(text_of(model).body in code for model in models)
 
 
-def _pick_from_repository(files: list[HandIn], lessons: Mapping[str, Lesson]) -> list[HandIn]:
+def _pick_from_repository(files: list[HandIn]) -> list[HandIn]:
     """Pick the notebooks that were worked on, out of a clone that holds every handout.
 
     An unreadable notebook counts as worked on. If there is none, it returns the first
@@ -219,7 +221,7 @@ def _pick_from_repository(files: list[HandIn], lessons: Mapping[str, Lesson]) ->
     for file in files:
         if file.lessons or (file.cause != NO_LESSON and file.file.lower().endswith(".ipynb")):
             candidates.append(file)
-            if not notebooks.is_untouched(file.cells, [lessons[name] for name in file.lessons]):
+            if not file.is_untouched:
                 begun.append(file)
     return begun or candidates[:1] or [replace(files[0], cause=NO_NOTEBOOK)]
 

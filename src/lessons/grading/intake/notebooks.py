@@ -7,7 +7,9 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 
-from lessons import catalogue, language
+from lessons import catalogue, folders, language
+from lessons.checking.answers.cells import read_cell
+from lessons.checking.answers.versions import is_blank
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.running.source import STRINGS_AND_COMMENTS
 from lessons.checking.running.values import escape_surrogates
@@ -19,7 +21,6 @@ MAX_CODE_LENGTH = 2_000_000
 CONFLICT_MARKER = re.compile(r"^<{7} .*\n(?s:.*)^>{7} ", re.MULTILINE)
 GOLF_CELL = re.compile(r"^ *%+ ?golf\b", re.MULTILINE)  # Even a damaged one binds no name.
 IMPORTS = re.compile(r"\bfrom +lessons\b(?:.*\([^()]*\)|.*)|\bimport +(?:[\w.]+ *, *)*lessons\b.*")
-UNPACK_CALL = re.compile(r'from lessons\.folders import unpack\s+unpack\("(\w+)"')
 OTHER_FORMATS = {  # Each is known by the start of the file, or by the end of its name.
     (r"%pdf", r"\.pdf"): _("The file is a PDF. Hand in the .ipynb notebook itself."),
     (r"<(?s:.*)html", r"\.html?"): _(
@@ -173,19 +174,19 @@ def lessons_in(
 
 def packed_lessons_in(cells: Sequence[Cell]) -> list[str]:
     """Return the names of the teacher's own lessons that a handout's set-up cell unpacks."""
-    return [name for _number, code in cells for name in UNPACK_CALL.findall(code)]
+    return list(folders.packed_in(code for _number, code in cells))
 
 
 def is_untouched(cells: Sequence[Cell], lessons: Sequence[Lesson]) -> bool:
-    """Whether every exercise of these lessons is still blank. Other cells may have been edited.
-
-    Blank means a body of `...` or `____`. An assignment or a `class` with an exercise's name
-    counts as work. With no lessons, it returns False.
-    """
-    names = "|".join(each.name for lesson in lessons for each in lesson.exercises)
-    blank_body = r".*:\s+(\.\.\.|____)\s*\n(?![ \t])"
-    begun = rf"(?m)^(def +)?({names})\b *(=|\((?!{blank_body}))|^class +({names})\b"
-    return bool(lessons) and not re.search(begun, _bare_code(cells) + "\n")
+    """Whether every exercise of these lessons is still blank. With no lessons, it is False."""
+    statements = [each for _number, code in cells for each in read_cell(code)]
+    return bool(lessons) and all(
+        is_blank(statement, exercise)
+        for lesson in lessons
+        for exercise in lesson.exercises
+        for statement in statements
+        if exercise.name in statement.names.binds
+    )
 
 
 def _bare_code(cells: Sequence[Cell]) -> str:

@@ -15,7 +15,7 @@ from nbval.plugin import IPyNbFile
 
 from lessons.grading.intake.archives import is_clutter
 from lessons.grading.intake.handins import HandIn
-from lessons.grading.intake.notebooks import lessons_in, read_notebook
+from lessons.grading.intake.notebooks import is_untouched, lessons_in, read_notebook
 from lessons.grading.intake.students import one_line
 from lessons.grading.pytest_plugin.items import GradingPlugin
 from lessons.language import UserError
@@ -55,6 +55,7 @@ class SingleNotebooksPlugin(GradingPlugin):
                 nbval_file.sanitize_patterns[STYLESHEET] = ""
         shown = file_path.relative_to(root) if file_path.is_relative_to(root) else file_path
         handin = HandIn(one_line(shown.as_posix()), cells, lessons, text_cells)
+        handin.is_untouched = is_untouched(cells, [self.known[name] for name in lessons])
         return [*collectors, self.make_collector(parent, handin, file_path, listed_as)]
 
     @pytest.hookimpl(tryfirst=True)

@@ -1,9 +1,6 @@
-"""Runs a student's notebook in a separate process, within limits on time and memory.
+"""Runs a student's answers in a separate process, within limits on time and memory.
 
-There are three processes. The supervisor is the grader itself. It starts a server, which loads
-IPython once and forks a worker for each notebook. The worker runs the cells, and reports back.
-
-A stage is one piece of the worker's job, with its own timeout: its start-up, a top-level
-statement, or the run of one answer on its cases. A failure is what ends a stage from outside:
-"time", "memory" or "crash".
+There are three processes. The supervisor is the grader itself. It starts a server, which loads the
+lessons once and forks a worker for each notebook. The worker tries one answer at a time, and
+reports what each did. If a step hangs or kills it, a new worker goes on without that step.
 """

@@ -11,8 +11,6 @@ from lessons.checking.running.source import Source
 from lessons.checking.running.values import Placeholder, is_small_and_flat
 from lessons.language import Message
 
-END = 0  # The cell number of the snapshot at the notebook's end. Real cells are counted from 1.
-
 
 class Record:
     """One message on the pipe. A `Job` goes to the worker, and all the others come back."""
@@ -24,19 +22,18 @@ class Record:
 
 @dataclass(frozen=True)
 class Job(Record):
-    """Asks a worker to run a notebook's cells, and to try its answers to these exercises."""
+    """Asks a worker to try a notebook's answers to these exercises."""
 
-    cells: list[tuple[int, str]]  # The number and the code of each.
+    cells: list[str]
     lesson: str
     exercises: list[str]
-    language: str  # Until the notebook sets one.
     packed: str = ""  # A teacher's own lesson, without its model answers.
-    is_hidden: bool = False  # The lesson has cases whose right results only the supervisor knows.
-    forgiving: bool = False  # Go on past an error in a cell, where Jupyter would end the cell.
+    hidden: str = (
+        ""  # The same with the inputs of its hidden cases, which are then the ones to try.
+    )
     # `Runner.run` fills in the rest.
     folder: str = ""
-    skip: dict[str, str] = field(default_factory=dict)  # Stage ids, each with why it is skipped.
-    max_memory: int = 0  # Bytes.
+    fatal: dict[str, str] = field(default_factory=dict)  # Steps to skip, each with what it did.
 
 
 @dataclass(frozen=True)
@@ -47,56 +44,18 @@ class Started(Record):
 
 
 @dataclass(frozen=True)
-class Stage(Record):
-    """Announces the next step that the worker runs, so that the supervisor can time it.
+class NextStep(Record):
+    """Announces the code that the worker runs next, so that the supervisor can time it."""
 
-    A step, or stage, is a cell's start, a top-level statement, or an answer's run on its cases.
-    """
-
-    id: str  # The same in every run of a notebook, so that a later run can skip the stage.
-    kind: str  # start, statement, import or answer: a key of `limits.TIMEOUTS`.
-    cell: int = 0
-
-
-@dataclass(frozen=True)
-class Remark(Record):
-    """Reports an event in a cell that deserves a note, such as an error or a skipped command."""
-
-    kind: str  # The name of an exception, or one of the other words that grading/notes.py knows.
-    cell: int
-    detail: str = ""
-
-
-@dataclass(frozen=True)
-class ThreadStarted(Record):
-    """Reports that a statement started a thread, and left it running."""
-
-    stage_id: str
+    id: str  # The same in every worker, so that a later one can skip the step.
 
 
 @dataclass(frozen=True)
 class Tried(Record):
-    """Reports what an answer did on its cases. It holds until the answer is next reported."""
+    """Reports what the chosen version of an answer did."""
 
     exercise: str
     attempt: Attempt
-
-
-@dataclass(frozen=True)
-class Snapshot(Record):
-    """Marks a moment at which the notebook is scored: a call of `progress()`, or the end."""
-
-    cell: int
-    language: str
-    begun: bool  # Some exercise of the lesson has been written, whether or not it was set.
-    could_differ: bool  # A forgiving run might have had other answers at this point.
-
-
-@dataclass(frozen=True)
-class Ended(Record):
-    """Says that the worker has finished its job, or has given up."""
-
-    failure: str  # Empty if it finished.
 
 
 @dataclass(frozen=True)

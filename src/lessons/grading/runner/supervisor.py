@@ -16,45 +16,18 @@ from pathlib import Path
 
 import psutil
 
+from lessons.checking.result import Attempt
+from lessons.checking.running.problem import Problem
 from lessons.grading.runner import protocol, scratch
 from lessons.grading.runner.limits import MAX_MEMORY, MAX_SECONDS, POLL_SECONDS, Timer
-from lessons.grading.runner.protocol import Exited, Job, Record, Stage
+from lessons.grading.runner.protocol import Exited, Job, Record, Tried
 from lessons.language import UserError
 
 FORKS = sys.platform == "linux"  # Windows has no fork, and on macOS it is unsafe.
 
 
-class SkipList:
-    """The statements and answers of one notebook that hung or killed a worker, to be skipped."""
-
-    def __init__(self) -> None:
-        self.failures: dict[str, str] = {}  # By the stage's id.
-        self._thread_starters: list[str] = []
-        self._failed_beside_threads = ""
-
-    def reasons(self) -> dict[str, str]:
-        """Map the id of each step to skip to the reason: "time", "memory", "crash" or "thread"."""
-        return dict.fromkeys(self._thread_starters, "thread") | self.failures
-
-    def add_cause(self, failure: str, records: Sequence[Record]) -> None:
-        """Add the step to blame for a failed run, which is normally the last one that began.
-
-        A thread can kill the worker during an innocent step. So statements that started threads are
-        blamed first, unless a statement timed out. They are cleared if it fails again without them.
-        """
-        last = [record for record in records if isinstance(record, Stage)][-1]
-        starters = [each.stage_id for each in records if isinstance(each, protocol.ThreadStarted)]
-        if starters and (failure, last.kind) != ("time", "statement"):
-            self._thread_starters += starters
-            self._failed_beside_threads = last.id
-            return
-        if last.id == self._failed_beside_threads:
-            self._thread_starters = []
-        self.failures[last.id] = failure
-
-
 class Runner(ExitStack):
-    """Runs notebooks one at a time, each in a new worker. Use it in a `with` statement."""
+    """Tries one notebook's answers at a time, in a new worker. Use it in a `with` statement."""
 
     def __init__(self, scratch_root: str | None = None) -> None:
         super().__init__()
@@ -63,30 +36,42 @@ class Runner(ExitStack):
         self._server: _Server | None = None
         self._ignored_pids: set[int] = set()
 
-    def run(self, job: Job, skips: SkipList) -> list[Record]:
-        """Run a notebook, and return the records that its last worker sent.
+    def run(self, job: Job) -> dict[str, Attempt]:
+        """Try a notebook's answers, and return what each did, by the name of its exercise.
 
-        A statement or answer that hangs or kills the worker is added to `skips`. After a kill, the
-        notebook starts again, unless MAX_SECONDS have passed: the records are then incomplete.
-        Raises UserError if Python will not start, or the disk is full.
+        A step that hangs or kills a worker is skipped by the next one, so it costs only its own
+        answer. Raises UserError if Python will not start, or the disk is full.
         """
+        attempts: dict[str, Attempt] = {}
+        fatal: dict[str, str] = {}
         deadline = time.monotonic() + MAX_SECONDS
-        while True:
+        while remaining := [name for name in job.exercises if name not in attempts]:
             server = self._running_server()
-            job = replace(job, skip=skips.reasons(), max_memory=MAX_MEMORY)
             with tempfile.TemporaryDirectory(dir=self._root, ignore_cleanup_errors=True) as folder:
-                Path(folder, "work").mkdir()
-                records, failure = self._run_once(server, replace(job, folder=folder), skips)
-            try:  # Is there room? On a full disk, a right answer that writes a file would fail.
-                (self._root / "room").write_bytes(bytes(100_000))
-            except OSError as error:
-                raise UserError(f"Cannot write in {self._root}: {error.strerror}.") from error
-            if not failure or time.monotonic() > deadline:
-                return records
-            if not any(isinstance(record, Stage) for record in records):
+                rest = replace(job, exercises=remaining, folder=folder, fatal=fatal)
+                records, failure = self._run_once(server, rest)
+            self._check_for_room()
+            tried = {each.exercise: each.attempt for each in records if isinstance(each, Tried)}
+            steps = [each.id for each in records if isinstance(each, protocol.NextStep)]
+            if not steps:
                 headline = f"Python would not start in {self._root} ({failure})."
                 raise UserError("\n".join([headline, *server.stderr_tail]))
-            skips.add_cause(failure, records)
+            if not tried and (steps[-1] in fatal or time.monotonic() > deadline):
+                tried = {remaining[0]: Attempt(problem=Problem(failure))}
+            elif failure == "slow" or not tried:
+                # An earlier answer may have left a thread or a full memory behind. So a crash is
+                # blamed on a step only in a worker that had no other answer before it.
+                fatal[steps[-1]] = failure
+            attempts |= tried
+            deadline = time.monotonic() + MAX_SECONDS if tried else deadline
+        return attempts
+
+    def _check_for_room(self) -> None:
+        """Raise UserError if the disk is full, as then a right answer could have failed."""
+        try:
+            (self._root / "room").write_bytes(bytes(100_000))
+        except OSError as error:
+            raise UserError(f"Cannot write in {self._root}: {error.strerror}.") from error
 
     def _running_server(self) -> "_Server":
         """Return the server, after starting a new one if there is none or it has exited."""
@@ -96,15 +81,15 @@ class Runner(ExitStack):
             self.callback(self._server.stop)
         return self._server
 
-    def _run_once(self, server: "_Server", job: Job, skips: SkipList) -> tuple[list[Record], str]:
-        """Run the job in one new worker. Return its records, and "time", "memory", "crash" or "".
+    def _run_once(self, server: "_Server", job: Job) -> tuple[list[Record], str]:
+        """Run the job in one new worker. Return its records, and "slow", "crash" or "".
 
-        A slow statement is first interrupted and added to `skips`. The worker and its children are
-        always killed at the end. Raises KeyboardInterrupt once `stopped` is set.
+        The worker and its children are always killed at the end. Raises KeyboardInterrupt once
+        `stopped` is set.
         """
         records: list[Record] = []
         processes: list[psutil.Process] = []  # The worker, and then its descendants.
-        timer, polls, last_poll = Timer(Stage("", "start")), 0, time.monotonic()
+        timer, polls, last_poll = Timer(), 0, time.monotonic()
         server.send(f"{job.lesson}\n".encode())
         try:
             while not self.stopped:
@@ -114,10 +99,10 @@ class Runner(ExitStack):
                         case protocol.Started(pid):
                             processes.append(psutil.Process(pid))
                             server.send(job.encode())
-                        case Stage() as stage:
-                            timer = Timer(stage)
-                        case protocol.Ended(failure):
-                            return records, failure
+                        case protocol.NextStep():
+                            timer = Timer()
+                        case Tried(name) if name == job.exercises[-1]:
+                            return records, ""
                         case Exited():
                             return records, "crash"
                 if time.monotonic() - last_poll < POLL_SECONDS:
@@ -127,15 +112,10 @@ class Runner(ExitStack):
                     with suppress(*scratch.PROCESS_ERRORS):
                         processes[1:] = processes[0].children(recursive=True)
                 cpu_seconds, memory = _cpu_seconds_and_memory(processes)
-                if memory > job.max_memory:
-                    return records, "memory"
-                if timer.tick(cpu_seconds, len(skips.reasons())):
-                    if timer.interrupted or timer.stage.kind in ("start", "answer"):
-                        return records, "time"
-                    # An interrupt ends only this statement, so the notebook need not start again.
-                    server.interrupt(processes[0])
-                    skips.failures[timer.stage.id] = "time"
-                    timer = Timer(timer.stage, interrupted=True)
+                if memory > MAX_MEMORY:
+                    return records, "crash"
+                if timer.tick(cpu_seconds):
+                    return records, "slow"
             raise KeyboardInterrupt
         finally:
             _kill(processes)
@@ -178,16 +158,6 @@ class _Server:
         with suppress(OSError):  # If the server has died, the inbox will say so.
             self.process.stdin.write(data)
             self.process.stdin.flush()
-
-    def interrupt(self, worker: psutil.Process) -> None:
-        """Send the signal that raises `TimeIsUp` in the worker's current statement."""
-        with suppress(*scratch.PROCESS_ERRORS):
-            if hasattr(signal, "CTRL_BREAK_EVENT"):
-                # Windows sends this to the whole console, unless it is given a process group's id.
-                # In a venv, python.exe is a launcher: it leads the group, and the worker does not.
-                os.kill(self.process.pid, signal.CTRL_BREAK_EVENT)
-            else:
-                worker.send_signal(signal.SIGINT)
 
     def wait_for_worker_exit(self, last_record: Record | None) -> None:
         """Discard records until the worker has exited, giving up after two seconds of silence.

@@ -3,7 +3,8 @@
 import ast
 import os
 import zlib
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from functools import cache, partial
 from itertools import count
@@ -11,21 +12,23 @@ from typing import Any
 from uuid import uuid4
 
 from lessons import catalogue
+from lessons.checking.answers.answer import Answer
+from lessons.checking.answers.cells import read_cell
+from lessons.checking.answers.program import Namespace, Program
+from lessons.checking.answers.versions import Version, program_for
 from lessons.checking.check import check_answer
 from lessons.checking.exercise import Exercise, Lesson, total_of
 from lessons.checking.feedback import exceptions, replay
 from lessons.checking.feedback.style import indented_commands
 from lessons.checking.result import Finding, Result, Status
+from lessons.checking.running.isolation import Materials, scratch_space
 from lessons.checking.running.limits import IN_A_BROWSER
-from lessons.checking.running.namespace import Dependencies
 from lessons.checking.running.problem import Problem
 from lessons.checking.running.runner import Guard, run
-from lessons.checking.running.source import definitions_in, parse, source_of
-from lessons.checking.running.values import format_call, plain_copy, short_repr
+from lessons.checking.running.values import format_call, short_repr
 from lessons.jupyter.rendering import render
 from lessons.jupyter.session import CellRun, session
 from lessons.jupyter.widgets import display
-from lessons.jupyter.widgets.warnings import deletion_warning, duplicate_warning
 from lessons.language import Message, UserError, _, as_message
 
 MAX_CARDS = 200  # For front ends that do not say when a cell is run again.
@@ -49,29 +52,26 @@ _card_numbers = count(1)
 class Card:
     """A piece of output that shows a warning once the code that it describes has changed.
 
-    It describes the learner's `functions`, and whatever `other_state()` returns.
-    A warning from `own_warning()` takes the place of the usual ones.
+    `programs()` returns the learner's code that it describes, and `other_state()` anything else
+    that it depends on. While those are unchanged, it shows whatever `own_warning()` returns.
     """
 
     def __init__(
         self,
         template: str,
         text: Sequence[object],
-        functions: Sequence[str] = (),
+        programs: Callable[[], Iterable[Program]] = list,
         other_state: Callable[[], object] = lambda: None,
         /,
         own_warning: Callable[[], Message | None] = lambda: None,
         **data: Any,
     ) -> None:
         self._template, self._text, self._data = template, "\n".join(map(str, text)), data
-        self._functions, self._other_state = functions, other_state
-        self._own_warning = own_warning
+        self._programs, self._other_state, self._own_warning = programs, other_state, own_warning
         self.cell, self.number, self._display_id = session.cell, next(_card_numbers), uuid4().hex
-        self._first_state = self._state()
-        self.warning = self._warning_for(self._first_state)
+        self._first_state, self.warning = self._state(), own_warning()
         # templates/edited.js warns when the cell of one of these is edited.
-        used = [each.__name__ for each in self._first_state[0].definitions]
-        self.uses = " ".join(dict.fromkeys([*functions, *used]))
+        self.uses = " ".join(names_bound_by(programs()))
 
     def show(self) -> None:
         self._draw(update=False)
@@ -81,24 +81,49 @@ class Card:
         _show_heartbeat()
 
     def refresh(self) -> None:
-        if (warning := self._warning_for(self._state())) != self.warning:
+        warning = self._own_warning() if self._state() == self._first_state else CHANGED
+        if warning != self.warning:
             self.warning = warning
             self._draw(update=True)
 
     def close(self) -> None:
         session.views.remove(self)
 
-    def _state(self) -> tuple[Dependencies, object]:
-        return Dependencies(session.namespace(), *self._functions), self._other_state()
-
-    def _warning_for(self, state: tuple[Dependencies, object]) -> Message | None:
-        usual = CHANGED if state != self._first_state else deletion_warning(state[0])
-        return self._own_warning() or usual
+    def _state(self) -> object:
+        return [each.fingerprint for each in self._programs()], self._other_state()
 
     def _draw(self, update: bool) -> None:
         html = render(self._template, card=self, **self._data)
         text = f"{self.warning}\n{self._text}" if self.warning else self._text
         display.show(html, text, self._display_id, update)
+
+
+def names_bound_by(programs: Iterable[Program]) -> list[str]:
+    """Return the name of each of these answers, and of the learner's own code that it uses."""
+    parts = [part for program in programs for part in program.with_helpers()]
+    own_code = [each for part in parts for each in part.own_code if not each.names.imports]
+    return sorted({part.name for part in parts}.union(*(each.names.binds for each in own_code)))
+
+
+def version_in(run: CellRun, exercise: Exercise, lesson: Lesson) -> Version:
+    """Return the version of an answer that is in or above a cell."""
+    return session.answers(lesson).in_cell(exercise, session.position_of(run))
+
+
+def other_version_warning(version: Version) -> Message | None:
+    """Return a warning if the grade goes by another version of an answer than this one."""
+    answer, exercise = version.answer, version.answer.exercise
+    if exercise not in answer.lesson.exercises:
+        return None
+    chosen = session.answers(answer.lesson).chosen(exercise)
+    is_same_code = chosen.answer.program.last_binding == answer.program.last_binding
+    if chosen.cell is None or (is_same_code and chosen.answer.passes == answer.passes):
+        return None
+    return _(
+        "Another version of `{name}` counts for your grade: the one that cell [{count}] gives.",
+        name=exercise.name,
+        count=session.count_of(chosen.cell),
+    )
 
 
 def set_up_page() -> None:
@@ -145,9 +170,9 @@ def update_heartbeat(_result: object) -> None:
     if _heartbeat.cache_info().currsize:
         outdated = [card.number for card in _open_cards() if card.warning]
         ran = [
-            (run.count, zlib.adler32(run.source.strip().encode(errors="replace")), [*run.defined])
+            (run.count, zlib.adler32(run.source.strip().encode(errors="replace")), [*run.binds])
             for run in session.cells.values()
-            if run.defined
+            if run.binds
         ]
         # They are apart, because each change of a stylesheet makes the browser restyle the page.
         styles, data, _script = _heartbeat().children
@@ -167,11 +192,12 @@ def render_result(result: Result) -> str:
 def show_result(result: Result, exercise: Exercise, lesson: Lesson) -> None:
     """Show the card for `check`. After a pass, it offers the model code, if the lesson has it."""
     has_solution = lesson.is_open and exercise.kind == "code"
+    version = partial(version_in, session.run, exercise, lesson)
     Card(
         "widgets/card.html",
         [result],
-        [exercise.name],
-        own_warning=partial(duplicate_warning, exercise, lesson),
+        lambda: [version().answer.program],
+        own_warning=lambda: other_version_warning(version()),
         result=result,
         inside=render_result(result),
         model=exercise.solution if has_solution and result.status is Status.PASS else "",
@@ -180,15 +206,16 @@ def show_result(result: Result, exercise: Exercise, lesson: Lesson) -> None:
     ).show()
 
 
-def show_mended(exercise: Exercise, hints: Sequence[Message], code: str) -> None:
+def show_mended(exercise: Exercise, lesson: Lesson, hints: Sequence[Message], code: str) -> None:
     """Show some hints, and folded under them the learner's own code after a repair."""
     offer = _("See the small change that makes your own code pass every test")
     data: dict[str, Any] = {"messages": hints, "folded_under": offer, "code": code, "tone": "note"}
-    Card("widgets/note.html", [*hints, offer, code], [exercise.name], **data).show()
+    version, text = partial(version_in, session.run, exercise, lesson), [*hints, offer, code]
+    Card("widgets/note.html", text, lambda: [version().answer.program], **data).show()
 
 
 def show_note(message: Message, tone: str) -> None:
-    """Show one sentence on a card that depends on its own cell, and on no function."""
+    """Show a one-sentence card. It goes stale only if its own cell is edited."""
     Card("widgets/note.html", [message], messages=[message], code="", tone=tone).show()
 
 
@@ -198,8 +225,11 @@ def show_progress(lesson: Lesson, needs_a_name: bool) -> None:
     The card also lists the first ten red cells, and reminders, such as that the student's name is
     missing if `needs_a_name`. In an exam it shows no score.
     """
-    namespace = session.namespace()
-    results = [check_answer(each, namespace, lesson, explain=False) for each in lesson.exercises]
+
+    def chosen() -> list[Answer]:
+        return [session.answers(lesson).chosen(each).answer for each in lesson.exercises]
+
+    results = [check_answer(each, session.answers(lesson), explain=False) for each in chosen()]
     passed = {result.exercise for result in results if result.status is Status.PASS}
     score, total = total_of(e.points for e in lesson.exercises if e.name in passed), lesson.points
     headline = _("{lesson}: {score} out of {total}", lesson=lesson.title, score=score, total=total)
@@ -213,24 +243,25 @@ def show_progress(lesson: Lesson, needs_a_name: bool) -> None:
         reminders.append(_("The tests that you cannot see follow when you hand it in."))
     if needs_a_name and not _has_a_name():
         reminders.append(NO_NAME)
-    reminders += filter(None, (duplicate_warning(each, lesson) for each in lesson.exercises))
     failed = [cell for cell in session.cells.values() if cell.problem]
 
     def other_state() -> object:
         still_red = [cell for cell in session.cells.values() if cell in failed]
-        return still_red, _has_a_name(), session.namespace().duplicated
+        return still_red, _has_a_name()
 
     red_cells = [_describe_red_cell(cell) for cell in failed[:10]]
     lines = [f"{each.status.sign} {each.exercise}: {each.label}" for each in results]
     text = [headline, *lines, *reminders, *red_cells]
     data: dict[str, Any] = {"headline": headline, "results": results, "reminders": reminders}
     data |= {"red_cells": red_cells, "finished": score == total}
-    Card("widgets/progress.html", text, lesson.names, other_state, **data).show()
+    Card(
+        "widgets/progress.html", text, lambda: [a.program for a in chosen()], other_state, **data
+    ).show()
 
 
 def _has_a_name() -> bool:
     name = session.variables.get("student_name")
-    return isinstance(name, str) and bool(name.strip())
+    return type(name) is str and bool(name.strip())
 
 
 def _describe_red_cell(cell: CellRun) -> Message:
@@ -242,29 +273,29 @@ def _describe_red_cell(cell: CellRun) -> Message:
     )
 
 
-def show_replay(function: Any, values: Sequence[object], exercises: Container[str]) -> None:
-    """Call a function on copies of the values, and show a card that replays it line by line.
+def show_replay(name: str, values: Sequence[object], exercises: Container[str]) -> None:
+    """Call the function of this name on copies of the values, and show a card that replays it.
 
     It steps into the learner's helpers, but not into exercises. `replay.LIMITS` cuts a long call
     short. Raises UserError unless the function was made by a `def` in the notebook.
     """
-    dependencies = Dependencies(session.namespace(), function)
-    if source_of(function) is None or function not in dependencies.definitions:
-        advice = _("Give a function that you made with `def`, and then its values: `{call}`")
-        raise UserError(advice.about(call="watch(feed, pet)"))
-    followed = [f for f in dependencies.definitions if f is function or f.__name__ not in exercises]
-    sources = [source for source in map(source_of, followed) if source]
-    copied = dependencies.copy(tuple(followed), {replay.RECORDER: None})
-    recorder = replay.Recorder({each.__name__: each for each in reversed(copied)}, sources)
-    # `run` would turn an argument that is not plain, such as a function, into a placeholder.
-    copies = [Dependencies(session.namespace(), (value,)).copy((value,))[0] for value in values]
-    [seen] = run(lambda: recorder.record(copied[0], *copies), [()], replay.LIMITS, seed=None)
-    call = format_call(function.__name__, map(plain_copy, values))
+    program = program_for(name, session.notebook)
+    sources = [each for each in program.sources if each.name == name or each.name not in exercises]
+    with scratch_space(Materials()):
+        variables = Namespace({}).load(program).variables
+        if not sources or name not in variables:
+            advice = _("Give a function that you made with `def`, and then its values: `{call}`")
+            raise UserError(advice.about(call="watch(feed, pet)"))
+        recorder, function = replay.Recorder(variables, sources), variables[name]
+        # `run` would turn an argument that is not plain, such as a function, into a placeholder.
+        [seen] = run(lambda: recorder.record(function, *deepcopy(values)), [()], replay.LIMITS)
+    [given] = run(lambda: values, [()])
+    call = format_call(name, given.value or ())
     story = [_("`{call}` returned `{got}`.", call=call, got=short_repr(seen.value))]
     if seen.problem:
         story = [_("I tried `{call}`.", call=call), exceptions.what_happened(seen.problem)[0]]
     data: dict[str, Any] = {"story": story, "sources": sources, "steps": recorder.steps}
-    Card("widgets/watch.html", story, [function.__name__], **data).show()
+    Card("widgets/watch.html", story, lambda: [program_for(name, session.notebook)], **data).show()
 
 
 def explain_cell(result: Any) -> None:
@@ -285,8 +316,8 @@ def explain_cell(result: Any) -> None:
 def _find_cause(cell: str, error: BaseException | None) -> Finding | None:
     if isinstance(error, Exception):
         return exceptions.cause_of(Problem.from_exception(error, cell))
-    match parse(cell).body:
+    for last in read_cell(cell)[-1:]:
         # A check that is indented into the function would otherwise show nothing at all.
-        case [*_earlier, ast.FunctionDef() as last] if not error:
-            return next(indented_commands([definitions_in(cell)[last.name, last.lineno]]), None)
+        if isinstance(last.node, ast.FunctionDef) and not error:
+            return next(indented_commands([last.source_of(last.node.name)]), None)
     return None

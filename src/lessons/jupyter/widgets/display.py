@@ -12,8 +12,6 @@ from lessons.language import Message, UserError, _
 
 Arguments = ParamSpec("Arguments")
 
-_interceptor: Callable[[str], None] | None = None
-
 
 def show(html: str, text: str, display_id: str | None = None, update: bool = False) -> None:
     """Show some HTML under the running cell, or print its text in plain Python."""
@@ -32,25 +30,16 @@ def say(*messages: Message, code: str = "", tone: str = "note") -> None:
     show(render("widgets/note.html", messages=messages, code=code, tone=tone), text)
 
 
-def intercept_commands(interceptor: Callable[[str], None]) -> None:
-    """From now on, run no command, but call the interceptor with its name. The grader does this."""
-    global _interceptor
-    _interceptor = interceptor
-
-
 def command(function: Callable[Arguments, None]) -> Callable[Arguments, None]:
     """Decorate a function that learners call, so that bad input gets a card and no traceback.
 
     Wrong arguments and any UserError are shown on the card. The function is not called at all from
-    inside an answer that is being tested, or after `intercept_commands`.
+    inside an answer that is being tested.
     """
 
     @wraps(function)
     def guarded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
         if is_inside_a_run():  # The line is indented into an answer, and its card says so.
-            return
-        if _interceptor:
-            _interceptor(function.__name__)
             return
         try:
             _check_arguments(function, args, kwargs)

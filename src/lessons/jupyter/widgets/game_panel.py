@@ -1,18 +1,19 @@
 """What every lesson's game shares: its place beside the notebook, and its list of exercises."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple
 
+from lessons.checking.answers.answer import Answer
 from lessons.checking.check import status_of
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.result import Status
-from lessons.checking.running.namespace import Dependencies, Namespace
 from lessons.checking.running.runner import Case
 from lessons.jupyter.rendering import render
 from lessons.jupyter.session import session
+from lessons.jupyter.widgets.cards import names_bound_by, other_version_warning
 from lessons.jupyter.widgets.panel import Panel, button, html
-from lessons.jupyter.widgets.warnings import deletion_warning, duplicate_warning
 from lessons.language import _
 
 _ranks = count(1)  # templates/dock.js puts the game with the highest beside the notebook.
@@ -43,11 +44,9 @@ class GamePanel(Panel):
     def refresh(self) -> None:
         """Take up the learner's rules as they now are, and list the state of each."""
         self.reload_rules()
-        namespace, lesson = session.namespace(), self.lesson
-        rows = [self._row(exercise, namespace) for exercise in lesson.exercises]
-        used = Dependencies(namespace, *lesson.names)
-        warnings = [deletion_warning(used)]
-        warnings += [duplicate_warning(exercise, lesson) for exercise in lesson.exercises]
+        answers, exercises = session.answers(self.lesson), self.lesson.exercises
+        rows = [_row_for(answers.chosen(exercise).answer) for exercise in exercises]
+        warnings = [other_version_warning(answers.last(exercise)) for exercise in exercises]
         self._exercises.value = render(
             "widgets/exercises.html",
             rows=rows,
@@ -89,8 +88,7 @@ class GamePanel(Panel):
         rank = next(_ranks)
         self._header.value = render("widgets/header.html", title=self.lesson.title, rank=rank)
 
-    def _row(self, exercise: Exercise, namespace: Namespace) -> ExerciseRow:
-        functions = [each.__name__ for each in Dependencies(namespace, exercise.name).definitions]
-        helpers = [name for name in functions if name not in self.lesson.names]
-        status = status_of(exercise, namespace, self.lesson)
-        return ExerciseRow(exercise.name, status, " ".join([exercise.name, *helpers]))
+
+def _row_for(answer: Answer) -> ExerciseRow:
+    uses = names_bound_by([replace(answer.program, helpers=())])
+    return ExerciseRow(answer.exercise.name, status_of(answer), " ".join(uses))

@@ -12,12 +12,15 @@ from dataclasses import replace
 from types import CodeType
 from typing import Any
 
+from lessons.checking.answers.answer import Answer
+from lessons.checking.answers.cells import read_cell
+from lessons.checking.answers.program import Program
+from lessons.checking.answers.versions import Answers
 from lessons.checking.check import check_answer
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.judge import judge
 from lessons.checking.result import Attempt, Result, Status
 from lessons.checking.running.isolation import provide_input
-from lessons.checking.running.namespace import Namespace
 from lessons.checking.running.problem import Problem
 from lessons.checking.running.runner import run
 from lessons.checking.running.source import parse
@@ -69,7 +72,7 @@ def _with_golf_advice(result: Result) -> Result:
 
     That diagnosis replaces all others, and says that a golf program cannot see the notebook.
     """
-    name = "".join(re.findall(r"^name '(\w+)", result.problem.text)) if result.problem else ""
+    name = result.problem.missing_name if result.problem else ""
     if name not in session.variables:
         return result
     unseen = _("`{name}` is in your notebook, but a golf program cannot see that.", name=name)
@@ -80,7 +83,7 @@ def _first_failure(lesson: Lesson, program: str) -> Result | None:
     """Return the result of the first exercise that the program gets wrong, if there is one."""
     assert lesson.golf
     exercises = lesson.golf.exercises
-    lesson = replace(lesson, is_open=False)  # No model answer may do a part of the work.
+    lesson = replace(lesson, is_open=False, given=())  # The program must do all of the work.
     blank_lines = program[: len(program) - len(program.lstrip())].count("\n")
     program = "\n" * (1 + blank_lines) + program.strip()  # Its lines keep their numbers.
     linecache.cache[FILENAME] = (len(program), None, program.splitlines(True), FILENAME)
@@ -89,12 +92,14 @@ def _first_failure(lesson: Lesson, program: str) -> Result | None:
             code = compile(program, FILENAME, "exec")
     except SyntaxError as error:
         return judge(exercises[0], Attempt(problem=Problem.from_exception(error, program)), lesson)
-    check = _check_whole_program if lesson.golf and lesson.golf.whole_program else _check_function
-    results = (check(exercise, lesson, code) for exercise in exercises)
+    if lesson.golf and lesson.golf.whole_program:
+        results = (_check_whole_program(exercise, lesson, code) for exercise in exercises)
+    else:
+        results = (_check_function(exercise, lesson, code, program) for exercise in exercises)
     return next((result for result in results if result.status is not Status.PASS), None)
 
 
-def _check_function(exercise: Exercise, lesson: Lesson, code: CodeType) -> Result:
+def _check_function(exercise: Exercise, lesson: Lesson, code: CodeType, text: str) -> Result:
     """Check a program that must define the exercise's function."""
     variables = _fresh_variables()
     [seen] = run(lambda: _execute(code, variables), [()])
@@ -103,7 +108,9 @@ def _check_function(exercise: Exercise, lesson: Lesson, code: CodeType) -> Resul
     if exercise.name not in variables:
         missing = _("Your program must define `{name}`.", name=exercise.name)
         return Result(exercise.name, Status.NOT_STARTED, [missing])
-    return check_answer(exercise, Namespace(variables), replace(lesson, exercises=[exercise]))
+    lesson, statements = replace(lesson, exercises=[exercise]), read_cell(text)
+    answer = Answer(exercise, lesson, Program(exercise.name, statements, own_code=statements))
+    return check_answer(answer, Answers([text], lesson))
 
 
 def _check_whole_program(exercise: Exercise, lesson: Lesson, code: CodeType) -> Result:

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from lessons.checking.exercise import Lesson
-from lessons.checking.running.namespace import Dependencies
 from lessons.jupyter.session import session
 from lessons.jupyter.widgets.clock import Clock
-from lessons.jupyter.widgets.live_rules import BrokenRule, call_handler, outdated_rule, render_news
+from lessons.jupyter.widgets.live_rules import BrokenRule, call_handler, render_news
 from lessons.jupyter.widgets.panel import Keypad, Panel, button, news_line, row
 from lessons.language import _
 
@@ -16,22 +15,18 @@ class _HandlerPanel(Panel):
     """A panel that calls the latest version of a learner's function, and shows any trouble."""
 
     def __init__(self, handler: Any, lesson: Lesson, children: Sequence[Any]) -> None:
-        self._handler, self._name, self._lesson = handler, getattr(handler, "__name__", ""), lesson
+        self._handler, self._name, self._lesson = handler, session.names_of(handler)[0], lesson
         self._follows_name = session.variables.get(self._name) is handler
         self._news = news_line()
-        self._outdated: BrokenRule | None = None
         super().__init__([*children, self._news], "virtual_pet/layout.css")
 
     def refresh(self) -> None:
         if self._follows_name:
             self._handler = session.variables.get(self._name, self._handler)
-            self._outdated = outdated_rule(Dependencies(session.namespace(), self._name))
 
     def call(self, *args: object) -> bool:
         """Call the handler, show what it printed or how it failed, and return whether it worked."""
         try:
-            if self._outdated:
-                raise self._outdated
             printed = call_handler(self._handler, args, self._lesson).printed
         except BrokenRule as broken:
             self._news.value = render_news(broken=broken)

@@ -1,25 +1,27 @@
 """Runs the learner's functions for a game or a chart, and says whose fault a failure is."""
 
 from collections.abc import Callable, Collection, Sequence
+from functools import cache
 from types import FunctionType
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
-from lessons.checking.answer import models_by_name, wrong_answers
+from lessons.checking.answers.answer import Answer, guarded
+from lessons.checking.answers.program import Namespace, Program
+from lessons.checking.answers.versions import program_for
 from lessons.checking.check import check_answer
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.feedback import exceptions
 from lessons.checking.feedback.analysers import HELPER_NOT_WRITTEN
-from lessons.checking.judge import BROKEN_CELL
 from lessons.checking.result import Result
+from lessons.checking.running.isolation import Materials, scratch_space
 from lessons.checking.running.limits import Function, Limits
-from lessons.checking.running.namespace import Dependencies, globals_and_imports
-from lessons.checking.running.problem import Location
-from lessons.checking.running.runner import Observation, run
-from lessons.checking.running.source import accepts_arguments, is_started, source_of
+from lessons.checking.running.problem import Location, Problem
+from lessons.checking.running.runner import Observation, call_once, run
+from lessons.checking.running.source import Source, accepts_arguments
 from lessons.checking.running.values import plain_copy, short_repr
 from lessons.jupyter.rendering import render
 from lessons.jupyter.session import session
-from lessons.jupyter.widgets.cards import Card
+from lessons.jupyter.widgets.cards import Card, version_in
 from lessons.language import Message, _
 
 # A chart's sentences, and its template's data.
@@ -53,69 +55,25 @@ def unusable_value(name: str, value: object, needed: Message) -> list[Message]:
     return [_("Your `{name}` returned `{got}`.", name=name, got=short_repr(value)), needed]
 
 
-def outdated_rule(dependencies: Dependencies) -> BrokenRule | None:
-    """Return a BrokenRule if the code uses an old function whose cell has since failed, or None."""
-    for name in dependencies.broken:
-        if is_started(session.variables.get(name)):
-            return BrokenRule([BROKEN_CELL.about(name=name)])
-    return None
-
-
 def render_news(*story: Message | None, broken: BrokenRule | None = None, printed: str = "") -> str:
     """Return the HTML that tells what has just happened in a game, and any trouble."""
     sentences = [sentence for sentence in story if sentence]
     return render("widgets/news.html", story=sentences, broken=broken, printed=printed)
 
 
-def call_or_blame(
-    name: str,
-    call: Callable[[Collection[str]], Observation],
-    roots: Sequence[object],
-    lesson: Lesson,
-    need: Need | None = None,
-) -> Observation:
-    """Call the learner's code and return what it did, or raise BrokenRule for the faulty function.
-
-    It fails by an error, or by a value that does not meet `need`. `call(names)` makes the call with
-    the models in place of those exercises, and may be repeated. `roots` is the code that it runs.
-    A wrong helper is at fault only if the call works with the model in its place.
-    """
-
-    def works(seen: Observation) -> bool:
-        return not seen.problem and (need is None or need.is_met(seen.value))
-
-    if works(seen := call(())):
-        return seen
-    namespace = session.namespace()
-    dependencies = Dependencies(namespace, *roots)
-    helpers = [each for each in lesson.exercises if each.name != name]
-    wrong = wrong_answers(helpers, dependencies, namespace, lesson)
-    names = {each.name for each in wrong}
-    if wrong and works(seen := call(names)):
-        guilty = (each for each in wrong if len(wrong) == 1 or not works(call(names - {each.name})))
-        raise BrokenRule.from_result(check_answer(next(guilty, wrong[0]), namespace, lesson))
-    if seen.problem:
-        raise _own_error(name, seen, dependencies, [each.name for each in helpers])
-    assert need
-    story = unusable_value(name, seen.value, need.message)
-    for exercise in lesson.exercises:  # Its check may know why.
-        if exercise.name == name and is_started(namespace.variables.get(name)):
-            result = check_answer(exercise, namespace, lesson)
-            raise BrokenRule([*story, *result.diagnoses], result.locations)
-    raise BrokenRule(story)
+def _works(seen: Observation, need: Need | None) -> bool:
+    return not seen.problem and (need is None or need.is_met(seen.value))
 
 
 def _own_error(
-    name: str, seen: Observation, dependencies: Dependencies, helpers: Sequence[str]
+    name: str, problem: Problem, sources: Sequence[Source], right_helpers: Collection[str]
 ) -> BrokenRule:
-    """Explain an error that is the fault of the function itself, and of none of its helpers."""
-    assert seen.problem
-    sources = [source for source in map(source_of, dependencies.definitions) if source]
-    problem = exceptions.trim_traceback(seen.problem, helpers, sources)
+    """Explain an error in a function, as seen from outside any of its helpers that are right."""
+    problem = exceptions.trim_traceback(problem, right_helpers, sources)
     if problem.stack:  # A built-in rule may have called theirs.
         name = problem.stack[0].function or name
     story = [_("Your `{name}` could not finish.", name=name), *exceptions.what_happened(problem)]
-    if problem.inside in helpers:
+    if problem.inside in right_helpers:
         story.append(exceptions.WRONG_ARGUMENT.about(helper=problem.inside))
     elif cause := exceptions.cause_of(problem):
         story.append(cause.message)
@@ -123,126 +81,163 @@ def _own_error(
 
 
 def call_handler(
-    handler: Function, args: tuple[object, ...], lesson: Lesson, need: Need | None = None
+    handler: Function,
+    args: tuple[object, ...],
+    lesson: Lesson,
+    need: Need | None = None,
+    trial: Function = call_once,
 ) -> Observation:
-    """Call a function that the learner handed to a timer or a game, and return what it did.
+    """Call a function that the learner handed over, as the live object that it is.
 
-    Raises BrokenRule after an error, or if the value does not meet `need`. After an error, the
-    lists and dicts that it uses are put back as they were. So a `tick` that returns None does not
-    leave None in place of the pet.
+    Raises BrokenRule after an error, or if the value does not meet `need`. That names any exercise
+    which the function uses, and which is wrong or not written.
     """
-    dependencies = Dependencies(session.namespace(), handler)
-    saved = [(container, container.copy()) for container in dependencies.containers]
-
-    def call(built_in: Collection[str]) -> Observation:
-        function = dependencies.copy(handler, models_by_name(lesson, built_in), share_data=True)
-        [seen] = run(function, [args], seed=None)
-        if seen.problem or built_in:
-            for container, contents in saved:
-                container.clear()
-                (container.extend if type(container) is list else container.update)(contents)
+    [seen] = run(handler, [args], trial=trial, seed=None if trial is call_once else 0)
+    if _works(seen, need):
         return seen
+    name, answers = session.names_of(handler)[0], session.answers(lesson)
+    used = answers.notebook.reached_from(name)
+    helpers = [answers.last(each).answer for each in lesson.exercises if each.name in used]
+    if seen.problem:
+        right = [each.exercise.name for each in helpers if each.passes]
+        error = _own_error(name, seen.problem, program_for(name, answers.notebook).sources, right)
+    else:
+        assert need
+        error = BrokenRule(unusable_value(name, seen.value, need.message))
+    wrong = _("It uses your `{name}`, which is not right yet. Fix that first.")
+    advice = [
+        (wrong if each.attempt.is_started else HELPER_NOT_WRITTEN).about(name=each.exercise.name)
+        for each in helpers
+        if not each.passes
+    ]
+    raise BrokenRule([*error.story, *advice[:2], *_lost_values(used)], error.locations)
 
-    try:
-        return call_or_blame(getattr(handler, "__name__", ""), call, [handler], lesson, need)
-    except BrokenRule as broken:
-        story = [*broken.story, *_what_else_stops(dependencies, lesson)]
-        raise BrokenRule(story, broken.locations) from None
 
-
-def _what_else_stops(handler: Dependencies, lesson: Lesson) -> list[Message]:
-    """Return messages about other things that may have made a handler fail.
-
-    They name the first unwritten exercise that it uses, and each dict of its that holds a None.
-    """
-    variables = session.variables
-    unwritten = [n for n in lesson.names if handler.uses(n) and not is_started(variables.get(n))]
-    story = [HELPER_NOT_WRITTEN.about(name=name) for name in unwritten[:1]]
+def _lost_values(names: Collection[str]) -> list[Message]:
+    """Return advice on each of these variables that is a dictionary with a None in it."""
     lost = _(
         "`{place}` holds `None`, which is what a function gives when it has no `return`. Once that "
         "is mended, run the cell that makes `{name}` again."
     )
-    for name in sorted(handler.names):
-        if type(variables.get(name)) is dict:
-            places = [f'{name}["{key}"]' for key, value in variables[name].items() if value is None]
-            story += [lost.about(place=place, name=name) for place in places[:1]]
+    story = []
+    for name in sorted(names):
+        if type(value := session.variables.get(name)) is dict:
+            keys = [key for key, item in value.items() if item is None and type(key) is str]
+            story += [lost.about(place=f'{name}["{key}"]', name=name) for key in keys[:1]]
     return story
 
 
 class LiveRules:
     """The rules that a game runs on: the learner's where they are written, and ours where not.
 
-    With `share_data`, their functions may keep a tally in the notebook's own variables.
+    `yours` has the version of each of theirs that ran last, by name.
     """
 
-    # A rule that never ends is tried once, however many games are open.
-    _endless: ClassVar[dict[str, tuple[Dependencies, BrokenRule]]] = {}
-
-    def __init__(
-        self, lesson: Lesson, share_data: bool = False, skip: Collection[str] = ()
-    ) -> None:
-        self._lesson, self._share_data = lesson, share_data
+    def __init__(self, lesson: Lesson, skip: Collection[str] = ()) -> None:
+        self._lesson = lesson
         self._exercises = {each.name: each for each in lesson.exercises if each.name not in skip}
-        self._dependencies = Dependencies(session.namespace())
+        self.yours: dict[str, Answer] = {}
+        self._take_up({})
         self.reload()
 
-    def reload(self) -> bool:
-        """Take up the notebook's functions as they are now, and return whether any has changed."""
-        before, variables = self._dependencies, session.variables
-        self._dependencies = Dependencies(session.namespace(), *self._exercises)
-        self.yours = {n: variables[n] for n in self._exercises if is_started(variables.get(n))}
-        self._functions = self._link(built_in=())
-        return before != self._dependencies or before.deleted != self._dependencies.deleted
+    def reload(self) -> set[str]:
+        """Take up the notebook's functions as they are now, and return the changed names."""
+        answers = session.answers(self._lesson)
+        latest = {name: answers.last(each).answer for name, each in self._exercises.items()}
+        yours = {name: answer for name, answer in latest.items() if answer.attempt.is_started}
+        before, now = (
+            {(name, answer.program.fingerprint) for name, answer in each.items()}
+            for each in (self.yours, yours)
+        )
+        if before != now:
+            self._take_up(yours)
+        return {name for name, _text in before ^ now}
+
+    def _take_up(self, yours: dict[str, Answer]) -> None:
+        self.yours, self._functions = yours, cache(self._link)
+        self._endless: dict[str, BrokenRule] = {}
+        self.result_of = cache(
+            lambda name: check_answer(yours[name], session.answers(self._lesson))
+        )
+        self._functions(frozenset())
 
     def call(self, name: str, *args: Any, need: Need) -> Observation:
         """Call a rule, and return an Observation of what it returned and printed.
 
-        Raises BrokenRule if the learner's code fails, misses `need`, or comes from a cell now red.
-        A rule that ran for too long raises again, without being run, until the code changes.
+        Raises BrokenRule if the learner's code fails or misses `need`. A call that ran for too long
+        raises again, without being run, until the code changes.
         """
-        exercise = self._exercises[name]
-        used = [model.__name__ for model in exercise.models]
-        has_red_cell = self._dependencies.broken
-        if has_red_cell and (outdated := outdated_rule(Dependencies(session.namespace(), *used))):
-            raise outdated
-        if not self.yours.keys() & used:  # It is all our own code.
-            return Observation(self._functions[name](*map(plain_copy, args)))
-        stuck_code, stuck = self._endless.get(name, (None, None))
-        if stuck and stuck_code == self._dependencies:
+        used = self._used_by(name)
+        if not used:  # It is all our own code.
+            return Observation(self._functions(frozenset())[name](*map(plain_copy, args)))
+        if stuck := self._endless.get(name):
             raise stuck
-        problems = set()
-
-        def call(built_in: Collection[str]) -> Observation:
-            needs_fresh_data = self._dependencies.containers and not self._share_data
-            functions = self._link(built_in) if built_in or needs_fresh_data else self._functions
-            [seen] = run(functions[name], [args], Limits(exercise.lines), seed=None)
-            problems.add(seen.problem and seen.problem.kind)
+        if _works(seen := self._run(name, args), need):
             return seen
+        broken = self._blame(name, args, need, seen, used)
+        if seen.problem and seen.problem.kind in ("endless", "slow"):
+            self._endless[name] = broken
+        raise broken
 
-        try:
-            return call_or_blame(name, call, used, self._lesson, need)
-        except BrokenRule as broken:
-            if problems & {"endless", "slow"}:
-                self._endless[name] = self._dependencies, broken
-            raise
+    def _used_by(self, name: str) -> list[str]:
+        """Return the learner's rules that a call of this rule may run, in the lesson's order."""
+        used = {model.__name__ for model in self._exercises[name].models}
+        for rule in used & self.yours.keys():
+            used |= {each.name for each in self.yours[rule].program.with_helpers()}
+        return [rule for rule in self.yours if rule in used]
 
-    def _link(self, built_in: Collection[str]) -> dict[str, Any]:
+    def _run(self, name: str, args: tuple[Any, ...], ours: Collection[str] = ()) -> Observation:
+        function = self._functions(frozenset(ours))[name]
+        return run(function, [args], Limits(self._exercises[name].lines), seed=None)[0]
+
+    def _blame(
+        self, name: str, args: tuple[Any, ...], need: Need, seen: Observation, used: Sequence[str]
+    ) -> BrokenRule:
+        """Say which of the learner's functions made a call fail.
+
+        A wrong helper is at fault only if the call works with the model in its place.
+        """
+        wrong = [rule for rule in used if rule != name and not self.yours[rule].passes]
+        if wrong and _works(seen := self._run(name, args, wrong), need):
+            guilty = (
+                rule
+                for rule in wrong
+                if len(wrong) == 1 or not _works(self._run(name, args, {*wrong} - {rule}), need)
+            )
+            return BrokenRule.from_result(self.result_of(next(guilty, wrong[0])))
+        answer = self.yours.get(name)
+        if answer and not answer.attempt.observations:  # It could not even be defined or called.
+            return BrokenRule.from_result(self.result_of(name))
+        if seen.problem:
+            sources = [each for rule in used for each in self.yours[rule].program.sources]
+            return _own_error(name, seen.problem, sources, self._exercises.keys() - {name})
+        story = unusable_value(name, seen.value, need.message)
+        if not answer:
+            return BrokenRule(story)
+        result = self.result_of(name)  # Its check may know why.
+        return BrokenRule([*story, *result.diagnoses], result.locations)
+
+    def _link(self, ours: frozenset[str]) -> dict[str, Any]:
         """Return each rule's function, joined up so that our `press` calls their `feed`.
 
-        Ours is used where theirs is not written, and for the rules in `built_in`.
+        Ours is used where theirs is not written, and for the rules in `ours`.
         """
         table = dict(self._lesson.rules)
         for name, exercise in self._exercises.items():
             table[name] = FunctionType(exercise.model.__code__, table)
-        theirs = {name: each for name, each in self.yours.items() if name not in built_in}
-        # With no replacements their functions run as they are, and `global` reaches the notebook.
-        needed = set(built_in)
-        for function in self._dependencies.functions:
-            needed.update(globals_and_imports(function.__code__)[0])
-        ours = {n: table[n] for n in self._exercises if n in needed and n not in theirs}
-        copies = self._dependencies.copy(tuple(theirs.values()), ours, self._share_data)
-        table.update(zip(theirs, copies, strict=True))
+        theirs = {name: each.program for name, each in self.yours.items() if name not in ours}
+        built_in = {name: table[name] for name in self._exercises if name not in theirs}
+        namespace = Namespace(self._lesson.given_values, built_in)
+        with scratch_space(Materials()):
+            for name, program in theirs.items():
+                table[name] = namespace.load(program).variables.get(name)
         return table
+
+
+def is_unwritten(function: object) -> bool:
+    """Whether a function that the learner handed over still has only its blank."""
+    statement = session.notebook.last_to_bind(session.names_of(function)[0])
+    return bool(statement and statement.is_blank)
 
 
 def show_chart(
@@ -257,26 +252,44 @@ def show_chart(
 
     The trial plays `length` ticks or games. `draw` turns its result into sentences and chart data.
     If the function cannot play, or `draw` raises BrokenRule, the card gives the reason instead.
+    A function with the exercise's own name means that exercise, as it does in `check`.
     """
-    name = getattr(function, "__name__", "")
-    names = [name] if session.variables.get(name) is function else []
-    dependencies = Dependencies(session.namespace(), *names, function)
+    names, cell = session.names_of(function), session.run
+    name = exercise.name if exercise.name in names else names[0]
 
-    def call(built_in: Collection[str]) -> Observation:
-        copy = dependencies.copy(function, models_by_name(lesson, built_in))
-        return run(copy, [(length,)], trial=exercise.trial)[0]
+    def programs() -> list[Program]:
+        if name == exercise.name:
+            return [version_in(cell, exercise, lesson).answer.program]
+        return [program_for(name, session.answers(lesson).notebook)]
 
     try:
-        if outdated := outdated_rule(dependencies):
-            raise outdated
-        if not accepts_arguments(function, len(exercise.parameters)):
+        if guarded(accepts_arguments, function, len(exercise.parameters)) is False:
             advice = _(
                 "`{name}` cannot play here. That takes a function with the parameters "
                 "`{parameters}`."
             )
             raise BrokenRule([advice.about(name=name, parameters=exercise.parameters)])
-        story, chart = draw(call_or_blame(name, call, [function], lesson).value)
+        answer = version_in(cell, exercise, lesson).answer if name == exercise.name else None
+        if answer and answer.attempt.is_started:
+            seen = _play(answer, length)
+        else:
+            seen = call_handler(function, (length,), lesson, trial=exercise.trial)
+        story, chart = draw(seen.value)
     except BrokenRule as broken:
-        Card(template, broken.story, names, broken=broken, story=[], chart=None).show()
+        Card(template, broken.story, programs, broken=broken, story=[], chart=None).show()
     else:
-        Card(template, story, names, broken=None, story=story, chart=chart).show()
+        Card(template, story, programs, broken=None, story=story, chart=chart).show()
+
+
+def _play(answer: Answer, length: int) -> Observation:
+    """Run an answer's trial for so many ticks or games. Raises BrokenRule after an error."""
+    name = answer.exercise.name
+    if not answer.attempt.observations:
+        raise BrokenRule.from_result(check_answer(answer, session.answers(answer.lesson)))
+    with answer.loaded() as namespace:
+        [seen] = run(namespace.variables[name], [(length,)], trial=answer.exercise.trial)
+    if seen.problem:
+        raise _own_error(
+            name, seen.problem, answer.program.sources, {*answer.lesson.names} - {name}
+        )
+    return seen

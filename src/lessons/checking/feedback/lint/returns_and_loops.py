@@ -16,7 +16,7 @@ from lessons.checking.feedback.repair.edits import (
     variable,
 )
 from lessons.checking.running.source import (
-    EMPTY_STATEMENTS,
+    is_filler,
     is_target,
     keys_assigned,
     method_called,
@@ -55,7 +55,7 @@ def unreachable(context: EditContext) -> Iterator[Edit]:
     for parent in context.nodes(ast.stmt):
         for block in (getattr(parent, "body", []), getattr(parent, "orelse", [])):
             for line, following in pairwise(block):
-                if _always_returns([line]) and ast.unparse(following) not in EMPTY_STATEMENTS:
+                if _always_returns([line]) and not is_filler(following):
                     told = message.about(number=following.lineno)
                     for early in reversed(nodes_in(line, ast.Return)):
                         yield Edit(told, [early], [context.replace(early)], ast.dump(early))
@@ -228,7 +228,7 @@ def _is_last(line: ast.stmt, context: EditContext) -> bool:
     parent: Any = context.parents[line]
     block = parent.body if line in parent.body else getattr(parent, "orelse", [])
     later = block[block.index(line) + 1 :] if line in block else []
-    return all(ast.unparse(each) in ("return", *EMPTY_STATEMENTS) for each in later)
+    return all(is_filler(each) or ast.unparse(each) == "return" for each in later)
 
 
 def _always_returns(block: Sequence[Any]) -> bool:

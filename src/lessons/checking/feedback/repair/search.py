@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from lessons.checking.answer import Answer
+from lessons.checking.answers.answer import Answer
 from lessons.checking.compare import is_open_ended
 from lessons.checking.exercise import Outcome
 from lessons.checking.feedback.lint import RULES

@@ -1,4 +1,4 @@
-"""A copy of the learner's functions on which edits can be made, run and taken back."""
+"""A loaded answer on which edits can be made, run and taken back."""
 
 import ast
 import operator
@@ -7,16 +7,17 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-from lessons.checking.answer import Answer, models_by_name
+from lessons.checking.answers.answer import Answer
+from lessons.checking.answers.names import FILES, imports_of
+from lessons.checking.answers.needs import DYNAMIC
 from lessons.checking.compare import answer_key, outcome_of
 from lessons.checking.exercise import Exercise, Outcome
 from lessons.checking.feedback.repair.edits import Edit
 from lessons.checking.running.isolation import per_thread_streams, restore_libraries, seeded
-from lessons.checking.running.limits import Function, Tracer
-from lessons.checking.running.namespace import Dependencies, functions_of
+from lessons.checking.running.limits import Function, Limits, Tracer
 from lessons.checking.running.problem import Problem, base_kinds
 from lessons.checking.running.runner import Observer, call_once
-from lessons.checking.running.source import Source, compile_functions, install
+from lessons.checking.running.source import Source, compile_functions, install, nodes_in
 
 # Work is counted and not timed, so that a card is the same on any machine.
 MAX_WORK = 250_000  # A unit is about a microsecond.
@@ -25,7 +26,10 @@ MIN_RUNS = 400  # Of a case, for an exercise so long that MAX_WORK would allow f
 LINES_PER_CASE = 3_000
 SAMPLE_SIZE = 12
 # With any other module an edited line could do real harm, such as delete the wrong file.
-HARMLESS = {"random", "math", "copy", "collections", "itertools", "operator", "_operator", "string"}
+HARMLESS = {"random", "math", "copy", "collections", "itertools", "operator", "string", "lessons"}
+HARMLESS |= {"functools", "dataclasses", "enum", "typing"}
+LOADING_LIMITS = Limits(lines=20_000, timeout=None)
+WORK_PER_STATEMENT = 60
 
 
 class OutOfWork(Exception):
@@ -33,19 +37,17 @@ class OutOfWork(Exception):
 
 
 def is_safe_to_edit(answer: Answer) -> bool:
-    """Whether edited copies of the answer can be run with no effect on anything else.
+    """Whether edited versions of the answer can be run with no effect on anything else.
 
-    The answer must be the learner's own and copyable, and use no module outside HARMLESS.
+    It must use no module outside HARMLESS, no file, and no code that is in a string.
     """
-    dependencies = _with_helpers(answer)
-    is_copied = dependencies.is_copyable and answer.function in dependencies.definitions
-    return is_copied and dependencies.modules <= HARMLESS
-
-
-def _with_helpers(answer: Answer) -> Dependencies:
-    """Return what the answer uses, and what an edit might make it use."""
-    helpers = [] if answer.lesson.is_open else [each.name for each in answer.exercise.helpers]
-    return Dependencies(answer.namespace, *answer.names, *helpers)
+    statements = [each for part in answer.program.with_helpers() for each in part.statements]
+    used = set().union(*(each.names.reads | each.names.later for each in statements))
+    trees = [each.node for each in statements if each.node]
+    imports = [node for tree in trees for node in nodes_in(tree, ast.Import, ast.ImportFrom)]
+    origins = [origin for node in imports for origin in imports_of(node).values()]
+    modules = {origin.partition(".")[0] for origin in origins}
+    return modules <= HARMLESS and not used & {FILES, "__import__", *DYNAMIC}
 
 
 class Workbench:
@@ -58,35 +60,34 @@ class Workbench:
         self, answer: Answer, sources: Sequence[Source], outcomes: Sequence[Outcome]
     ) -> None:
         self._answer, self._exercise = answer, answer.exercise
-        self._dependencies = _with_helpers(answer)
+        # The models stand in for all helpers, because they run untraced, which is much quicker.
+        earlier = answer.lesson.names_before(answer.exercise) if answer.lesson.is_open else []
+        self._models = {e.name: e.model for e in answer.lesson.exercises if e.name in earlier}
+        statements = answer.program.statements
+        self._keeps_data = not all(s.is_plain_function or s.names.imports for s in statements)
         self.trees = {source: source.tree() for source in sources}
         self._sizes = {source: len(list(ast.walk(tree))) for source, tree in self.trees.items()}
         self._codes = {each: compile_functions(self.trees[each], "<repair>") for each in sources}
-        self._copy_afresh()
+        self._load_afresh()
         self._work, self._budget = 0.0, _budget_for(self._exercise)
         self._order = list(range(len(self._exercise.cases)))  # The last to fail comes first.
-        # No edit may begin to lean on another of the notebook's variables.
+        # Reject an edit that changes a global variable which the answer did not change.
         self._shared = {"", *(outcome.seen.shared_variable for outcome in outcomes)}
         wrong = [index for index, outcome in enumerate(outcomes) if outcome.fault]
         spread = (cases[:: len(cases) // SAMPLE_SIZE + 1] for cases in (wrong, self._order))
         self._sample = sorted(set().union(*spread))
 
-    def _copy_afresh(self) -> None:
-        """Copy the answer into globals that hold only what it uses.
-
-        Otherwise an edit that deletes `lines = []` would go on to change the notebook's `lines`.
-        """
-        answer = self._answer
-        # The models stand in for all helpers, because they run untraced, which is much quicker.
-        earlier = [each.name for each in answer.earlier_exercises if answer.lesson.is_open]
-        models = models_by_name(answer.lesson, earlier)
-        self._copies = answer.copies(models, self._dependencies)
-        self._variables = answer.variables_for_snippets(self._copies)
-        scope = functions_of(self._copies[self._exercise.name])[0].__globals__
-        for name in scope.keys() - {*self._dependencies.names, *models, "__name__", "__builtins__"}:
-            del scope[name]
+    def _load_afresh(self) -> None:
+        """Run the answer's statements again, and put the code as it is now edited in its place."""
+        namespace = self._answer.load(self._models, LOADING_LIMITS)
+        self._globals = namespace.variables
+        self._variables = self._answer.variables_for_snippets(namespace)
         for source, codes in self._codes.items():
-            install(codes, self._copies[source.name])
+            install(codes, self._globals, source.name)
+
+    @property
+    def _loading_work(self) -> int:
+        return WORK_PER_STATEMENT * len(self._answer.program.statements) if self._keeps_data else 0
 
     @contextmanager
     def editing(self, source: Source, edit: Edit) -> Iterator[bool]:
@@ -94,7 +95,7 @@ class Workbench:
 
         Yields whether the code still compiles. Raises OutOfWork if the budget is spent.
         """
-        self.spend(30 + self._sizes[source] + 10 * len(self._dependencies.containers))
+        self.spend(30 + self._sizes[source] + self._loading_work)
         restore_libraries()  # The last edit may have rebound one of their names.
         before = self._codes[source]
         edit.toggle()
@@ -103,16 +104,16 @@ class Workbench:
         finally:
             edit.toggle()
             self._codes[source] = before
-            install(before, self._copies[source.name])
+            install(before, self._globals, source.name)
 
     def _compile(self, source: Source) -> bool:
         try:
             self._codes[source] = compile_functions(self.trees[source], "<repair>")
-            install(self._codes[source], self._copies[source.name])
+            install(self._codes[source], self._globals, source.name)
         except (SyntaxError, ValueError, TypeError):
             return False
-        if self._dependencies.containers:  # The last edit may have spoilt them.
-            self._copy_afresh()
+        if self._keeps_data:  # The last edit may have spoilt it.
+            self._load_afresh()
         return True
 
     def spend(self, work: float) -> None:
@@ -166,7 +167,7 @@ class Workbench:
 
     def _run(self, case: int, lines: int = LINES_PER_CASE) -> tuple[Outcome, "_EditTracer"]:
         exercise, key = self._exercise, answer_key(self._exercise)
-        tracer = _EditTracer(self._copies[exercise.name], min(lines, exercise.lines))
+        tracer = _EditTracer(self._globals[exercise.name], min(lines, exercise.lines))
         observer = Observer(tracer, exercise.trial, key.checks_arguments, self._variables)
         seen = observer.observe(exercise.cases[case])
         self.spend(tracer.work)

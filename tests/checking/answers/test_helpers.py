@@ -67,14 +67,14 @@ def test_a_later_exercise_cannot_do_the_work_of_an_earlier_one():
     assert result_of("feed", "def press(pet, key): return 1", "def feed(p): return press(p, 'f')").status == "wrong"  # fmt: skip
 
 
-def test_two_faults_that_cancel_out_keep_the_point_that_they_always_had():
+def test_two_faults_that_cancel_out_earn_no_point():
     feed = edited("feed", "    return pet", "    return [pet]")
-    assert result_of("press", feed, edited("press", "feed(pet)", "feed(pet)[0]")).status == "pass"
+    assert result_of("press", feed, edited("press", "feed(pet)", "feed(pet)[0]")).status == "error"
 
 
 @pytest.mark.parametrize("words", WRONG_PRESSES)
 def test_an_answers_own_fault_is_shown_beside_a_wrong_helper(screen, words):
-    write(*answers("virtual_pet"), SLIP, WRONG_PRESSES[words])
+    write(*answers("virtual_pet", SLIP, WRONG_PRESSES[words]))
     game = opened(virtual_pet.play, paused=True).game
     game.press("f")
     check("press")
@@ -86,21 +86,21 @@ def test_an_answers_own_fault_is_shown_beside_a_wrong_helper(screen, words):
 
 def test_the_board_blames_the_function_that_broke_it():
     printing = edited("draw_board", "    return", "    print(", "(lines)", "(lines))")
-    write(*answers("sorry"), edited("slide_end", "(square + 3) % 60", "square + 3"), printing)
+    write(*answers("sorry", edited("slide_end", "(square + 3) % 60", "square + 3"), printing))
     news = opened(sorry.explore, [5])._news.value
     assert ("<code>draw_board</code> returned" in news, "only <code>return</code>" in news) == (True, True)  # fmt: skip
     assert ("slide_end" in news, "last good board" in news) == (False, False)
 
 
-def test_a_timer_names_the_wrong_rule_and_goes_on_once_it_is_mended():
-    write(*answers("virtual_pet"), edited("tick", "    return pet", ""), TIMER)
+def test_a_timer_that_fails_runs_once_names_the_wrong_rule_and_says_how_to_go_on():
+    write(*answers("virtual_pet", edited("tick", "    return pet", "")), "calls = []")
+    write(TIMER.replace("():\n", "():\n    calls.append(1)\n"))
     timer = opened(virtual_pet.timer, session.variables["on_tick"])
-    assert not timer.call()
-    assert "Your <code>tick</code> is not right yet" in timer._news.value
-    assert "describe" not in timer._news.value
-    write(model("tick"))
-    assert timer.call()
-    assert session.variables["home"]["pet"]["hunger"] == 1
+    assert (timer.call(), session.variables["calls"]) == (False, [1])
+    assert "your <code>tick</code>, which is not right yet" in timer._news.value
+    assert "run the cell that makes <code>home</code> again" in timer._news.value
+    write(model("tick"), TIMER)
+    assert (timer.call(), session.variables["home"]["pet"]["hunger"]) == (True, 1)
 
 
 def test_a_handler_whose_pet_is_lost_says_how_to_get_it_back():
