@@ -53,7 +53,7 @@ def test_a_cell_with_a_syntax_error_is_not_judged_by_its_older_version(notebook)
     right = "def can_fast_attack(k):\n    return not k"
     for code, words in [
         (right, "Right"),
-        (right.replace("not k", "k..."), "does not know this version"),
+        (right.replace("not k", "k..."), "SyntaxError"),
         (right.replace("return not k", "if k = True: pass"), "To compare two things"),
         (right, "Right"),
     ]:

@@ -56,11 +56,9 @@ def test_running_again_leaves_one_timer_and_clearing_leaves_none(notebook):
 
 
 def test_ticks_go_on_while_a_cell_is_busy_and_nothing_lands_under_it(notebook):
-    slow = "import time\nwhile len(ticked) < 3: time.sleep(0.05)\nprint('done')"
-    tick = (
-        "ticked = []\ndef tick(pet):\n    print('<b>tock')\n    ticked.append(1)\n    return pet\n"
-    )
-    pet = start(notebook, tick + PLAY)
+    game = "__import__('lessons').jupyter.widgets.panel.open_panels()[-1].game"
+    slow = f"import time\nwhile {game}.age < 3: time.sleep(0.05)\nprint('done')"
+    pet = start(notebook, "def tick(pet):\n    print('<b>tock')\n    return pet\n" + PLAY)
     expect(notebook.run(2, slow)).to_have_text("done")
     expect(pet).to_contain_text("<b>tock")
 

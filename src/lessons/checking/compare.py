@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 
 from lessons.checking.exercise import Exercise, Outcome, is_expected, list_cases
 from lessons.checking.running.isolation import fresh_copies_of
@@ -25,6 +25,17 @@ class AnswerKey:
     def errors(self) -> int:
         """On how many cases the model raises an error."""
         return sum(bool(each.problem) for each in self.observations)
+
+    @cached_property
+    def own_text(self) -> str:
+        return self.as_text(self.observations)
+
+    def as_text(self, observations: Sequence[Observation]) -> str:
+        """Return all that some observations are judged on. As text, `1` is not `True`."""
+        results = [
+            (each.value, each.printed, each.problem, each.ran_forbidden) for each in observations
+        ]
+        return repr([results, self.checks_arguments and [each.arguments for each in observations]])
 
 
 @cache
@@ -83,6 +94,23 @@ def run_authors_code(
             variables=exercise.rules | {exercise.name: function},
             expected_problems=len(cases),
         )
+
+
+def is_like_the_model(exercise: Exercise, observations: Sequence[Observation]) -> bool:
+    """Whether an answer did exactly what the model does, and so is right.
+
+    Most answers do, and this is much quicker than comparing them case by case.
+    """
+    key = answer_key(exercise)
+    is_equal = [each.value for each in observations] == [each.value for each in key.observations]
+    return is_equal and key.as_text(observations) == key.own_text
+
+
+def is_right(exercise: Exercise, observations: Sequence[Observation]) -> bool:
+    """Whether an answer has a result for every case, and each is right."""
+    rows = zip(exercise.cases, observations, answer_key(exercise).observations, strict=False)
+    is_complete = len(observations) == len(exercise.cases)
+    return is_complete and not any(outcome_of(exercise, *row).fault for row in rows)
 
 
 def outcomes_of(exercise: Exercise, observations: Iterable[Observation]) -> list[Outcome]:

@@ -59,7 +59,8 @@ def judge(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: bool = 
 
 
 def _judge_code(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: bool) -> Result:
-    name, outcomes = exercise.name, outcomes_of(exercise, attempt.observations)
+    name, seen = exercise.name, attempt.observations
+    outcomes = [] if attempt.is_like_the_model else outcomes_of(exercise, seen)
     tips = [HELPER_REPLACED.about(name=helper) for helper in attempt.replaced_helpers]
     if failing := next((outcome for outcome in outcomes if outcome.fault), None):
         problem = failing.fault == "problem" and failing.seen.problem
@@ -69,13 +70,13 @@ def _judge_code(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: b
         if not explain:
             return result
         return _explained(result, Failure(exercise, lesson, attempt, outcomes, failing))
-    if len(outcomes) != len(exercise.cases):  # No point is given for a part of the cases.
+    if len(seen) != len(exercise.cases):  # No point is given for a part of the cases.
         return _stopped(name, Problem("crash"))
 
     passed = ngettext(
         "Your function passed {count} test out of {count}.",
         "Your function passed {count} tests out of {count}.",
-        len(outcomes),
+        len(seen),
     )
     if inspect.isclass(exercise.model):
         passed = _("Your class passed every test.")

@@ -49,6 +49,7 @@ class Attempt:
     """
 
     observations: list[Observation] = field(default_factory=list)
+    is_like_the_model: bool = False  # Each observation is exactly the model's.
     # Why it was not run: "undefined", "blank", "not callable", "wrong parameters" or "banned".
     obstacle: str = ""
     banned: str = ""  # The banned name that it uses.

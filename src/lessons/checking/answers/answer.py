@@ -8,7 +8,7 @@ from typing import Any
 
 from lessons.checking.answers.bans import banned_use
 from lessons.checking.answers.program import Namespace, Program
-from lessons.checking.compare import answer_key, outcomes_of
+from lessons.checking.compare import answer_key, is_like_the_model, is_right
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.result import Attempt
 from lessons.checking.running.isolation import scratch_space
@@ -71,7 +71,7 @@ class Answer:
             return False
         if self.exercise.kind != "code" and self.exercise.recorded[0][0] is ...:
             return True
-        return not any(outcome.fault for outcome in outcomes_of(self.exercise, seen))
+        return self.attempt.is_like_the_model or is_right(self.exercise, seen)
 
     @cached_property
     def attempt(self) -> Attempt:
@@ -93,7 +93,9 @@ class Answer:
                 return replace(attempt, obstacle=obstacle)
             if banned := banned_use(self.program.own_code, self.exercise.banned):
                 return replace(attempt, obstacle="banned", banned=banned)
-            return replace(attempt, observations=self._run(namespace))
+            seen = self._run(namespace)
+        is_like = self.exercise.kind == "code" and is_like_the_model(self.exercise, seen)
+        return replace(attempt, observations=seen, is_like_the_model=is_like)
 
     def _obstacle(self, variables: Mapping[str, Any]) -> str:
         """Return why the answer cannot be tried on its cases, as `Attempt.obstacle`, or ""."""

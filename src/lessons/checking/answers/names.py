@@ -35,6 +35,8 @@ def names_in(statement: ast.AST) -> Names:
     todo: list[tuple[Any, set[str], str]] = [(statement, set(), "module")]
     while todo:
         node, hidden, scope = todo.pop()
+        if isinstance(node, ast.Constant | ast.expr_context):  # They are half of all the nodes.
+            continue
         _note(node, names, hidden, scope)
         inner: list[Any] = []
         inner_hidden, inner_scope = hidden, scope

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from lessons.checking.answers.answer import Answer
-from lessons.checking.compare import answer_key, outcomes_of
+from lessons.checking.compare import answer_key, is_right
 from lessons.checking.exercise import Exercise, Lesson
 
 
@@ -53,7 +53,6 @@ def tests_differently(handout: Lesson, answer: Answer) -> bool:
         return False
     if not then or then.cases != now.cases:
         return True
-    if any(outcome.fault for outcome in outcomes_of(now, answer_key(then).observations)):
+    if not is_right(now, answer_key(then).observations):
         return True
-    is_judged_wrong = len(seen) == len(now.cases) and not (answer.passes or seen[-1].ran_forbidden)
-    return is_judged_wrong and not any(outcome.fault for outcome in outcomes_of(then, seen))
+    return not is_right(now, seen) and is_right(then, seen)

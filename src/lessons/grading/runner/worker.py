@@ -17,7 +17,7 @@ from lessons import catalogue, folders
 from lessons.checking.answers.answer import Answer
 from lessons.checking.answers.versions import Answers
 from lessons.checking.check import attempt_of
-from lessons.checking.compare import answer_key, outcomes_of
+from lessons.checking.compare import answer_key, is_like_the_model, outcomes_of
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.result import Attempt
 from lessons.checking.running.problem import Problem
@@ -73,6 +73,7 @@ def _warm_up(lesson: str) -> None:
     for exercise in catalogue.load(lesson).exercises if lesson in catalogue.NAMES else ():
         text_of(exercise.model)
         outcomes_of(exercise, answer_key(exercise).observations)  # A comparison may fill a cache.
+        is_like_the_model(exercise, answer_key(exercise).observations)
     gc.freeze()  # Or each child's first collection would copy all of this memory.
 
 
@@ -109,11 +110,15 @@ class Worker:
         version = answers.chosen(exercise)
         if hidden := self._with_hidden and as_the_student_had_it(self._with_hidden, self._handout):
             exercise = hidden.exercises[hidden.names.index(exercise.name)]
-            return answers.with_other_cases(version, exercise).attempt
+            # Only the supervisor has the hidden results, and so can say what is like the model.
+            attempt = answers.with_other_cases(version, exercise).attempt
+            return replace(attempt, is_like_the_model=False)
         if self._begin(f"explaining {exercise.name}"):
             return attempt_of(version.answer, answers, with_evidence=False)
         attempt = attempt_of(version.answer, answers, with_evidence=True)
         differs = bool(self._handout and tests_differently(self._handout, version.answer))
+        if attempt.is_like_the_model:  # The supervisor has those observations already.
+            attempt = replace(attempt, observations=[])
         return replace(attempt, handout_differs=differs)
 
     def _begin_answer(self, answer: Answer) -> Problem | None:
