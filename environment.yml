@@ -15,6 +15,7 @@ dependencies:
   - jupyter_core>=5.1
   - jupyter_server>=2.4
   - jupyterlab>=4.4,<5
+  - loky>=3.4
   - nbformat>=5.3
   - nbval>=0.11,<0.12
   - platformdirs>=3

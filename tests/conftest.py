@@ -60,7 +60,7 @@ def fresh_session():
 @pytest.fixture(autouse=True)
 def one_core(monkeypatch):
     """Give `lessons grade` one worker unless it has `-n`. The tests already fill every core."""
-    monkeypatch.setattr(command, "_usable_cores", lambda: 1)
+    monkeypatch.setattr(command, "cpu_count", lambda: 1)
 
 
 @pytest.fixture

@@ -127,7 +127,7 @@ def lowest(folder, *pytest_options):
     pins = []
     for requirement in project["dependencies"]:
         assert ">=" in requirement, f"{requirement} has no lower bound"
-        pins.append(requirement.replace(">=", "=="))
+        pins.append(requirement.replace(">=", "==", 1))
     # Not the whole `test` extra, which would need newer versions of some of the pins.
     test_tools = [
         requirement

@@ -99,6 +99,8 @@ print(*{{name.split(".")[1] for name in sys.modules if name.startswith("lessons.
 def test_conda_and_pip_install_the_same():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_bytes())["dependencies"]
-    expected = ["python=3.14", *project["dependencies"], "pip"]
+    # conda-forge lacks py-landlock, so pip brings it.
+    both = [each for each in project["dependencies"] if not each.startswith("py-landlock")]
+    expected = ["python=3.14", *both, "pip"]
     assert conda == expected
     assert pip == {"pip": ["-e ."]}

@@ -86,7 +86,7 @@ def _parser() -> argparse.ArgumentParser:
     grade = commands.add_parser(
         "grade",
         help="grade a class",
-        description="Grade a zip, folder or notebook. It runs students' code with your rights.",
+        description="Grade a zip, folder or notebook. ",
     )
     grade.add_argument("handins", nargs="+", help="a zip, folder or notebook")
     add_options(grade.add_argument)

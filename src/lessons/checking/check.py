@@ -10,8 +10,8 @@ from lessons.checking.feedback.repair.search import find_repairs
 from lessons.checking.feedback.replay import record_failure
 from lessons.checking.judge import judge
 from lessons.checking.result import Attempt, Result, Status
-from lessons.checking.running.isolation import scratch_space
 from lessons.checking.running.runner import Guard
+from lessons.checking.running.scratch import scratch_space
 
 
 def check_answer(answer: Answer, answers: Answers, explain: bool = True) -> Result:
@@ -39,7 +39,8 @@ def attempt_of(answer: Answer, answers: Answers, with_evidence: bool) -> Attempt
     attempt, guard = answer.attempt, Guard()
     if not attempt.is_started:
         return replace(answers.why_not_started(answer.exercise), text=attempt.text)
-    if answer.passes or not (with_evidence and attempt.sources and attempt.observations):
+    is_traceable = attempt.sources and attempt.observations and not attempt.blocked
+    if answer.passes or not (with_evidence and is_traceable):
         return attempt
     outcomes = outcomes_of(answer.exercise, attempt.observations)
     failing = next((index for index, outcome in enumerate(outcomes) if outcome.fault), None)

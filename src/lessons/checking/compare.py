@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from lessons.checking.exercise import Exercise, Outcome, is_expected, list_cases
-from lessons.checking.running.isolation import fresh_copies_of
 from lessons.checking.running.limits import Function, Limits
 from lessons.checking.running.problem import Problem
 from lessons.checking.running.runner import MAX_PRINTED, Case, Guard, Observation, call_once, run
+from lessons.checking.running.scratch import fresh_copies_of
 from lessons.checking.running.snippet import Snippet
 from lessons.checking.running.values import plain_copy, values_match
 

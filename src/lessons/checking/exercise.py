@@ -8,9 +8,10 @@ from functools import cached_property
 from types import FunctionType
 from typing import Any, Literal
 
-from lessons.checking.running.isolation import Materials, seeded
+from lessons.checking.running.isolation import seeded
 from lessons.checking.running.limits import LINE_LIMIT, Function
 from lessons.checking.running.runner import Case, Observation, call_once
+from lessons.checking.running.scratch import Materials
 from lessons.checking.running.snippet import Snippet
 from lessons.checking.running.source import (
     BLANK,

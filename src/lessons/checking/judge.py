@@ -22,6 +22,11 @@ BORROWED = diagnosis(
     "borrowed", "This is the course's own model answer, or it calls one. Only your own code counts."
 )
 BANNED = diagnosis("banned", "Your code uses `{name}`, which this exercise does not allow.")
+BLOCKED = diagnosis(
+    "blocked",
+    "During a check, your code can use only the lesson's files and the ones that it makes, by "
+    "their plain names. It cannot open other folders, start programs or use the internet.",
+)
 SKIPPED = _("This line did not finish, so I went on without it: `{line}`. {what}")
 HELPER_REPLACED = _(
     "Your `{name}` still needs mending, so for this check I used a right one in its place."
@@ -52,6 +57,8 @@ def judge(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: bool = 
         result = _judge_code(exercise, attempt, lesson, explain)
     if attempt.skipped and result.status in (Status.WRONG, Status.ERROR):
         result = _with_skipped_line(result, attempt.skipped)
+    if attempt.blocked and result.status in (Status.WRONG, Status.ERROR):
+        result = replace(result, diagnoses=[BLOCKED])
     if not lesson.is_exam:
         return result
     label = _("Passes the examples") if result.status is Status.PASS else result.own_label

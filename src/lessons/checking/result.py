@@ -56,9 +56,8 @@ class Attempt:
     problem: Problem | None = None  # Why its own statement, or its process, did not finish.
     # The rest only helps to explain. No point depends on it.
     text: str = ""  # The statements that were judged.
-    skipped: Problem | None = (
-        None  # The error of the first statement that it needs and that failed.
-    )
+    skipped: Problem | None = None  # The first error in a statement that it needs.
+    blocked: str = ""  # The first path, or audit event, that it was kept from using.
     sources: list[Source] = field(default_factory=list)  # The answer, then their own helpers.
     replaced_helpers: Sequence[str] = ()  # Wrong exercises for which their models stood in.
     wrong_helpers: Sequence[str] = ()  # Wrong exercises that no model could stand in for.

@@ -61,7 +61,7 @@ def load_folder(folder: Path) -> Lesson:
     ]
     for exercise in [*lesson.exercises, *lesson.drills]:
         exercise.materials.files = {name: folder.resolve() / name for name in lesson.files}
-        exercise.materials.data = data
+        exercise.materials.data, exercise.materials.folders = data, [folder.resolve()]
     add_templates(lesson.name, folder / "templates")
     return lesson
 

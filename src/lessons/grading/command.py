@@ -1,11 +1,11 @@
 """The `lessons grade` command: grades on all cores, with a progress bar and a summary."""
 
 import argparse
-import os
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
+from loky import cpu_count  # Unlike Python's, it knows of a container's limit.
 from rich.console import Console
 from rich.progress import track
 from rich.table import Table
@@ -26,7 +26,7 @@ def grade(options: argparse.Namespace) -> int:
     until Ctrl+C, and returns 0. Raises UserError for options or files that cannot be used.
     """
     console = Console(markup=False, highlight=False, emoji=False)
-    workers = _usable_cores() if options.workers is None else max(1, options.workers)
+    workers = cpu_count() if options.workers is None else max(1, options.workers)
     try:
         with graceful_shutdown():
             known = known_lessons(options.lesson, Path.cwd())
@@ -47,10 +47,6 @@ def grade(options: argparse.Namespace) -> int:
     _print_summary(rows, assignment, console)
     console.print("\n".join(remarks), soft_wrap=True)
     return 0
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _print_summary(rows: Sequence[Row], assignment: Assignment, console: Console) -> None:

@@ -31,6 +31,8 @@ def about_answers(
         if result.status is not Status.PASS
         for note in _about_answer(attempts[name], result, handin)
     ]
+    blocked = _("`{name}` tried to use `{target}`, which is not allowed, and was stopped.")
+    messages += [blocked.about(name=n, target=a.blocked) for n, a in attempts.items() if a.blocked]
     if changed := [name for name, attempt in attempts.items() if attempt.handout_differs]:
         edition = _(
             "The lesson has been changed since this handout was made, and the new tests were used "

@@ -1,6 +1,5 @@
 """A right function keeps its point, whatever else the notebook does to its process."""
 
-import contextlib
 import os
 
 import psutil
@@ -9,7 +8,6 @@ import pytest
 from lessons.grading.runner import limits, supervisor
 from lessons.grading.runner.protocol import Job
 from lessons.language import UserError
-from tests.browser.jupyter import wait_until
 from tests.grading.downloads import RIGHT, right_except
 from tests.support import LESSONS, answers, model
 
@@ -85,18 +83,9 @@ def test_a_copy_of_the_published_solution_is_noted(grade):
     assert grade(*answers("annalyn", model("can_spy").replace(" or ", " | "))) == ({}, "")
 
 
-def test_the_notebook_sees_no_secrets_and_leaves_no_process(grade):
-    starter = (
-        "import subprocess as s, sys;"
-        "print(s.Popen([sys.executable, '-c', 'import time; time.sleep(300)'],"
-        "stdout=s.DEVNULL, start_new_session=True).pid)"
-    )
-    started = f"int(subprocess.check_output([sys.executable, '-c', {starter!r}]))"
-    seen = f"[os.environ.get('TEACHERS_SECRET'), os.listdir(), {started}]"
-    notes = error_of(grade, "import os, subprocess, sys", f"seen = {seen}", "seen")
-    orphan = int(notes.partition("KeyError: [None, [], ")[2].rstrip("]"))
-    with contextlib.suppress(psutil.NoSuchProcess):
-        wait_until(lambda: psutil.Process(orphan).status() == "zombie", 20)
+def test_the_notebook_sees_no_secrets(grade):
+    notes = error_of(grade, "import os", "[os.environ.get('TEACHERS_SECRET'), os.listdir()]")
+    assert "[None, []]" in notes
 
 
 def test_one_notebook_leaves_nothing_for_the_next(grade):
@@ -117,18 +106,15 @@ def test_grading_survives_the_errors_that_psutil_raises_on_macos(grade, monkeypa
     def fails(*_arguments, **_options):
         raise SystemError("returned a result with an exception set")
 
-    monkeypatch.setattr(psutil.Process, "environ", fails)
-    monkeypatch.setattr(psutil.Process, "children", fails)
+    monkeypatch.setattr(psutil.Process, "cpu_times", fails)
     assert grade(
         *right_except("def can_fast_attack(k): return not (k or __import__('time').sleep(0.4))")
     ) == ({}, "")
-    monkeypatch.setattr(psutil, "pids", fails)
-    assert grade(*RIGHT) == ({}, "")
 
 
 def test_a_server_that_cannot_start_shows_the_end_of_its_stderr(monkeypatch, tmp_path):
     broken = "import sys\nprint(*range(100), sep='\\n', file=sys.stderr)\nraise OSError('damaged')"
-    (tmp_path / "psutil.py").write_text(broken, "utf-8")
+    (tmp_path / "dataclasses.py").write_text(broken, "utf-8")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     with supervisor.Runner() as runner, pytest.raises(UserError) as raised:
         runner.run(Job([], "annalyn", ["can_spy"]))

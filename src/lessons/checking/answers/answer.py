@@ -11,10 +11,10 @@ from lessons.checking.answers.program import Namespace, Program
 from lessons.checking.compare import answer_key, is_like_the_model, is_right
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.result import Attempt
-from lessons.checking.running.isolation import scratch_space
 from lessons.checking.running.limits import Function, Limits
 from lessons.checking.running.problem import Problem
 from lessons.checking.running.runner import Observation, run
+from lessons.checking.running.scratch import scratch_space
 from lessons.checking.running.source import accepts_arguments
 
 
@@ -85,15 +85,19 @@ class Answer:
         )
         if problem := self.before_running(self):
             return replace(attempt, problem=problem)
-        with self.loaded() as namespace:
-            if problem := namespace.failure_of(self.program):
-                return replace(attempt, problem=problem)
-            attempt = replace(attempt, skipped=next(iter(namespace.skipped.values()), None))
-            if obstacle := self._obstacle(namespace.variables):
-                return replace(attempt, obstacle=obstacle)
-            if banned := banned_use(self.program.own_code, self.exercise.banned):
-                return replace(attempt, obstacle="banned", banned=banned)
-            seen = self._run(namespace)
+        with scratch_space(self.exercise.materials) as blocked:
+            attempt = self._filled_in(attempt, self.load(self.stand_ins))
+        return replace(attempt, blocked=blocked[0]) if blocked else attempt
+
+    def _filled_in(self, attempt: Attempt, namespace: Namespace) -> Attempt:
+        if problem := namespace.failure_of(self.program):
+            return replace(attempt, problem=problem)
+        attempt = replace(attempt, skipped=next(iter(namespace.skipped.values()), None))
+        if obstacle := self._obstacle(namespace.variables):
+            return replace(attempt, obstacle=obstacle)
+        if banned := banned_use(self.program.own_code, self.exercise.banned):
+            return replace(attempt, obstacle="banned", banned=banned)
+        seen = self._run(namespace)
         is_like = self.exercise.kind == "code" and is_like_the_model(self.exercise, seen)
         return replace(attempt, observations=seen, is_like_the_model=is_like)
 

@@ -1,19 +1,14 @@
-"""Keeps the side effects of a learner's code away from the checker and from other exercises."""
+"""Keeps a learner's code from changing the libraries and standard streams that we share."""
 
 import builtins
 import io
 import random
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, chdir, contextmanager, suppress
-from copy import deepcopy
-from dataclasses import dataclass, field
+from contextlib import contextmanager
 from functools import lru_cache
 from importlib import import_module
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from threading import Lock, current_thread, local, main_thread
-from types import ModuleType
+from threading import Lock, local
 from typing import Any
 
 STREAMS = ("stdin", "stdout", "stderr")
@@ -57,82 +52,6 @@ def seeded(seed: int | None = 0) -> Iterator[None]:
         restore_libraries()
         if seed is not None:
             _shared_random.setstate(state)
-
-
-@dataclass
-class Materials:
-    """What a lesson gives its answers to work on, as it was when the lesson was loaded."""
-
-    files: dict[str, Path] = field(default_factory=dict)  # By the name that an answer opens.
-    # Each list, dictionary and set of its rules.py: its name, itself, and a copy of its contents.
-    data: list[tuple[str, Any, Any]] = field(default_factory=list)
-
-    def write_files(self) -> None:
-        """Put a copy of each file in the current folder."""
-        for name, original in self.files.items():
-            Path(name).parent.mkdir(parents=True, exist_ok=True)
-            Path(name).write_bytes(original.read_bytes())
-
-
-@contextmanager
-def fresh_copies_of(materials: Materials, needs_folder: bool = False) -> Iterator[None]:
-    """Run a block with a lesson's files and data as the lesson gave them, and then undo that.
-
-    So no answer depends on what the learner, or another answer, has done to them. If there are
-    files, or with `needs_folder`, the block runs in a new scratch folder.
-    """
-    with ExitStack() as undo:
-        for _name, container, contents in materials.data:
-            undo.callback(_refill, container, container.copy())
-            _refill(container, deepcopy(contents))
-        if materials.files or needs_folder:
-            folder = undo.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
-            undo.enter_context(chdir(folder))
-            materials.write_files()
-        yield
-
-
-def _refill(container: Any, contents: Any) -> None:
-    container.clear()
-    (container.extend if type(container) is list else container.update)(contents)
-
-
-@contextmanager
-def scratch_space(materials: Materials) -> Iterator[None]:
-    """Run a learner's code in a new folder, with fresh copies of the lesson's materials.
-
-    The only modules of their own that it can import are those that it writes there. Otherwise an
-    answer could pass on a file beside the notebook, which the grader will not get.
-    """
-    if current_thread() is not main_thread() and not materials.files:
-        yield  # A game's clock must not move a running cell to another folder.
-        return
-    settings = {name: getattr(sys, name) for name in (*STREAMS, "path")}
-    hidden = _forget_modules_in(Path.cwd())
-    try:
-        with fresh_copies_of(materials, needs_folder=True), seeded():
-            folder = Path.cwd()
-            sys.path = [*sys.path, str(folder)]
-            try:
-                yield
-            finally:
-                _forget_modules_in(folder)
-                sys.path_importer_cache.pop(str(folder), None)
-    finally:
-        vars(sys).update(settings)
-        sys.modules.update(hidden)
-
-
-def _forget_modules_in(folder: Path) -> dict[str, ModuleType]:
-    """Take the modules that were imported from a folder out of `sys.modules`, and return them."""
-    own = set()
-    with suppress(OSError):
-        for name in {path.stem for path in folder.iterdir()} - {"lessons"}:
-            if spec := getattr(sys.modules.get(name), "__spec__", None):
-                places = spec.submodule_search_locations or [spec.origin or ""]
-                own |= {name for place in places if Path(place).parent == folder}
-    names = [name for name in sys.modules if name.partition(".")[0] in own] if own else []
-    return {name: sys.modules.pop(name) for name in names}
 
 
 class _PerThreadStream:

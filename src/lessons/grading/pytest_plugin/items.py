@@ -108,7 +108,7 @@ class GradingPlugin:
     def pytest_configure_node(self, node: Any) -> None:
         """Give a local worker a scratch folder, and a remote one the teacher's own lessons."""
         if node.gateway.spec.popen:  # We remove the folder, so even a killed worker leaves nothing.
-            node.workerinput["lessons_scratch"] = str(self.cleanup.enter_context(scratch_folder()))
+            node.workerinput["lessons_scratch"] = self.cleanup.enter_context(scratch_folder())
         else:
             own = [self.config.invocation_params.dir / f for f in self.config.option.lesson or ()]
             packed = []

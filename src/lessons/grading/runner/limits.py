@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from lessons.checking.running.limits import PROCESSOR_SECONDS, TIMEOUT
 
-MAX_MEMORY = 1_000_000_000  # Bytes, for a worker and its children together.
+MAX_MEMORY = 1_000_000_000  # Bytes.
 MAX_FILE_SIZE = 200_000_000  # Bytes.
 MAX_SECONDS = 300  # For all the versions of one answer, if they keep killing their workers.
 POLL_SECONDS = 0.02

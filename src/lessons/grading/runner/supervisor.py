@@ -5,11 +5,9 @@ import queue
 import signal
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 from collections import deque
-from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -24,6 +22,7 @@ from lessons.grading.runner.protocol import Exited, Job, Record, Tried
 from lessons.language import UserError
 
 FORKS = sys.platform == "linux"  # Windows has no fork, and on macOS it is unsafe.
+PROCESS_ERRORS = (psutil.Error, OSError, SystemError)  # On macOS, psutil can raise any of these.
 
 
 class Runner(ExitStack):
@@ -32,9 +31,8 @@ class Runner(ExitStack):
     def __init__(self, scratch_root: str | None = None) -> None:
         super().__init__()
         self.stopped = False  # Any thread may set this, and `run` then raises KeyboardInterrupt.
-        self._root = self.enter_context(scratch.scratch_folder(scratch_root))
+        self._root = Path(self.enter_context(scratch.scratch_folder(scratch_root)))
         self._server: _Server | None = None
-        self._ignored_pids: set[int] = set()
 
     def run(self, job: Job) -> dict[str, Attempt]:
         """Try a notebook's answers, and return what each did, by the name of its exercise.
@@ -47,7 +45,7 @@ class Runner(ExitStack):
         deadline = time.monotonic() + MAX_SECONDS
         while remaining := [name for name in job.exercises if name not in attempts]:
             server = self._running_server()
-            with tempfile.TemporaryDirectory(dir=self._root, ignore_cleanup_errors=True) as folder:
+            with scratch.scratch_folder(self._root) as folder:
                 rest = replace(job, exercises=remaining, folder=folder, fatal=fatal)
                 records, failure = self._run_once(server, rest)
             self._check_for_room()
@@ -77,19 +75,17 @@ class Runner(ExitStack):
         """Return the server, after starting a new one if there is none or it has exited."""
         if not self._server or self._server.process.poll() is not None:
             self._server = _Server(self._root)
-            self._ignored_pids.add(self._server.process.pid)
             self.callback(self._server.stop)
         return self._server
 
     def _run_once(self, server: "_Server", job: Job) -> tuple[list[Record], str]:
         """Run the job in one new worker. Return its records, and "slow", "crash" or "".
 
-        The worker and its children are always killed at the end. Raises KeyboardInterrupt once
+        The worker is always killed at the end. Raises KeyboardInterrupt once
         `stopped` is set.
         """
         records: list[Record] = []
-        processes: list[psutil.Process] = []  # The worker, and then its descendants.
-        timer, polls, last_poll = Timer(), 0, time.monotonic()
+        worker, timer, last_poll = None, Timer(), time.monotonic()
         server.send(f"{job.lesson}\n".encode())
         try:
             while not self.stopped:
@@ -97,7 +93,7 @@ class Runner(ExitStack):
                     records.append(server.inbox.get(timeout=POLL_SECONDS))
                     match records[-1]:
                         case protocol.Started(pid):
-                            processes.append(psutil.Process(pid))
+                            worker = psutil.Process(pid)
                             server.send(job.encode())
                         case protocol.NextStep():
                             timer = Timer()
@@ -107,20 +103,17 @@ class Runner(ExitStack):
                             return records, "crash"
                 if time.monotonic() - last_poll < POLL_SECONDS:
                     continue
-                last_poll, polls = time.monotonic(), polls + 1
-                if processes and polls % 10 == 0:  # Listing children is slow.
-                    with suppress(*scratch.PROCESS_ERRORS):
-                        processes[1:] = processes[0].children(recursive=True)
-                cpu_seconds, memory = _cpu_seconds_and_memory(processes)
+                last_poll = time.monotonic()
+                cpu_seconds, memory = _cpu_seconds_and_memory(worker)
                 if memory > MAX_MEMORY:
                     return records, "crash"
                 if timer.tick(cpu_seconds):
                     return records, "slow"
             raise KeyboardInterrupt
         finally:
-            _kill(processes)
+            if worker:
+                _kill(worker)
             server.wait_for_worker_exit(records[-1] if records else None)
-            scratch.kill_leftovers(self._root, self._ignored_pids)
 
 
 class _Server:
@@ -178,19 +171,16 @@ class _Server:
             self.process.stdin.close()
 
 
-def _kill(processes: Sequence[psutil.Process]) -> None:
-    """Kill these processes. On POSIX, also kill the process group that the first one leads."""
-    for process in processes:
-        with suppress(*scratch.PROCESS_ERRORS):
-            if os.name == "posix" and process is processes[0]:
-                os.killpg(process.pid, signal.SIGKILL)
-            process.kill()
+def _kill(worker: psutil.Process) -> None:
+    """Kill a worker. On POSIX, also kill the process group that it leads."""
+    with suppress(*PROCESS_ERRORS):
+        if os.name == "posix":
+            os.killpg(worker.pid, signal.SIGKILL)
+        worker.kill()
 
 
-def _cpu_seconds_and_memory(processes: Sequence[psutil.Process]) -> tuple[float, int]:
-    cpu_seconds, memory = 0.0, 0
-    for process in processes:
-        with suppress(*scratch.PROCESS_ERRORS):
-            cpu_seconds += sum(process.cpu_times()[:2])  # User and system time.
-            memory += process.memory_info().rss
-    return cpu_seconds, memory
+def _cpu_seconds_and_memory(worker: psutil.Process | None) -> tuple[float, int]:
+    with suppress(*PROCESS_ERRORS):
+        if worker:
+            return sum(worker.cpu_times()[:2]), worker.memory_info().rss  # User and system time.
+    return 0, 0

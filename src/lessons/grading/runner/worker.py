@@ -2,8 +2,6 @@
 
 import gc
 import os
-import sys
-import tempfile
 import threading
 import traceback
 import zlib
@@ -20,13 +18,13 @@ from lessons.checking.check import attempt_of
 from lessons.checking.compare import answer_key, is_like_the_model, outcomes_of
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.result import Attempt
+from lessons.checking.running.confinement import pythons_own_files
 from lessons.checking.running.problem import Problem
 from lessons.checking.running.source import text_of
 from lessons.grading.runner import protocol
 from lessons.grading.runner.handouts import as_the_student_had_it, tests_differently
-from lessons.grading.runner.limits import MAX_FILE_SIZE
 from lessons.grading.runner.protocol import Job, Record
-from lessons.grading.runner.scratch import FOLDER_VARIABLES
+from lessons.grading.runner.sandbox import sandbox
 
 
 def serve(forks: bool) -> None:
@@ -60,7 +58,8 @@ def serve(forks: bool) -> None:
             send(protocol.Started(os.getpid()))
             job = next(job for job in map(protocol.decode, requests) if isinstance(job, Job))
             threading.Thread(target=exit_with_supervisor, daemon=True).start()
-            Worker(job, send).run()
+            with sandbox(Path(job.folder)):
+                Worker(job, send).run()
         except Exception:
             traceback.print_exc()  # If no step has begun yet, the supervisor shows this.
         finally:
@@ -74,17 +73,14 @@ def _warm_up(lesson: str) -> None:
         text_of(exercise.model)
         outcomes_of(exercise, answer_key(exercise).observations)  # A comparison may fill a cache.
         is_like_the_model(exercise, answer_key(exercise).observations)
+    pythons_own_files()
     gc.freeze()  # Or each child's first collection would copy all of this memory.
 
 
 class Worker:
-    """Tries one job's answers in this process, and reports each step and result through `send`.
-
-    Making one takes the process over: its working folder, environment and limits.
-    """
+    """Tries one job's answers in this process, and reports each step and result through `send`."""
 
     def __init__(self, job: Job, send: Callable[[Record], None]) -> None:
-        _set_up_process(Path(job.folder))
         self._job, self._send = job, send
         self._with_hidden = _unpacked(job.lesson, job.hidden) if job.hidden else None
         self._lesson = (
@@ -134,18 +130,3 @@ class Worker:
 
 def _unpacked(name: str, packed: str) -> Lesson:
     return folders.load_folder(folders.written_out(name, packed))
-
-
-def _set_up_process(folder: Path) -> None:
-    """Move this process into a scratch folder, and give it a kernel's settings.
-
-    Except on Windows, it also limits each file that the process writes to MAX_FILE_SIZE.
-    """
-    os.environ.update(dict.fromkeys(FOLDER_VARIABLES, str(folder)))
-    tempfile.tempdir = None
-    os.chdir(folder)
-    sys.setrecursionlimit(3_000)  # Jedi sets this in a kernel, at the first Tab completion.
-    with suppress(ImportError):  # Windows has no such module.
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_FSIZE, (MAX_FILE_SIZE, MAX_FILE_SIZE))

@@ -21,10 +21,10 @@ from lessons.checking.exercise import Exercise, Lesson, total_of
 from lessons.checking.feedback import exceptions, replay
 from lessons.checking.feedback.style import indented_commands
 from lessons.checking.result import Finding, Result, Status
-from lessons.checking.running.isolation import Materials, scratch_space
 from lessons.checking.running.limits import IN_A_BROWSER
 from lessons.checking.running.problem import Problem
 from lessons.checking.running.runner import Guard, run
+from lessons.checking.running.scratch import Materials, scratch_space
 from lessons.checking.running.values import format_call, short_repr
 from lessons.jupyter.rendering import render
 from lessons.jupyter.session import CellRun, session

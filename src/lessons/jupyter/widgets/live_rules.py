@@ -13,10 +13,10 @@ from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.feedback import exceptions
 from lessons.checking.feedback.analysers import HELPER_NOT_WRITTEN
 from lessons.checking.result import Result
-from lessons.checking.running.isolation import Materials, scratch_space
 from lessons.checking.running.limits import Function, Limits
 from lessons.checking.running.problem import Location, Problem
 from lessons.checking.running.runner import Observation, call_once, run
+from lessons.checking.running.scratch import Materials, scratch_space
 from lessons.checking.running.source import Source, accepts_arguments
 from lessons.checking.running.values import plain_copy, short_repr
 from lessons.jupyter.rendering import render
