@@ -25,3 +25,10 @@ def hand_in(handout, path, *answers):
         [cell] = [cell for cell in notebook["cells"] if "".join(cell["source"]).startswith(start)]
         cell["source"] = answer
     fill(Path(), {path: json.dumps(notebook).encode()})
+
+
+def notebook_after(handout, *code):
+    """A handout's bytes, with these code cells added at its end."""
+    notebook = json.loads(Path(handout).read_bytes())
+    notebook["cells"] += [{"cell_type": "code", "source": each} for each in code]
+    return json.dumps(notebook).encode()

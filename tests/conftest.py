@@ -8,7 +8,7 @@ from hypothesis import settings
 from xdist.scheduler import LoadFileScheduling
 
 from lessons import cli, language
-from lessons.grading import command
+from lessons.grading import command, saving
 from lessons.jupyter.widgets import display as the_screen
 from lessons.jupyter.widgets.panel import open_panels
 from lessons.publishing import site
@@ -49,6 +49,12 @@ def pytest_xdist_make_scheduler(config, log):
 
 def pytest_collection_finish():
     gc.freeze()  # Or every full collection would go through all the modules and tests again.
+
+
+@pytest.fixture(autouse=True)
+def own_receipts(monkeypatch, tmp_path_factory):
+    """Keep the receipts of written files out of the user's cache."""
+    monkeypatch.setattr(saving, "user_cache_path", lambda _name: tmp_path_factory.getbasetemp())
 
 
 @pytest.fixture(autouse=True)

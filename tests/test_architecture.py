@@ -22,7 +22,12 @@ LAYERS = [
     ["cli", "__init__", "__main__"],
 ]
 DEPTH = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}
-WITHIN_A_LAYER = {("jupyter", "catalogue"), ("race", "sorry"), ("__main__", "cli")}
+WITHIN_A_LAYER = {
+    ("jupyter", "catalogue"),
+    ("race", "sorry"),
+    ("__main__", "cli"),
+    ("grading", "publishing"),
+}
 LESSON_FILES = ["__init__", "drills", "exercises", "feedback", "game", "rules", "view"]
 MODULES = {
     ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path

@@ -56,11 +56,14 @@ def _run(options: argparse.Namespace, others: list[str]) -> int:
         case "build":
             from lessons.publishing.build import build
 
-            print(*build(options.folder, options.private, options.language, options.exam), sep="\n")
+            asked = options.kinds or []
+            kind = next((each for each in ("exam", "private", "open") if each in asked), None)
+            print(*build(options.folder, kind, options.language), sep="\n")
         case "site":
             from lessons.publishing import site
 
-            site.build(options.folder, options.lesson, options.solutions)
+            for remark in site.build(options.folder, options.lesson, options.solutions):
+                print(remark)
             print(f"The site is in {options.folder}. To try it: lessons preview {options.folder}")
         case "preview":
             from lessons.publishing.site import preview
@@ -108,8 +111,13 @@ def _parser() -> argparse.ArgumentParser:
     new.add_argument("folder", metavar="NAME", type=Path, help="its name, and so its folder")
     build = commands.add_parser("build", help="write the handout and solution of your own lesson")
     build.add_argument("folder", type=Path)
-    build.add_argument("--private", action="store_true", help="give students no model answers")
-    build.add_argument("--exam", action="store_true", help="as --private, and checks give no help")
+    kinds = build.add_argument_group("kind", "default: that of the last handout, or else private")
+    for kind, help in {
+        "open": "give students the model answers, for solution()",
+        "private": "give students no answers",
+        "exam": "as --private, and checks give no help",
+    }.items():
+        kinds.add_argument(f"--{kind}", dest="kinds", action="append_const", const=kind, help=help)
     build.add_argument("--language", choices=language.available(), default=language.ENGLISH)
 
     site = commands.add_parser("site", help="build the course as a static site")
@@ -122,7 +130,7 @@ def _parser() -> argparse.ArgumentParser:
         default=[],
         help="add a built lesson of your own",
     )
-    site.add_argument("--solutions", action="store_true", help="add the solved notebooks")
+    site.add_argument("--solutions", action="store_true", help="add the open lessons' solutions")
     preview = commands.add_parser("preview", help="serve a built site on this computer")
     preview.add_argument("folder", type=Path)
     preview.add_argument("--port", type=int, default=8000)

@@ -21,6 +21,11 @@ class Handler(PreviewHandler):
         if self.server.is_up:
             super().handle()
 
+    def translate_path(self, path):
+        """Send another page, as a school's proxy does in place of a file that it blocks."""
+        is_blocked = self.server.proxy_blocks and self.server.proxy_blocks in path
+        return __file__ if is_blocked else super().translate_path(path)
+
     def copyfile(self, source, destination):
         content = source.read()
         self.server.sent.append(len(content))
@@ -31,6 +36,7 @@ class Host(ThreadingHTTPServer):
     """A static host that counts the bytes of the files that it sends, and that can go down."""
 
     request_queue_size = 100
+    proxy_blocks = None
 
     def __init__(self, folder, course=""):
         super().__init__(("127.0.0.1", 0), partial(Handler, directory=str(folder)))

@@ -161,6 +161,17 @@ def test_the_home_page_alone_fetches_all_that_a_lesson_needs(device, host):
     assert host.sent == []
 
 
+def test_a_proxys_page_is_never_kept_in_place_of_a_file(device, host):
+    host.proxy_blocks = "pyodide.asm.wasm"
+    home = open_home(device, host.url, "Ada")
+    fill = "import('./course/offline.js').then((offline) => offline.fillCache())"
+    assert home.evaluate(fill) is False
+    host.proxy_blocks = None
+    assert home.evaluate(fill) is True
+    start = "fetch('static/pyodide/pyodide.asm.wasm').then((file) => file.text()).then((text) => text.slice(1, 4))"
+    assert home.evaluate(start) == "asm"
+
+
 def test_a_second_tab_takes_the_lesson_with_all_its_work(device, host):
     first = LessonPage.open(device, host, PATH, "Ada")
     second = open_home(device, host.url, "Ada")
@@ -328,7 +339,7 @@ def test_a_corrected_handout_reaches_those_who_only_opened_it(chromium, tmp_path
         rules = 'def double(n):\n    """Return twice n."""\n    return 2 * n\n'
         source = f"# Dice\n\n{story}\n\n@setup\n\n@include name\n\n@exercise double"
         write_lesson("dice", rules, "Exercise(rules.double, [(1,), (2,)])", source)
-        assert cli.main(["build", "dice"]) == 0
+        assert cli.main(["build", "dice", "--open"]) == 0
         assert cli.main(["site", "site", "--lesson", "dice", "--solutions"]) == 0
 
     monkeypatch.chdir(tmp_path)

@@ -9,8 +9,9 @@ import pytest
 
 from lessons import folders
 from lessons.grading.runner.supervisor import Runner
-from tests.authors import hand_in, write_lesson
-from tests.grading.downloads import read_gradebook
+from tests.authors import hand_in, notebook_after, write_lesson
+from tests.grading.downloads import fill, read_gradebook
+from tests.support import code_of, run_cell
 
 RULES = '''def sorted_up(numbers):
     """Return the numbers and their doubles, in any order."""
@@ -119,13 +120,59 @@ def test_a_hidden_input_that_is_a_key_in_the_checking_code_is_refused(lessons, k
 
 
 @pytest.mark.parametrize(
-    ("items", "cell", "is_there"),
-    [("[[5], [70707]]", "", True), ("[[5]]", "sorted_up([70707])", True), ("[[5]]", "", False)],
-)
-def test_the_build_claims_only_what_it_found_in_the_handout(lessons, items, cell, is_there):
-    source = f"@setup LISTS\n@exercise sorted_up\n```python\n{cell}\n```"
-    write_lesson("mine", f"LISTS = {items}\n{RULES}", EXERCISE, source, BEFORE)
-    code, said = lessons("build mine --private")
-    assert (code, "70707" in everything_in("mine/mine.ipynb")) == (0, is_there)
-    assert ("Warning: The input of the hidden case `sorted_up([70707])`" in said) == is_there
-    assert ("no hidden input" in said) != is_there
+    ("hidden", "given", "cell", "data", "is_refused"),
+    [
+        ("[(37,)]", "[5, 37]", "", "", True),
+        ("[(37,)]", "0", "double(37)", "", True),
+        ("[(70707,)]", "70707", "", "", True),
+        ("[(0,), (-1,)]", "[0, -1]", "", "", True),
+        ("[(37,)]", "0", "", "n,result\n37,74", True),
+        ("[(len('extra.csv'),), Snippet('double(open(\"extra.csv\").read())')]", "0", "", "x", True),
+        ("[(0,)]", "[0, 1, 2]", "double(0)", "0,1", False),
+        ("[(60,)]", "60", "print(60)", "160", False),
+        ("[(4242,)]", "0", "", "", False),  # It is in the table that the model looks things up in.
+    ],
+)  # fmt: skip
+def test_hidden_data_that_would_travel_stops_the_build(
+    lessons, hidden, given, cell, data, is_refused
+):
+    rules = f'GIVEN = {given}\nODD = {{4242: 1}}\ndef double(n):\n    """Twice n."""\n    return ODD.get(n, 2 * n)\n'
+    source = f"@setup GIVEN ODD\n@exercise double\n```python\n{cell}\n```"
+    folder = write_lesson("mine", rules, f"Exercise(rules.double, [(3,)], hidden={hidden})", source)
+    declaration = (folder / "__init__.py").read_text("utf-8")[:-2] + ", files=['extra.csv'])"
+    fill(folder, {"extra.csv": data.encode(), "__init__.py": declaration.encode()})
+    code, said = lessons("build mine")
+    assert (code, "which students get" in said) == ((2, True) if is_refused else (0, False))
+    assert Path("mine/mine.ipynb").exists() != is_refused
+
+
+def test_a_private_handout_records_a_value_and_holds_no_answer(lessons, screen, variables):
+    write_lesson("mine", "", "Value('week', 604800)", "@setup\n@exercise week")
+    assert lessons("build mine")[0] == 0
+    assert "604800" not in everything_in("mine/mine.ipynb")
+    run_cell(code_of(Path("mine/mine.ipynb"))[0])
+    run_cell("week = 604800\ncheck('week')\nprogress()", "answer")
+    assert "Answer recorded" in screen[-2].text
+    assert "leaves out what your teacher marks: `week`" in screen[-1].text
+    fill(Path(), {"in/a.ipynb": notebook_after("mine/mine.ipynb", "week = 604800")})
+    lessons("grade in --lesson mine")
+    assert read_gradebook(Path("grades.csv"))[0]["score"] == "1"
+
+
+@pytest.mark.parametrize("kind", ["open", "private", "exam"])
+def test_a_site_has_only_an_open_lessons_solution(lessons, without_jupyterlite, kind):
+    write_lesson("mine", RULES, "Exercise(rules.sorted_up, [([1],)])")
+    lessons(f"build mine --{kind}")
+    said = lessons("site site --lesson mine --solutions")[1]
+    assert ("secret_way" in everything_in("site")) == ("left out" not in said) == (kind == "open")
+
+
+def test_a_data_file_with_a_bom_gives_the_results_of_a_clean_one(lessons):
+    rules = 'def title():\n    """The first cell."""\n    return open("a.csv", encoding="utf-8").read(4)\n'
+    folder = write_lesson("mine", rules, "Exercise(rules.title, [()])")
+    declaration = (folder / "__init__.py").read_text("utf-8")[:-2] + ", files=['a.csv'])"
+    fill(folder, {"a.csv": "name,mark".encode("utf-8-sig"), "__init__.py": declaration.encode()})
+    lessons("build mine")
+    hand_in("mine/mine.ipynb", "in/a.ipynb", "def title():\n    return 'name'")
+    lessons("grade in --lesson mine")
+    assert read_gradebook(Path("grades.csv"))[0]["score"] == "1"

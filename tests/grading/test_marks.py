@@ -56,7 +56,7 @@ def test_marks_reach_the_gradebook_the_sheet_the_json_and_the_upload(lessons, ha
     ]
     marks = fill(Path(), {"m.csv": as_csv(rows, **saving)}) / "m.csv"
     before = marks.read_bytes()
-    assert lessons(f"{GRADE} --marks m.csv")[0] == 0
+    assert lessons(f"{GRADE} --marks m.csv --replace-marks")[0] == 0
     assert [row["score"] for row in read_gradebook(Path("grades.csv"))] == ["4.5", "3", "5", "4"]
     assert (uploaded(), marks.read_bytes()) == (["9.00", "6.00", "10.00", "8.00"], before)
     record = json.loads(Path("g.json").read_bytes())[0]["exercises"]["can_spy"]
@@ -72,13 +72,18 @@ def test_marks_reach_the_gradebook_the_sheet_the_json_and_the_upload(lessons, ha
     assert [words in sheet for words, sheet in zip(expected, sheets, strict=True)] == [True] * 4
 
 
-def test_a_changed_mark_comes_with_the_row_that_keeps_it(lessons):
-    said = lessons(GRADE)[1]
-    assert "Al One (1) has 8.75, and the upload gives 8.00. To keep 8.75" in said
-    header, row = said.partition("has the header ")[2].split("\n")[0].split(" and the row ")
-    Path("m.csv").write_text(f"{header}\n{row}", "utf-8")
-    assert "To be changed" not in lessons(f"{GRADE} --marks m.csv")[1]
-    assert uploaded()[0] == "8.75"
+def test_a_mark_that_the_platform_has_is_left_alone_unless_asked(lessons):
+    assert "Left out: Al One (1) has 8.75 already, and this run gives 8.00" in lessons(GRADE)[1]
+    assert uploaded() == ["8.00", "10.00"]
+    with zipfile.ZipFile("up/feedback.zip") as feedback:
+        assert not [name for name in feedback.namelist() if "Al One" in name]
+    assert "To be changed: Al One (1) has 8.75" in lessons(f"{GRADE} --replace-marks")[1]
+    assert uploaded() == ["8.00", "8.00", "10.00"]
+
+
+def test_the_teacher_is_told_who_has_a_zero_that_moodle_may_drop(lessons):
+    Path("m.csv").write_text("student,exercise,points\n2,,0", "utf-8")
+    assert "Enter by hand: Bo Two (2) has 0" in lessons(f"{GRADE} --marks m.csv")[1]
 
 
 @pytest.mark.parametrize(
@@ -128,23 +133,6 @@ def test_written_answers_come_in_a_file_that_is_ready_to_fill_in(lessons):
     assert Path("grades-marks.csv").read_bytes() == filled
     graded = [(row["score"], row["why"]) for row in read_gradebook(Path("grades.csv"))]
     assert graded == [("2", "marked"), ("0", "to mark")]
-
-
-def test_one_late_hand_in_does_not_cost_the_class_its_gradebook(lessons):
-    lessons("grade in.zip")
-    whole_class = Path("grades.csv").read_bytes()
-    assert "is kept as" not in lessons("grade in.zip")[1]
-    fill(Path(), {"late.ipynb": solved()})
-    assert "grades-earlier.csv" in lessons("grade late.ipynb")[1]
-    assert Path("grades-earlier.csv").read_bytes() == whole_class
-
-
-def test_a_gradebook_with_remarks_beside_it_is_kept_and_stops_no_regrade(lessons):
-    lessons("grade in.zip")
-    edited = Path("grades.csv").read_bytes().rstrip() + b",Ask them for the notebook"
-    Path("grades.csv").write_bytes(edited)
-    assert lessons("grade in.zip")[0] == 0
-    assert Path("grades-earlier.csv").read_bytes() == edited
 
 
 @pytest.mark.parametrize(

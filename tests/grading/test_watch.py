@@ -1,5 +1,6 @@
 """`lessons grade --watch` follows a room of notebooks, and leaves their folder alone."""
 
+import re
 import signal
 import subprocess
 import sys
@@ -8,7 +9,9 @@ from pathlib import Path
 import pytest
 
 from lessons.grading.grade import Graders
+from lessons.grading.own_lessons import known_lessons
 from lessons.grading.watch import Room
+from tests.authors import notebook_after, write_lesson
 from tests.browser.jupyter import wait_until
 from tests.grading.downloads import fill, notebook, solved
 from tests.grading.platforms.samples import WRONG
@@ -46,7 +49,8 @@ def test_only_what_has_changed_is_graded_and_half_a_file_changes_nothing(tmp_pat
 
         first = pages_after({})
         assert sorted(first) == ["Ada_Rossi.html", "Ugo_Verdi.html", "index.html", "projector.html"]
-        assert '<td class="stuck"><code>can_spy</code>' in first["projector.html"]
+        assert '<td class="stuck"><code>can_spy</code>' in first["index.html"]
+        assert "1 of 2 right" in first["projector.html"]
         assert not any(word in first["projector.html"] for word in ("Ada", "Rossi", "Ugo", "Sorry"))
         half = pages_after({"Ada Rossi/01_annalyn.ipynb": solved()[:300]})
         assert (graded, half["Ada_Rossi.html"]) == ([], first["Ada_Rossi.html"])
@@ -89,3 +93,23 @@ def test_what_cannot_be_watched_is_refused(lessons, line, words):
     fill(Path("in"), HOMES)
     status, said = lessons(f"grade {line}")
     assert (status, words in said) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("kind", "counts"),
+    [("open", ["0 right", "0 right"]), ("private", ["0 right", "1 answered"]), ("exam", ["1 answered"] * 2)],
+)  # fmt: skip
+def test_the_projector_has_counts_and_nothing_that_a_student_wrote(lessons, kind, counts):
+    rules = 'def double(n):\n    """Twice n."""\n    return 2 * n\n'
+    exercises = "Exercise(rules.double, [(1,), (5,)]), Value('pick', 'b')"
+    write_lesson("mine", rules, exercises, "@setup\n@exercise double\n@exercise pick")
+    lessons(f"build mine --{kind}")
+    answers = "def double(n):\n    raise KeyError('by Ada')", "pick = 'c'"
+    fill(Path(), {"in/a.ipynb": notebook_after("mine/mine.ipynb", *answers)})
+    known = known_lessons(["mine"], Path.cwd())
+    with Graders(known, 1) as graders:
+        room = Room(Path("in").absolute(), known, known, graders)
+        wait_until(room.update)
+    page = dict(room.pages())["projector.html"].decode()
+    assert [" ".join(each) for each in re.findall(r"(\d) of 1 (\w+)", page)] == counts
+    assert not re.search("Ada|KeyError|index.html", page)

@@ -1,12 +1,15 @@
 import os
+import platform
+import sys
 import urllib.error
 import urllib.request
+from pathlib import Path
 
 import pytest
 
 from lessons import cli
 from lessons.jupyter import launch
-from tests.browser.jupyter import serve, wait_until
+from tests.browser.jupyter import TOKEN, serve, wait_until
 from tests.support import NOTEBOOKS
 
 HANDOUTS = [
@@ -99,15 +102,21 @@ def test_jupyter_serves_on_loopback_and_asks_for_the_token(tmp_path):
             direct.open(f"{server.url}api/contents")
 
 
-@pytest.mark.skipif(os.name == "nt", reason="its stand-in for a browser is a shell script")
-def test_the_browser_and_the_printed_address_lead_to_the_lesson(tmp_path, monkeypatch):
-    browser, opened = tmp_path / "browser", tmp_path / "opened"
-    browser.write_text(f'#!/bin/sh\necho "$1" > "{opened}"', "utf-8")
+@pytest.mark.skipif(sys.platform != "linux", reason="its stand-in for a browser is for Linux")
+@pytest.mark.parametrize("place", ["bin", "snap/bin"])
+def test_the_token_stays_off_the_command_line_unless_the_browser_needs_it(
+    tmp_path, monkeypatch, place
+):
+    browser, opened = tmp_path / place / "browser", tmp_path / "opened"
+    browser.parent.mkdir(parents=True)
+    browser.write_text(f'#!/bin/sh\nprintf %s "$1" > "{opened}"', "utf-8")
     browser.chmod(0o755)
     monkeypatch.setenv("BROWSER", str(browser))
     with serve(tmp_path, opens_a_browser=True) as server:
-        lesson = f"{server.url}lab/tree/{HANDOUTS[0]}?token="
-        assert wait_until(lambda: opened.exists() and opened.read_text("utf-8")).startswith(lesson)
-        printed = (tmp_path / "server.log").read_text("utf-8")
-    assert lesson in printed
-    assert "file:" not in printed
+        lesson = f"{server.url}lab/tree/{HANDOUTS[0]}"
+        address = wait_until(lambda: opened.exists() and opened.read_text("utf-8"))
+        if "snap" not in place and "microsoft" not in platform.release().lower():
+            assert TOKEN not in address
+            address = Path(address.removeprefix("file://")).read_text("utf-8")
+        assert f"{lesson}?token={TOKEN}" in address
+        assert lesson in (tmp_path / "server.log").read_text("utf-8")

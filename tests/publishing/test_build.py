@@ -41,7 +41,7 @@ def test_the_teachers_page(lessons):
     assert "needs --lesson" in read_gradebook(Path("grades.csv"))[0]["notes"]
 
 
-@pytest.mark.parametrize("option", ["", "--private"])
+@pytest.mark.parametrize("option", ["--open", ""])
 def test_its_handout_gets_what_ours_get(lessons, screen, variables, option):
     rules = f"FACTOR = 2\n{DOUBLE.replace('2 *', 'FACTOR *').replace('twice n', 'twice n, as in {1, 2}')}"
     exercise = CASES.replace("])", "], ['Try {this} `*`.'])")
@@ -60,8 +60,8 @@ def test_its_handout_gets_what_ours_get(lessons, screen, variables, option):
         True,
     )
     assert "Try {this} <code>*</code>." in hinted.html
-    assert ("0 out of 1" in score.text, "cannot see" in score.text) == (True, bool(option))
-    assert ("return FACTOR * n" in model.text) != bool(option)
+    assert ("0 out of 1" in score.text, "cannot see" in score.text) == (True, not option)
+    assert ("return FACTOR * n" in model.text) == bool(option)
 
 
 def test_a_damaged_set_up_cell_gets_a_sentence(screen, variables):
@@ -151,7 +151,6 @@ def test_names_that_clash(lessons):
         (DOUBLE, "rules.double", None, "__init__.py, line 3: "),
         (DOUBLE, f"{CASES}, {CASES}", None, "rules.py, line 1: a notebook already has a `double`"),
         (DOUBLE, CASES.replace("])", "], mistakes=[Mistake(rules.double, {'3': '4'}, 'No')])"), None, "line 3: the mistake"),
-        (DOUBLE, CASES.replace("])", "], hidden=[(7,)])"), None, "Add --private"),
         (DOUBLE, CASES, "@setup\n\n@exercise duble", "lesson.md, line 3: .*Did you mean `double`"),
         (DOUBLE, CASES, "@setup\nText\n@excercise double", "lesson.md, line 3: .*Did you mean `exercise`"),
         (DOUBLE, CASES, "@setup\n@include names", "lesson.md, line 2: .*Did you mean `name`"),
@@ -199,3 +198,29 @@ def test_a_source_as_people_save_it(lessons):
         "x = 1",
     ]
     assert 'set_language("it")' in "".join(cells[1]["source"])
+
+
+def test_a_build_is_private_unless_asked_and_a_rebuild_keeps_its_kind(lessons):
+    write_lesson("mine", DOUBLE, CASES)
+    options = ["", "--open", "", "--exam", "", "--private", ""]
+    kinds = [
+        re.search(r"It is (?:an )?(\w+)", lessons(f"build mine {each}")[1])[1] for each in options
+    ]
+    assert kinds == ["private", "open", "open", "exam", "exam", "private", "private"]
+    assert not Path("mine/earlier").exists()
+
+
+def test_an_open_handout_cannot_have_hidden_cases(lessons):
+    write_lesson("mine", DOUBLE, CASES.replace("])", "], hidden=[(7,)])"))
+    code, said = lessons("build mine --open")
+    assert (code, "hidden cases" in said) == (2, True)
+
+
+def test_a_rebuild_keeps_a_handout_that_the_teacher_edited(lessons):
+    write_lesson("mine", DOUBLE, CASES)
+    lessons("build mine --exam")
+    edited = Path("mine/mine.ipynb").read_bytes().replace(b"Hand it in", b"Good luck")
+    Path("mine/mine.ipynb").write_bytes(edited)
+    said = lessons("build mine")[1]
+    assert (str(Path("earlier/mine.ipynb")) in said, "It is an exam" in said) == (True, True)
+    assert Path("mine/earlier/mine.ipynb").read_bytes() == edited

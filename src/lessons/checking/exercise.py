@@ -136,6 +136,11 @@ class Exercise:
         return next(counts, None)
 
     @property
+    def is_marked_later(self) -> bool:
+        """Whether a check can only record the answer, because the right one is not known here."""
+        return self.kind != "code" and self.recorded[0][0] is ...
+
+    @property
     def models(self) -> list[Function]:
         """The model answers of this exercise's helpers, and last its own."""
         return [each.model for each in (*self.helpers, self)]
@@ -169,7 +174,7 @@ def Value(
 ) -> Exercise:
     """Make an exercise whose answer is a variable's value, such as a number or a choice's letter.
 
-    With `...` as the answer, a check only records theirs. An exam's handout has that.
+    With `...` as the answer, a check only records theirs. A private handout has that.
     """
     model = FunctionType((lambda: None).__code__, {"__name__": __name__}, name)
     options.setdefault("kind", "value")

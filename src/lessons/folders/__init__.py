@@ -19,6 +19,7 @@ from pathlib import Path
 from lessons import catalogue
 from lessons.checking.exercise import Lesson
 from lessons.checking.running.isolation import is_inside_a_run
+from lessons.checking.running.scratch import read_data
 from lessons.checking.running.values import is_plain, plain_copy
 from lessons.jupyter.rendering import PACKAGE, add_templates
 from lessons.jupyter.widgets import display
@@ -88,8 +89,7 @@ def all_in(folder: Path, lesson: Lesson) -> dict[str, str]:
 def data_in(folder: Path, lesson: Lesson) -> dict[str, str]:
     """Read a lesson's data files, and return them in the form in which `pack` takes them."""
     return {
-        BINARY + name: base64.b64encode((folder / name).read_bytes()).decode()
-        for name in lesson.files
+        BINARY + name: base64.b64encode(read_data(folder / name)).decode() for name in lesson.files
     }
 
 
@@ -106,6 +106,17 @@ def files_in(packed: str) -> dict[str, str]:
 def packed_in(cells: Iterable[str]) -> dict[str, str]:
     """Return the packed text of each lesson that a handout's set-up cell unpacks, by name."""
     return dict(found for cell in cells for found in UNPACK_CALL.findall(cell))
+
+
+def kind_of(packed: str) -> str:
+    """Return the kind of handout that carries a packed lesson: "open", "private" or "exam"."""
+    try:
+        declaration = files_in(packed)["__init__.py"]
+    except (ValueError, LookupError, TypeError, zlib.error):
+        return "private"
+    if "is_exam=True" in declaration:
+        return "exam"
+    return "private" if "is_open=False" in declaration else "open"
 
 
 def written_out(name: str, packed: str) -> Path:
@@ -137,7 +148,7 @@ def unpack(name: str, packed: str) -> None:
         display.say(_("This cell is damaged. Copy it again from a fresh handout."), tone="wrong")
         return
     for file in catalogue.unpacked[name].files:
-        _put_beside_the_notebook(file, (folder / file).read_bytes())
+        _put_beside_the_notebook(file, read_data(folder / file))
 
 
 def _put_beside_the_notebook(file: str, content: bytes) -> None:
@@ -150,7 +161,7 @@ def _put_beside_the_notebook(file: str, content: bytes) -> None:
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
-        if path.read_bytes() != content:
+        if read_data(path) != content:
             other = _(
                 "Your `{file}` differs from the lesson's, which is the one that checks use. To get "
                 "that one, rename yours and run this cell again."

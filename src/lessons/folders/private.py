@@ -6,27 +6,25 @@ Nothing is copied and then trimmed, so only what is named here can reach a stude
 import ast
 import inspect
 import linecache
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
 from lessons.checking.answers.names import names_in
 from lessons.checking.compare import answer_key, with_hidden_cases
-from lessons.checking.exercise import Exercise, is_same_value
+from lessons.checking.exercise import Exercise
 from lessons.checking.running.runner import Case, Observation
 from lessons.checking.running.snippet import Snippet
 from lessons.checking.running.source import (
     BLANK,
     globals_of,
-    nodes_in,
     parse,
     text_of,
     with_body,
     without_annotations,
 )
-from lessons.checking.running.values import format_call, is_plain
+from lessons.checking.running.values import is_plain
 from lessons.folders import data_in, load_folder
 from lessons.language import UserError
 
@@ -39,13 +37,12 @@ def public_files(
     folder: Path,
     given: Iterable[str] = (),
     hidden_inputs: bool = False,
-    with_values: bool = False,
     is_exam: bool = False,
 ) -> dict[str, str]:
     """Return the two Python files and the data files of a lesson's private edition, by name.
 
     `given` names what the notebook imports from rules.py. Only the grader asks for the hidden
-    inputs too, and it never gets their results. `with_values` adds the answer of each Value. Raises
+    inputs too, and it never gets their results. No Value has its answer. Raises
     UserError if students would need something that is secret or cannot be written as code.
     """
     lesson = load_folder(folder)  # Afresh: a model that has run may have left results in a cache.
@@ -63,7 +60,7 @@ def public_files(
     declared = [
         _declaration_of(each, declaration, hidden_inputs)
         if each.kind == "code"
-        else _declaration_of_variable(each, declaration, with_values)
+        else _declaration_of_variable(each)
         for each in everything
     ]
     exercises, drills = ([f"_{e.name}" for e in each] for each in (lesson.exercises, lesson.drills))
@@ -81,44 +78,6 @@ def public_files(
 
 def hidden_cases(exercise: Exercise) -> list[Case | Snippet]:
     return [case for case in with_hidden_cases(exercise).cases if case not in exercise.cases]
-
-
-def find_hidden_inputs(exercise: Exercise, code: str) -> Iterator[tuple[str, bool]]:
-    """Yield, as code, each hidden case that is written out in some code for students.
-
-    With it comes whether it is the key of a dictionary there, which may give its result away too.
-    """
-    # The lines that declare the exercises hold the public cases, and nothing else of the author's.
-    lines = [line for line in parse(code).body if "_Exercise(" not in ast.unparse(line)]
-    tree = ast.Module(lines, [])
-    values = _literals(nodes_in(tree, ast.expr))
-    keys = _literals(key for table in nodes_in(tree, ast.Dict) for key in table.keys if key)
-    for case in hidden_cases(exercise):
-        if isinstance(case, Snippet):
-            is_written = repr(case.code) in values or case.code in ast.unparse(tree)
-            if is_written and {*map(repr, case.typed)} <= values:
-                yield case.code, repr(case.code) in keys
-            continue
-        as_one = [case, case[0]] if len(case) == 1 else [case]
-        forms = {_fingerprint(form) for each in as_one for form in (each, str(each))}
-        if forms & values or (case and {*map(_fingerprint, case)} <= values):
-            yield format_call(exercise.name, case), bool(forms & keys)
-
-
-def _literals(nodes: Iterable[ast.expr]) -> set[str]:
-    """Return the fingerprints of those of these expressions that are constant values."""
-    found = set()
-    for node in nodes:
-        with suppress(ValueError, TypeError):
-            found.add(_fingerprint(ast.literal_eval(node)))
-    return found
-
-
-def _fingerprint(value: object) -> str:
-    """Return a value's repr, but with tuples written as lists, so that the two compare equal."""
-    if type(value) is list or type(value) is tuple:
-        return f"[{', '.join(map(_fingerprint, value))}]"
-    return repr(value)
 
 
 def _declaration_of(exercise: Exercise, module: "_Module", hidden_inputs: bool) -> str:
@@ -145,18 +104,11 @@ def _as_recorded(seen: Observation) -> tuple[object, ...]:
     return seen.value, seen.printed, seen.arguments, seen.problem.kind if seen.problem else ""
 
 
-def _declaration_of_variable(exercise: Exercise, module: "_Module", with_value: bool) -> str:
-    """Return the line of Python that declares a Value or a Written, with its answer or without.
-
-    With the answer, any `compare` of the author's is added to the module too.
-    """
+def _declaration_of_variable(exercise: Exercise) -> str:
+    """Return the line of Python that declares a Value or a Written, without its answer."""
     name, hints = exercise.name, list(map(str, exercise.hints))
-    answer = exercise.recorded[0][0] if with_value else ...
     options = f"kind={exercise.kind!r}, points={exercise.points}"
-    if with_value and exercise.compare is not is_same_value:
-        compare = module.define(f"_{name}_compare", exercise.compare, exercise.compare)
-        options += f", compare={compare}"
-    return f"_{name} = _Value({name!r}, {answer!r}, {hints!r}, {options})"
+    return f"_{name} = _Value({name!r}, ..., {hints!r}, {options})"
 
 
 class _Module:
@@ -249,5 +201,5 @@ def _cannot_send(name: str, user: Any) -> UserError:
         f"{inspect.getfile(user)}, line {inspect.getsourcelines(user)[1]}: students would need "
         f"`{name.lstrip('_')}`, which a private lesson cannot give them. Snippets, `compare`, "
         "`trial` and what `@setup` names may use only libraries, plain values, and functions and "
-        "classes that are no answer."
+        "classes that are no answer. If students may see the answers, build with --open."
     )

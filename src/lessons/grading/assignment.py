@@ -12,14 +12,13 @@ from typing import Any
 from lessons.checking.exercise import Lesson
 from lessons.checking.running.values import closest_name
 from lessons.grading.intake.handins import gather
-from lessons.grading.intake.students import name_key
 from lessons.grading.likeness import note_likeness
-from lessons.grading.marks import OwnMarks, marks_to_fill_in
-from lessons.grading.platforms.roster import read_records
+from lessons.grading.marks import OwnMarks, marks_files_of
 from lessons.grading.platforms.upload import Attendance, Upload, main_lesson, read_roster
-from lessons.grading.reports import gradebook, pages, saving
+from lessons.grading.reports import destinations, gradebook, pages
 from lessons.grading.results import Grade, Row, by_student
 from lessons.grading.runner.scratch import graceful_shutdown
+from lessons.grading.saving import is_device, save_all, unused_name
 from lessons.language import UserError
 
 GRADEBOOK_FORMATS = {
@@ -63,15 +62,18 @@ class Assignment:
         self.lessons = select_exercises(known, options.only)
         self._paths = {
             option: cwd / given
-            for option in (*GRADEBOOK_FORMATS, *saving.FOLDER_OPTIONS, "--roster", "--marks")
+            for option in (*GRADEBOOK_FORMATS, *destinations.FOLDER_OPTIONS, "--roster")
             if (given := getattr(options, option.removeprefix("--")))
         }
+        marks_files = [cwd / each for each in options.marks or ()]
+        self._paths |= {f"--marks {path}": path for path in marks_files}
         roots = list(dict.fromkeys(Path(os.path.normpath(cwd / path)) for path in paths))
         lesson_folders = [cwd / folder for folder in options.lesson or ()]
-        self._attendance = self._upload = self._marks = None
+        self._attendance = self._upload = None
         try:
             self._check_paths(roots, lesson_folders)
-            leave_out = [*self._paths.values(), *saving.earlier_results(roots), *lesson_folders]
+            leave_out = [*self._paths.values(), *lesson_folders, *self._our_marks_files()]
+            leave_out += destinations.earlier_results(roots)
             encoding = codecs.lookup(options.zip_encoding).name if options.zip_encoding else None
             self.handins = gather(roots, known, encoding, leave_out)
             if not self.handins:
@@ -79,25 +81,25 @@ class Assignment:
             if options.roster:
                 roster = read_roster(self._paths["--roster"], options.column)
                 self._attendance = Attendance(roster, self.handins)
-            if options.marks:
-                self._marks = OwnMarks(self._paths["--marks"], self.handins, self.lessons, known)
+            self._marks = OwnMarks(marks_files, self.handins, self.lessons, known)
         except (LookupError, OSError) as problem:
             raise UserError(str(problem)) from problem
         is_moodle = any(handin.student.platform == "Moodle" for handin in self.handins)
         self._is_several_downloads = is_moodle and sum(root.suffix == ".zip" for root in roots) > 1
         if self._attendance and options.upload:
             marked = self.lessons if options.only else main_lesson(self.handins, self.lessons)
-            self._upload = Upload(self._attendance, marked)
+            self._upload = Upload(self._attendance, marked, options.replace_marks)
 
     def _check_paths(self, roots: Sequence[Path], lesson_folders: Sequence[Path]) -> None:
         """Raise UserError if an input is missing, or a result cannot go where it is meant to."""
         roster = self._paths.get("--roster")
         if "--upload" in self._paths and not roster:
             raise UserError("--upload needs --roster, with the platform's own worksheet.")
-        for path in [*roots, roster, self._paths.get("--marks")]:
+        marks_files = [path for option, path in self._paths.items() if option.startswith("--marks")]
+        for path in [*roots, roster, *marks_files]:
             if path and not path.exists():
                 raise UserError(f"There is no file or folder {path}.")
-        saving.check_destinations(self._paths, roots)
+        destinations.check_destinations(self._paths, roots)
         for folder in lesson_folders:
             if any(map(folder.samefile, roots)):
                 raise UserError(f"{folder} is the lesson. Name the folder that has the hand-ins.")
@@ -105,18 +107,19 @@ class Assignment:
     def rows(self, grades: Iterable[list[Grade]]) -> list[Row]:
         """Return the gradebook's rows, given each hand-in's grades in the order of `handins`.
 
-        It also adds notes to hand-ins that are alike, and applies the teacher's --marks.
+        It also adds notes to hand-ins that are alike, and applies the teacher's marks.
         """
         pairs = zip(self.handins, grades, strict=True)
         rows = [Row(handin, grade) for handin, own_grades in pairs for grade in own_grades]
         absent = self._attendance.absent if self._attendance else []
         note_likeness(rows, self.lessons, [entry.name for entry in absent])
-        return list(map(self._marks.apply, rows)) if self._marks else rows
+        self._marks.add_those_that_fit(self._our_marks_files(), rows)
+        return list(map(self._marks.apply, rows))
 
     def save(self, rows: Sequence[Row]) -> list[str]:
         """Write every result that the options ask for, and return lines to show the teacher.
 
-        It may also keep a copy of the old gradebook, and write a file for marking written answers.
+        It may also write a file for marking written answers.
         Ctrl+C is ignored while it writes. Raises UserError if a file cannot be written.
         """
         results = by_student(rows)
@@ -131,9 +134,10 @@ class Assignment:
             remarks += self._attendance.remarks(results)
         if self._upload:
             remarks += self._upload.fill_in(results)
-        extras = self._earlier_gradebook(rows, remarks) | self._marks_file(rows, remarks)
+        remarks += self._marks.remarks
+        marks_file, shrinking = self._marks_file(rows, remarks), self._shrinking(rows, remarks)
         with graceful_shutdown(may_stop=False):
-            remarks += saving.save_all(chain(extras.items(), self._files(rows, remarks)))
+            remarks += save_all(chain(marks_file.items(), self._files(rows, remarks)), shrinking)
         if path := self._paths.get("--gradebook"):
             remarks.append(f"Gradebook: {path}")
         if path := self._paths.get("--reports"):
@@ -144,43 +148,33 @@ class Assignment:
             remarks.append(instructions.format(grades=grades, feedback=feedback))
         return remarks
 
-    def _earlier_gradebook(self, rows: Sequence[Row], remarks: list[str]) -> dict[Path, bytes]:
-        """Return a backup of the old gradebook, by its path, and add a remark about it.
+    def _shrinking(self, rows: Sequence[Row], remarks: list[str]) -> list[Path]:
+        """Return the gradebooks that hold results which `rows` lack, and add a remark about it."""
+        paths = filter(None, map(self._paths.get, ("--gradebook", "--json")))
+        shrinking = [path for path in paths if gradebook.would_lose_results(path, rows)]
+        if shrinking:
+            remarks.append(
+                f"{shrinking[0].name} had results that this run does not. To add a late hand-in, "
+                "put it with the others, and grade them all."
+            )
+        return shrinking
 
-        There is none unless the old one has a student's lesson that `rows` lack, or is unreadable.
-        """
+    def _our_marks_files(self) -> list[Path]:
         path = self._paths.get("--gradebook")
-        if not path or not saving.is_a_gradebook(path):
-            return {}
-        copy = saving.unused_name(path, "earlier")
-        try:
-            then = {(r["student"], r["lesson"]) for r in read_records(path, ["student", "lesson"])}
-        except UserError:
-            remarks.append(f"{path.name} had been edited, so the old one is kept as {copy}.")
-            return {copy: path.read_bytes()}
-        now = {(name_key(row.handin.student.name), row.grade.lesson) for row in rows}
-        lost = {name for name, lesson in then if (name_key(name), lesson) not in now}
-        if not lost:
-            return {}
-        remarks.append(
-            f"{path.name} had the work of {len(lost)} students that this run does not, so the old "
-            f"one is kept as {copy}. To add a late hand-in, put it with the others, and grade them "
-            "all."
-        )
-        return {copy: path.read_bytes()}
+        return marks_files_of(path) if path else []
 
     def _marks_file(self, rows: Sequence[Row], remarks: list[str]) -> dict[Path, bytes]:
-        """Return a --marks file to fill in, by its path, and add a remark about it.
+        """Return a new marks file by its path, if an answer to mark is in none yet.
 
-        It needs unmarked answers, a --gradebook file and no --marks. If the file exists already,
-        only the remark is added, so that it is not overwritten.
+        It adds a remark that names each file with answers to mark.
         """
-        gradebook, content = self._paths.get("--gradebook"), marks_to_fill_in(rows)
-        if not gradebook or not content or saving.is_device(gradebook) or self._marks:
-            return {}
-        path = gradebook.with_name(f"{gradebook.stem}-marks.csv")
-        remarks.append(f"To mark the written answers, fill in {path}, and give it to --marks.")
-        return {} if path.exists() else {path: content}
+        gradebook, files = self._paths.get("--gradebook"), {}
+        to_fill_in, content = self._marks.still_to_mark(rows)
+        if gradebook and content and not is_device(gradebook):
+            files[unused_name(gradebook.with_name(f"{gradebook.stem}-marks.csv"))] = content
+        for path in [*to_fill_in, *files]:
+            remarks.append(f"To mark the written answers, fill in {path}, and grade again.")
+        return files
 
     def _files(self, rows: Sequence[Row], remarks: Sequence[str]) -> Iterator[tuple[Path, bytes]]:
         """Yield the path and content of each gradebook, report and upload that was asked for."""
@@ -199,4 +193,4 @@ class Assignment:
 
     def _upload_paths(self) -> list[Path]:
         """Return the paths of the file of marks and of the zip of feedback."""
-        return [self._paths["--upload"] / name for name in saving.FOLDER_OPTIONS["--upload"]]
+        return [self._paths["--upload"] / name for name in destinations.FOLDER_OPTIONS["--upload"]]

@@ -15,14 +15,18 @@ OPTIONS = {  # Each with the name of its value, and its help.
         "FILE",
         "Moodle's grading worksheet, Canvas's gradebook export, or a list of names",
     ),
-    "--marks": ("FILE", "your own marks and comments: student, exercise, points, comment"),
+    "--marks": ("FILE", "your own marks and comments; give the option once for each file"),
     "--upload": ("FOLDER", "write the roster with its marks, and a zip of feedback, to upload"),
     "--column": ("NAME", "the roster's column for the marks, where it has several assignments"),
     "--zip-encoding": ("NAME", "the code page of names in a Windows zip, e.g. cp852"),
 }
+REPEATED = ("--lesson", "--marks")
 
 
 def add_options(add: Callable[..., object]) -> None:
     """Declare every option through `add`: argparse's `add_argument` or pytest's `addoption`."""
     for option, (value, help) in OPTIONS.items():
-        add(option, metavar=value, help=help, action="append" if option == "--lesson" else "store")
+        add(option, metavar=value, help=help, action="append" if option in REPEATED else "store")
+    add(
+        "--replace-marks", action="store_true", help="upload over marks that the roster has already"
+    )

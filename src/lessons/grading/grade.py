@@ -1,6 +1,7 @@
 """Grades hand-ins. Each answer is judged on its own text."""
 
 import queue
+import re
 import threading
 import traceback
 from collections.abc import Mapping
@@ -14,9 +15,11 @@ from lessons.checking.compare import answer_key, with_hidden_cases
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.judge import judge
 from lessons.checking.result import Attempt, Result, Status
+from lessons.checking.running.source import BLANK
 from lessons.checking.running.values import escape_controls, shorten
 from lessons.grading import notes
 from lessons.grading.intake.handins import HandIn
+from lessons.grading.intake.students import one_line
 from lessons.grading.own_lessons import OwnLesson
 from lessons.grading.results import Grade, Mark, as_html, card_for, in_english, ungraded
 from lessons.grading.runner.protocol import Job
@@ -101,6 +104,10 @@ def _grade_lesson(handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
     job = Job([code for _number, code in handin.cells], lesson.name, lesson.names, packed)
     attempts = runner.run(job)
     results = {each.name: _judge(each, attempts[each.name], lesson) for each in lesson.exercises}
+    remarks = []
+    for name in handin.prose.keys() & attempts.keys():
+        attempts[name], results[name], rest = _with_prose(attempts[name], results[name], handin)
+        remarks += [f"By their answer to {name}, they also wrote: {rest}"] if rest else []
     marks = {
         each.name: _mark(each, attempts[each.name], results[each.name], spoken)
         for each in lesson.exercises
@@ -125,8 +132,24 @@ def _grade_lesson(handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
     hook_errors = [
         f"{HOOK_ERROR} in {n}, {error}. The card does without it." for n, error in errors
     ]
-    for_teacher = [*map(in_english, messages), *dict.fromkeys(hook_errors)]
+    for_teacher = [*map(in_english, messages), *sorted(remarks), *dict.fromkeys(hook_errors)]
     return Grade(lesson.name, marks, for_teacher, [as_html(m, spoken) for m in messages], spoken)
+
+
+def _with_prose(attempt: Attempt, result: Result, handin: HandIn) -> tuple[Attempt, Result, str]:
+    """Return a written answer, with the student's prose in its place if its string holds none.
+
+    If the string does hold an answer, the third item is any other prose that stands by it.
+    """
+    prose = handin.prose[result.exercise]
+    answer = str(attempt.observations[0].value).strip() if attempt.observations else ""
+    if answer and answer != BLANK:
+        typed = re.split(r"\n\s*\n", attempt.text)
+        rest = [each for each in prose.split("\n\n") if not any(each in part for part in typed)]
+        return attempt, result, one_line(shorten(" ".join(rest), 2_000))
+    if not prose:
+        return attempt, result, ""
+    return Attempt(text=prose), Result(result.exercise, Status.TO_MARK), ""
 
 
 def _judge(exercise: Exercise, attempt: Attempt, lesson: Lesson) -> Result:

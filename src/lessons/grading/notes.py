@@ -28,7 +28,7 @@ def about_answers(
     messages = [
         _("`{name}`: {note}", name=name, note=note)
         for name, result in results.items()
-        if result.status is not Status.PASS
+        if result.status not in (Status.PASS, Status.TO_MARK)
         for note in _about_answer(attempts[name], result, handin)
     ]
     blocked = _("`{name}` tried to use `{target}`, which is not allowed, and was stopped.")
@@ -55,7 +55,7 @@ def _about_answer(attempt: Attempt, result: Result, handin: HandIn) -> Iterator[
     elif result.status is not Status.WRONG:
         yield from result.diagnoses
     for cell, text in handin.text_cells:
-        if re.search(rf"\b(def|class) +{result.exercise}\b", text):
+        if re.search(rf"(?m)\b(def|class) +{result.exercise}\b|^{result.exercise} *=", text):
             yield _("It is in cell {cell}, a Markdown or raw cell, which never runs.", cell=cell)
 
 

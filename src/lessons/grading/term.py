@@ -11,9 +11,11 @@ from pathlib import Path
 from lessons.checking.exercise import total_of
 from lessons.grading.intake.folder_tree import could_be_a_name
 from lessons.grading.intake.students import name_key, one_line
+from lessons.grading.marks import OUR_NAME
 from lessons.grading.platforms.roster import parse_number, read_records, simplify
-from lessons.grading.reports import saving
+from lessons.grading.reports import destinations
 from lessons.grading.reports.gradebook import as_spreadsheet, unescaped
+from lessons.grading.saving import save_all
 from lessons.language import UserError
 
 OWN_COLUMNS = ("student", "total", "e-mail", "notes")
@@ -38,13 +40,15 @@ def write_term(gradebooks: Sequence[Path], destination: Path) -> Iterator[str]:
     Nothing happens until it is iterated. Raises UserError if a gradebook cannot be read, is named
     twice or would be overwritten, if there are no students, or if the file cannot be written.
     """
+    # `hw*.csv` also matches the marks files that lie beside the gradebooks.
+    gradebooks = [each for each in gradebooks if not _is_a_marks_file(each)] or gradebooks
     for path in gradebooks:
         if not path.is_file():
             raise UserError(f"There is no file {path}.")
         if sum(map(path.samefile, filter(Path.exists, [*gradebooks, destination]))) > 1:
             raise UserError(f"{path} is named twice. Each file has one part to play.")
-    saving.check_destinations({"--gradebook": destination}, [])
-    if saving.is_a_gradebook(destination):
+    destinations.check_destinations({"--gradebook": destination}, [])
+    if destinations.is_a_gradebook(destination):
         raise UserError(f"--gradebook would overwrite {destination}. Give it another name.")
     columns = _column_titles(gradebooks)
     results = list(chain(*map(_read, gradebooks, columns)))
@@ -54,9 +58,13 @@ def write_term(gradebooks: Sequence[Path], destination: Path) -> Iterator[str]:
     if not records:
         raise UserError("These gradebooks have no students.")
     records.sort(key=lambda record: str(record["student"]).casefold())
-    yield from saving.save_all([(destination, as_spreadsheet(records))])
+    yield from save_all([(destination, as_spreadsheet(records))])
     yield from (one_line(f"{r['student']}: {r['notes']}") for r in records if r["notes"])
     yield f"Students: {len(records)}. The term's table: {destination}"
+
+
+def _is_a_marks_file(path: Path) -> bool:
+    return bool(OUR_NAME.search(path.name)) and not destinations.is_a_gradebook(path)
 
 
 def _column_titles(gradebooks: Sequence[Path]) -> list[str]:

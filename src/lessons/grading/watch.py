@@ -13,10 +13,12 @@ from lessons.checking.exercise import Lesson
 from lessons.checking.result import Status
 from lessons.grading.assignment import select_exercises
 from lessons.grading.grade import Graders
-from lessons.grading.intake.archives import is_clutter, read_download, real_path
+from lessons.grading.intake.archives import is_clutter, read_download
 from lessons.grading.intake.handins import NO_LESSON, HandIn, identify, read_handin
-from lessons.grading.reports import pages, saving
+from lessons.grading.reports import pages
+from lessons.grading.reports.destinations import check_destinations
 from lessons.grading.results import Grade, Row, by_student
+from lessons.grading.saving import real_path, save_all
 from lessons.language import ENGLISH, UserError
 
 POLL_SECONDS = 0.5
@@ -31,14 +33,18 @@ def watch(
     The reports go to --reports, or else to `live`. Raises UserError for options that cannot be
     used with --watch.
     """
-    folder, reports = Path(options.handins[0]), Path(options.reports or "live")
+    # Absolute, because a model answer with data files moves the whole process to another folder.
+    folder, reports = (
+        Path(options.handins[0]).absolute(),
+        Path(options.reports or "live").absolute(),
+    )
     if len(options.handins) > 1 or not folder.is_dir():
         raise UserError("--watch needs one folder, which holds the students' notebooks.")
     for option in (name for name in NOT_WHILE_WATCHING if getattr(options, name)):
         raise UserError(f"--watch writes only --reports. For --{option}, grade without it.")
     if real_path(reports).is_relative_to(real_path(folder)):
         raise UserError(f"--reports must be outside {folder}, where the students are working.")
-    saving.check_destinations({"--reports": reports}, [])
+    check_destinations({"--reports": reports}, [])
     lessons = select_exercises(known, options.only)
     with Graders(lessons, workers) as graders:
         room = Room(folder, known, lessons, graders)
@@ -48,7 +54,8 @@ def watch(
             if room.update() or not written:
                 now = dict(room.pages())
                 changed = [name for name in now if now[name] != written.get(name)]
-                saving.save_all((reports / name, now[name]) for name in changed)
+                for remark in save_all((reports / name, now[name]) for name in changed):
+                    say(remark)
                 written = now
             time.sleep(POLL_SECONDS)
 
@@ -108,7 +115,7 @@ class Room:
             notebook.version = version
 
     def pages(self) -> Iterator[tuple[str, bytes]]:
-        """Yield the name and content of each sheet, and of the class page with and without names.
+        """Yield the name and content of each sheet, and of the teacher's and the class's page.
 
         Notebooks that are not graded yet, or are no lesson's, are left out. Once some lesson has
         been begun, so are the handouts of lessons that nobody has begun.

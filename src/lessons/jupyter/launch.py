@@ -2,6 +2,10 @@
 
 import json
 import os
+import platform
+import re
+import shutil
+import subprocess
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -129,6 +133,26 @@ def _last_worked_in(folder: Path) -> str:
     return max(saved, key=lambda path: path.stat().st_mtime).name if saved else FIRST_NOTEBOOK
 
 
+def _browser_is_walled_off() -> bool:
+    """Whether the browser cannot open a file in Jupyter's hidden folder.
+
+    That is so from WSL and from a Chromebook's Linux, and for a browser from Snap or Flatpak.
+    """
+    if sys.platform != "linux":
+        return False
+    if "microsoft" in platform.release().lower() or Path("/dev/.cros_milestone").exists():
+        return True
+    browser = os.environ.get("BROWSER", "").split(os.pathsep)[0]
+    if not browser:
+        with suppress(OSError, subprocess.SubprocessError):
+            ask = ["xdg-settings", "get", "default-web-browser"]
+            browser = subprocess.check_output(ask, text=True, timeout=5).strip()
+    folders = ["/var/lib/snapd/desktop", "/var/lib/flatpak/exports/share"]
+    folders += [f"{Path.home()}/.local/share/flatpak/exports/share"]
+    is_packaged = any(Path(each, "applications", Path(browser).name).is_file() for each in folders)
+    return is_packaged or bool(re.search("/snap/|flatpak", shutil.which(browser) or browser))
+
+
 def _jupyter_options(folder: Path, workspaces: str, given: Sequence[str]) -> list[str]:
     """Return JupyterLab's command line: the learner's options, and ours where they gave none."""
     address = f"/lab/tree/{quote(_last_worked_in(folder))}"
@@ -137,8 +161,8 @@ def _jupyter_options(folder: Path, workspaces: str, given: Sequence[str]) -> lis
         "ServerApp.ip": "127.0.0.1",
         "ServerApp.allow_root": True,
         "ServerApp.kernel_websocket_connection_class": f"{__name__}.NoDelayConnection",
-        # A browser on WSL or from snap cannot open the file that Jupyter would send it to.
-        "ServerApp.use_redirect_file": False,
+        # Without the file, the token is on the browser's command line, for other users to read.
+        "ServerApp.use_redirect_file": not _browser_is_walled_off(),
         "ServerApp.default_url": address,
         "LabApp.default_url": address,
         "LabApp.app_settings_dir": HERE,

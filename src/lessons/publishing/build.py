@@ -1,26 +1,31 @@
 """`lessons new` and `lessons build`: a teacher's own lesson, from nothing to its handout."""
 
 from collections.abc import Iterator
-from itertools import product
 from pathlib import Path
 
 import nbformat
 
 from lessons import folders
-from lessons.checking.exercise import Lesson
 from lessons.checking.result import Status
-from lessons.folders.private import find_hidden_inputs, public_files
+from lessons.folders.leaks import find_leaks
+from lessons.folders.private import public_files
 from lessons.folders.validate import load_and_validate, weak_cases, why_not_a_name
 from lessons.grading.grade import grade_one
 from lessons.grading.intake.handins import HandIn
 from lessons.grading.own_lessons import for_grading
 from lessons.grading.results import Grade
 from lessons.grading.runner.supervisor import Runner
+from lessons.grading.saving import save_all
 from lessons.language import UserError
 from lessons.publishing.notebooks import LessonSource
-from lessons.publishing.site import built_notebooks
+from lessons.publishing.site import built_notebooks, kind_of_handout
 
 EXAMPLE = Path(__file__).with_name("example")
+KINDS = {
+    "open": "It is open: it holds the model answers, for solution().",
+    "private": "It is private: it holds no model answer. For solution(), build with --open.",
+    "exam": "It is an exam: it holds no model answer, and its checks give no help.",
+}
 
 
 def new(folder: Path) -> str:
@@ -40,14 +45,18 @@ def new(folder: Path) -> str:
     return f"A small lesson is in {folder}. Make it your own, and then: lessons build {folder}"
 
 
-def build(folder: Path, private: bool, code: str, is_exam: bool = False) -> Iterator[str]:
+def build(folder: Path, kind: str | None, code: str) -> Iterator[str]:
     """Write a lesson's handout and solution, and yield what to tell the teacher.
 
-    `code` is the language. A private handout holds no model answers, and an exam is always private.
-    It raises UserError, and writes nothing, if the lesson is invalid, if the grader fails one of
-    the solution's answers, or if the grader passes one of the untouched handout's.
+    `kind` is "open", "private" or "exam". Without one, it is that of the folder's handout, or else
+    private. `code` is the language. It raises UserError, and writes nothing, if the lesson is
+    invalid, if the handout would give a hidden case away, if the grader fails one of the
+    solution's answers, or if the grader passes one of the untouched handout's.
     """
-    lesson, private = load_and_validate(folder), private or is_exam
+    lesson = load_and_validate(folder)
+    places = built_notebooks(folder, lesson.name)
+    kind = kind or kind_of_handout(places[0])
+    private, is_exam = kind != "open", kind == "exam"
     if not (folder / "lesson.md").is_file():
         raise UserError(f"{folder} has no lesson.md, the notebook's source.")
     if not private and any(exercise.hidden for exercise in lesson.exercises):
@@ -61,16 +70,16 @@ def build(folder: Path, private: bool, code: str, is_exam: bool = False) -> Iter
 
     def packed(given: list[str]) -> str:
         if private:
-            public = public_files(folder.resolve(), given, with_values=not is_exam, is_exam=is_exam)
-            files.update(public)
+            files.update(public_files(folder.resolve(), given, is_exam=is_exam))
         else:
             files.update(folders.all_in(folder, lesson))
         return folders.pack(files)
 
     source = LessonSource(folder, lesson, packed)
     handout, solution = source.notebook(code, False), source.notebook(code, True)
-    handout.metadata.update({"lessons": {"exam": True}} if is_exam else {})  # The site asks.
-    warnings = list(_hidden_input_warnings(lesson, files, handout))
+    cells = [cell.source for cell in handout.cells if cell.cell_type == "code"]
+    if private and (leak := next(find_leaks(lesson, files, cells), None)):
+        raise UserError(f"{leak} Take it out of there, or make the case public.")
     lessons = {lesson.name: for_grading(lesson, folder.resolve())}
     with Runner() as runner:
         blank, solved = (
@@ -80,48 +89,12 @@ def build(folder: Path, private: bool, code: str, is_exam: bool = False) -> Iter
     if mistake := next(_mistakes(blank, solved, folder), None):
         raise UserError(mistake)
     yield from (f"In the solution: {note}" for note in solved.notes if note.startswith("Cell"))
-    places = built_notebooks(folder, lesson.name)
-    for path, notebook in zip(places, (handout, solution), strict=True):
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(nbformat.writes(notebook) + "\n", "utf-8", newline="\n")
-    yield from warnings
+    texts = [f"{nbformat.writes(each)}\n".encode() for each in (handout, solution)]
+    yield from save_all(zip(places, texts, strict=True))
     yield from weak_cases(lesson)
     yield f"Give students this one file: {places[0]}"
-    if not private:
-        yield "It holds the model answers, for solution()."
-    elif warnings:
-        yield "It holds no model answer."
-    else:
-        yield "It holds no model answer, and no hidden input is written out in its code."
-    if private and not is_exam and any(each.kind == "value" for each in lesson.exercises):
-        yield "It does hold the answer of each Value, and a check says which is right. See --exam."
+    yield KINDS[kind]
     yield f"Keep {places[1]}"
-
-
-def _hidden_input_warnings(
-    lesson: Lesson, files: dict[str, str], handout: nbformat.NotebookNode
-) -> Iterator[str]:
-    """Yield a warning for each input of a hidden case that is written out in a handout's code.
-
-    Raises UserError if such an input is a dictionary's key in the checking code, as its result
-    may be there too.
-    """
-    cells = [cell.source for cell in handout.cells if cell.cell_type == "code"]
-    parts = {
-        "the code that checks answers": [files["__init__.py"]],
-        "what `@setup` names, or a cell": [files.get("rules.py", ""), *cells],
-    }
-    for exercise, (part, codes) in product(lesson.exercises, parts.items()):
-        found = dict.fromkeys(
-            (case, is_key and code is files["__init__.py"])
-            for code in codes
-            for case, is_key in find_hidden_inputs(exercise, code)
-        )
-        for call, gives_away_result in found:
-            where = f"The input of the hidden case `{call}` is in {part}, which students get."
-            if gives_away_result:
-                raise UserError(f"{where} Take it out of that dictionary, or make the case public.")
-            yield f"Warning: {where}"
 
 
 def _as_handin(notebook: nbformat.NotebookNode, lesson: str) -> HandIn:

@@ -7,6 +7,7 @@ import hashlib
 import json
 import re
 import shutil
+from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -21,7 +22,7 @@ GENERATOR_TAG = '<meta name="generator" content="lessons site">'  # Marks a fold
 # A third of JupyterLite is of no use to the course, so it is cached only if a page asks for it.
 RARE_FILES = re.compile(
     r"\.(eot|ico|orig|png|ttf|woff)$|^build/(fa-|schemas/@)|/pypi/.*whl$|/solutions/"
-    r"|licenses\.json|package\.json|schema\.v0|rspack|coincident"
+    r"|licenses\.json|package\.json|schema\.v0|rspack|coincident|/(tree|workspaces)/index"
 )
 RARE_LIBRARIES = re.compile(
     r"node_modules/(@?mermaid|cytoscape|cose-|katex|dagre|d3-|vega|regexp-tree|@lumino/datagrid"
@@ -60,7 +61,7 @@ def add_cache(site: Path) -> None:
     for path in sorted(filter(Path.is_file, site.rglob("*"))):
         name = path.relative_to(site).as_posix()
         hashes = rare if path in rare_scripts or RARE_FILES.search(name) else needed
-        hashes[name] = hashlib.sha256(path.read_bytes()).hexdigest()[:10]
+        hashes[name] = b64encode(hashlib.sha256(path.read_bytes()).digest()).decode()
     lists = f"const NEEDED = {json.dumps(needed)};\nconst RARE = {json.dumps(rare)};\n"
     code = [file.read_text("utf-8") for file in (WEB / "worker.js", site / WORKER)]
     (site / WORKER).write_text("\n".join([lists, *code]), "utf-8")

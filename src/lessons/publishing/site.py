@@ -12,15 +12,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib import metadata
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import nbformat
 from jupyter_core.paths import jupyter_path
 
-from lessons import catalogue, language
+from lessons import catalogue, folders, language
 from lessons.checking.exercise import Lesson
 from lessons.folders.validate import load_and_validate
+from lessons.grading.saving import save_all
 from lessons.language import UserError
 from lessons.publishing import downloads, pages
 from lessons.publishing.notebooks import course
@@ -34,29 +36,51 @@ EXTENSIONS = [KERNEL, "@jupyter-widgets/jupyterlab-manager", "ipyevents"]
 Files = Mapping[str, bytes]  # The contents of each file, by its path.
 
 
-def build(folder: Path, own_lessons: Sequence[Path] = (), solutions: bool = False) -> None:
-    """Write the website into `folder`, which must be new, empty or an earlier site."""
+def build(folder: Path, own_lessons: Sequence[Path] = (), solutions: bool = False) -> list[str]:
+    """Write the website into `folder`, and return lines for the teacher.
+
+    The folder must be new, empty or an earlier site. Only an open lesson's solution is published.
+    """
     front_page = folder / "index.html"
     html = front_page.read_text("utf-8", "replace") if front_page.is_file() else ""
     is_ours = pages.GENERATOR_TAG in html
     if folder.exists() and not is_ours and any(p.name[0] != "." for p in folder.iterdir()):
         raise UserError(f"{folder} holds other files. Name a new folder, or an earlier site's.")
     notebooks: dict[Path, bytes] = {}
-    listed = []
+    listed, remarks = [], []
     for lesson, name, handout, solution in _notebooks(own_lessons):
         path = _edition_folder(language.chosen_in(handout.decode())) / name
         solved = path.parent / "solutions" / name
-        notebooks |= {path: handout, solved: solution} if solutions else {path: handout}
-        listed.append(_describe(lesson, path, handout, solved.as_posix() if solutions else ""))
+        kind = "open" if lesson.name in catalogue.CHECKABLE else _kind_in(handout)
+        is_shown = solutions and kind == "open"
+        if solutions and not is_shown:
+            remarks.append(f"The solution of {lesson.name} is left out: it is not an open lesson.")
+        notebooks |= {path: handout, solved: solution} if is_shown else {path: handout}
+        listed.append(_describe(lesson, kind, path, handout, solved.as_posix() if is_shown else ""))
     with tempfile.TemporaryDirectory() as scratch:
         site = assemble(Path(scratch), notebooks, python_packages())
         pages.add_pages(site, listed)
         pages.add_cache(site)
-        folder.mkdir(parents=True, exist_ok=True)
-        for new in site.iterdir():  # What the teacher added, such as CNAME or .git, stays.
-            shutil.rmtree(folder / new.name, ignore_errors=True)
-            shutil.move(new, folder / new.name)
-    (folder / ".nojekyll").touch()  # Or GitHub Pages would drop names that begin with _.
+        (site / ".nojekyll").touch()  # Or GitHub Pages would drop names that begin with _.
+        new = {folder / p.relative_to(site): p for p in site.rglob("*") if p.is_file()}
+        # What the teacher added at the top, such as CNAME or .git, stays.
+        old = [path for top in site.iterdir() for path in (folder / top.name).rglob("*")]
+        stale = [(path, None) for path in old if path.is_file() and path not in new]
+        contents = ((path, built.read_bytes()) for path, built in new.items())
+        return remarks + save_all(chain(contents, stale), top=folder)
+
+
+def kind_of_handout(path: Path) -> str:
+    """Return a built handout's kind, as `folders.kind_of` does. A missing one is private."""
+    return _kind_in(path.read_bytes()) if path.is_file() else "private"
+
+
+def _kind_in(handout: bytes) -> str:
+    try:
+        cells = ["".join(cell["source"]) for cell in json.loads(handout)["cells"]]
+    except (ValueError, LookupError, TypeError):
+        return "private"
+    return next(map(folders.kind_of, folders.packed_in(cells).values()), "private")
 
 
 def built_notebooks(folder: Path, lesson: str) -> tuple[Path, Path]:
@@ -191,12 +215,14 @@ def _library_files(library: str) -> Iterator[tuple[str, bytes]]:
             yield file.as_posix(), file.read_binary()
 
 
-def _describe(lesson: Lesson, path: Path, handout: bytes, solution: str) -> dict[str, object]:
+def _describe(
+    lesson: Lesson, kind: str, path: Path, handout: bytes, solution: str
+) -> dict[str, object]:
     """Return what the site's scripts need to know about one edition of a lesson."""
     picture = f"{lesson.name}.webp" if lesson.name in catalogue.NAMES else "notebook.svg"
-    # The home page counts those that are right, and no check says that of these two kinds.
-    is_exam = json.loads(handout)["metadata"].get("lessons", {}).get("exam")
-    checked = [each.name for each in lesson.exercises if each.kind != "written" and not is_exam]
+    # The home page counts those that are right, and a check says that only of these kinds.
+    judged = {"open": ["code", "value"], "private": ["code"], "exam": []}[kind]
+    checked = [each.name for each in lesson.exercises if each.kind in judged]
     return {
         "name": lesson.name,
         "own": lesson.name not in catalogue.CHECKABLE,

@@ -56,7 +56,7 @@ def test_any_usual_encoding_and_line_end_is_read(encoding):
         "cells": [{"cell_type": "markdown"}, {"cell_type": "code", "source": ["é = 1\r\n", "2"]}]
     }
     text = json.dumps(bare, ensure_ascii=False, indent=1).replace("\n", "\r\n")
-    assert read_notebook(text.encode(encoding), "a")[0] == [(2, "é = 1\n2")]
+    assert read_notebook(text.encode(encoding), "a")[1] == (2, True, "é = 1\n2")
 
 
 def test_a_notebook_with_50_mb_of_pictures_is_read(read):
@@ -105,8 +105,7 @@ def test_nothing_in_an_output_or_in_the_code_confuses_the_two(text):
         deep = [deep]
     for data in (text, {"outputs": [text], text: [1.5e-9, None, True]}, deep):
         content = with_outputs([printed([text, text]), {"data": data}], source=text)
-        cells, _text_cells = read_notebook(content, "a.ipynb")
-        assert [code for _number, code in cells] == [SETUP, text, *RIGHT]
+        assert [cell.text for cell in read_notebook(content, "a.ipynb")] == [SETUP, text, *RIGHT]
 
 
 def test_conflict_markers_among_the_outputs_are_reported():

@@ -19,7 +19,7 @@ def test_canvas_imports_the_marks_and_feedback_that_pytest_wrote(tmp_path):
         "verdiugo_13_904_a.ipynb": WRONG,
     }
     fill(tmp_path, {"in.zip": zipped(download), "r.csv": as_csv(CANVAS, ";")})
-    options = "in.zip --roster=r.csv --upload=up --column=88 --only=can_spy,can_fast_attack -n2"
+    options = "in.zip --roster=r.csv --upload=up --column=88 --replace-marks --only=can_spy,can_fast_attack -n2"
     run = run_module("pytest", "--nbval", *options.split(), cwd=tmp_path)
     assert "Rossi, Maria (11) has 6,00, and the upload gives 7.00." in run.stdout
     assert "Re-Upload Submissions" in run.stdout
@@ -47,7 +47,9 @@ def test_anonymous_canvas_gets_feedback_but_no_marks(grade_zip, tmp_path):
     assert list(importers.canvas_feedback(tmp_path / "up/feedback.zip")) == [("Ab3dE", "5")]
     assert (
         grade_zip(
-            {"ann_11_5_a.ipynb": WRONG}, "--roster r.csv --upload up --column 7", as_csv(CANVAS)
+            {"rossimaria_11_5_a.ipynb": WRONG},
+            "--roster r.csv --upload up --column 7",
+            as_csv(CANVAS),
         ).status
         == 0
     )
@@ -81,3 +83,8 @@ def test_only_the_student_columns_and_the_chosen_one_go_back(grade_zip, tmp_path
         ["D'Angelo", "Ugo", "11", "A", "8.00"],
     ]
     assert read_gradebook(tmp_path / "grades.csv")[0]["student"] == "D'Angelo, Ugo"
+
+
+def test_a_group_assignment_is_refused_and_nobody_is_called_absent(grade_zip):
+    run = grade_zip({"teamrocket_11_5_a.ipynb": WRONG}, "--roster r.csv --column 7", as_csv(CANVAS))
+    assert (run.status, "group assignment" in run.said, "Absent" in run.said) == (2, True, False)

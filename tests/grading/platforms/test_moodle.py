@@ -162,7 +162,7 @@ def test_a_draft_is_noted_as_a_draft_and_not_as_late(grade_zip, tmp_path, site, 
 def test_a_regrade_says_what_moodle_needs_before_it_changes_a_mark(grade_zip):
     roster = worksheet("en", "10.00")
     roster[3][4] = "4.00"
-    said = grade_zip(download_of("Ann Lee_4103"), UPLOAD, as_csv(roster)).said
+    said = grade_zip(download_of("Ann Lee_4103"), f"{UPLOAD} --replace-marks", as_csv(roster)).said
     assert "To be changed: Ann Lee (4103) has 4.00, and the upload gives 10.00." in said
     assert "regrade from a fresh worksheet" in said
     assert "Allow updating records that have been modified more recently" in said

@@ -69,7 +69,7 @@ class Answer:
         seen = self.attempt.observations
         if not seen or seen[-1].ran_forbidden:
             return False
-        if self.exercise.kind != "code" and self.exercise.recorded[0][0] is ...:
+        if self.exercise.is_marked_later:
             return True
         return self.attempt.is_like_the_model or is_right(self.exercise, seen)
 

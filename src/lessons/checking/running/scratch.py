@@ -1,5 +1,6 @@
 """The scratch folder in which a learner's code runs, with fresh copies of a lesson's materials."""
 
+import codecs
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -30,7 +31,12 @@ class Materials:
         """Put a copy of each file in the current folder."""
         for name, original in self.files.items():
             Path(name).parent.mkdir(parents=True, exist_ok=True)
-            Path(name).write_bytes(original.read_bytes())
+            Path(name).write_bytes(read_data(original))
+
+
+def read_data(path: Path) -> bytes:
+    """Read a lesson's data file without the byte order mark that Excel puts before UTF-8."""
+    return path.read_bytes().removeprefix(codecs.BOM_UTF8)
 
 
 @contextmanager

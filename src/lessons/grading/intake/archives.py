@@ -17,6 +17,7 @@ from functools import partial
 from pathlib import Path
 
 from lessons.checking.running.values import escape_surrogates
+from lessons.grading.saving import real_path
 from lessons.language import Message, UserError, _
 
 MEGABYTE = 1_000_000
@@ -118,11 +119,6 @@ def files_under(path: Path, skip: set[Path]) -> list[Path]:
         if not is_clutter(child.name) and real_path(child) not in skip:
             files += files_under(child, skip)
     return files or [path]
-
-
-def real_path(path: Path) -> Path:
-    """Follow a path's links. Unlike `Path.resolve`, this never raises on a loop of links."""
-    return Path(os.path.realpath(path))
 
 
 def _read_all(entries: Sequence[_Entry], encoding: str | None) -> Iterator[DownloadedFile]:

@@ -8,10 +8,11 @@ from pathlib import Path
 from statistics import mode
 from typing import Any
 
+from lessons import folders
 from lessons.checking.exercise import Lesson
 from lessons.checking.running.source import text_of
 from lessons.checking.running.values import shared_prefix_length, shorten
-from lessons.grading.intake import notebooks
+from lessons.grading.intake import notebooks, prose
 from lessons.grading.intake.archives import DownloadedFile, read_download
 from lessons.grading.intake.folder_tree import FolderTree, UnclaimedFile, could_be_a_name
 from lessons.grading.intake.students import NAME_LINE, Student, one_line, typed_name
@@ -35,12 +36,14 @@ class HandIn:
     file: str
     cells: list[notebooks.Cell]
     lessons: list[str]
-    text_cells: list[notebooks.Cell] = field(default_factory=list)  # Only their `def` lines.
+    text_cells: list[notebooks.Cell] = field(default_factory=list)  # Only their definitions.
     student: Student = Student("", "")  # noqa: RUF009
     notes: list[str] = field(default_factory=list)  # For the teacher alone.
     cause: Message | None = None  # Why it cannot be graded.
     language: str = ENGLISH
     is_untouched: bool = False  # Every exercise of its lessons is still blank.
+    kind: str = "open"  # Of the handout that it began as: "open", "private" or "exam".
+    prose: dict[str, str] = field(default_factory=dict)  # All that stands by each written question.
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "HandIn":
@@ -108,13 +111,16 @@ def read_handin(file: DownloadedFile, prefix: str, known: Mapping[str, Lesson]) 
     `prefix` goes before the file's path.
     """
     handin = HandIn(one_line(prefix + file.path), [], [], cause=file.cause, language="")
+    cells = []
     if not handin.cause:
         try:
-            handin.cells, handin.text_cells = notebooks.read_notebook(file.content, file.path)
+            cells = notebooks.read_notebook(file.content, file.path)
         except UserError as problem:
             handin.cause = problem.message
     if not handin.cause or ".ipynb" in file.path.lower():
         handin.language = notebooks.guess_language(file.content)
+    handin.cells = [(cell.number, cell.text) for cell in cells if cell.is_code]
+    handin.text_cells = _definitions_in_text(cells)
     handin.lessons = notebooks.lessons_in(handin.cells, known, needs_import=False)
     if not handin.lessons:
         handin.lessons = notebooks.lessons_in(handin.text_cells, known, needs_import=False)
@@ -123,6 +129,14 @@ def read_handin(file: DownloadedFile, prefix: str, known: Mapping[str, Lesson]) 
         if names := notebooks.packed_lessons_in(handin.cells):
             handin.cause = _("This is the lesson `{name}`, which needs `--lesson`.", name=names[0])
     handin.is_untouched = notebooks.is_untouched(handin.cells, [known[n] for n in handin.lessons])
+    for name, packed in folders.packed_in(code for _number, code in handin.cells).items():
+        if lesson := known.get(name):
+            handout = prose.handout_cells(lesson, handin.language)
+            written = [each.name for each in lesson.exercises if each.kind == "written"]
+            handin.prose |= {each: prose.prose_for(each, cells, handout) for each in written}
+            handin.text_cells = _definitions_in_text(cells, handout)
+        handin.kind = folders.kind_of(packed)
+    handin.is_untouched &= not any(handin.prose.values())
     if (count := len(handin.lessons)) > 1:
         handin.notes.append(f"The notebook holds {count} lessons, and has a row for each.")
     if file.guessed_encoding:
@@ -131,6 +145,18 @@ def read_handin(file: DownloadedFile, prefix: str, known: Mapping[str, Lesson]) 
             f"{file.guessed_encoding}. If it looks wrong, use --zip-encoding."
         )
     return handin
+
+
+def _definitions_in_text(
+    cells: Sequence[notebooks.NotebookCell], handout: Sequence[str] = ()
+) -> list[notebooks.Cell]:
+    """Return each `def`, `class` and assignment in the text cells that the handout did not have."""
+    found = []
+    for cell in (each for each in cells if not each.is_code):
+        text = "\n".join(prose.own_paragraphs(cell.text, handout))
+        if definitions := re.findall(r"(?m)\b(?:def|class) +\w+[ (\w]*|^\w+ *=(?!=)", text):
+            found.append((cell.number, "\n".join(definitions)))
+    return found
 
 
 def _number_duplicate_paths(handins: Sequence[HandIn]) -> None:

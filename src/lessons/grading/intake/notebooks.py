@@ -6,6 +6,7 @@ Code is searched with patterns and never parsed, because a cell with a syntax er
 import json
 import re
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from lessons import catalogue, folders, language
 from lessons.checking.answers.cells import read_cell
@@ -16,6 +17,13 @@ from lessons.checking.running.values import escape_surrogates
 from lessons.language import UserError, _
 
 Cell = tuple[int, str]  # Its number among all the notebook's cells, from 1, and its text.
+
+
+class NotebookCell(NamedTuple):
+    number: int
+    is_code: bool
+    text: str
+
 
 MAX_CODE_LENGTH = 2_000_000
 CONFLICT_MARKER = re.compile(r"^<{7} .*\n(?s:.*)^>{7} ", re.MULTILINE)
@@ -37,8 +45,8 @@ OTHER_FORMATS = {  # Each is known by the start of the file, or by the end of it
 }
 
 
-def read_notebook(content: bytes, file_name: str) -> tuple[list[Cell], list[Cell]]:
-    """Return a notebook's code cells, and the `def` and `class` lines in its text cells.
+def read_notebook(content: bytes, file_name: str) -> list[NotebookCell]:
+    """Return a notebook's cells.
 
     Raises UserError, with advice for the student, if the file is not a readable notebook, or has
     more than MAX_CODE_LENGTH characters of code.
@@ -48,17 +56,12 @@ def read_notebook(content: bytes, file_name: str) -> tuple[list[Cell], list[Cell
             numbered = [(n, cell) for n, cell in enumerate(cells, 1) if isinstance(cell, dict)]
         case _:
             raise UserError(_("The file is JSON, but not a notebook."))
-    code_cells, text_cells = [], []
-    for number, cell in numbered:
-        if cell.get("cell_type") == "code":
-            code_cells.append((number, _cell_text(cell)))
-        elif definitions := re.findall(r"\b(?:def|class) +\w+[ (\w]*", _cell_text(cell)):
-            text_cells.append((number, "\n".join(definitions)))
-    if sum(len(code) for _number, code in code_cells) > MAX_CODE_LENGTH:
+    found = [NotebookCell(n, c.get("cell_type") == "code", _cell_text(c)) for n, c in numbered]
+    if sum(len(cell.text) for cell in found if cell.is_code) > MAX_CODE_LENGTH:
         raise UserError(
             _("The notebook has over {most} characters of code, the limit.", most=MAX_CODE_LENGTH)
         )
-    return code_cells, text_cells
+    return found
 
 
 def decode_text(content: bytes) -> str:

@@ -8,11 +8,12 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from lessons.grading.intake.students import Owners, Student, match_paths, stem
+from lessons.grading.intake.students import Owners, Student, letters, match_paths, stem
 from lessons.grading.platforms.roster import (
     Entry,
     Table,
     Worksheet,
+    name_orders,
     pad_rows,
     parse_number,
     simplify,
@@ -123,6 +124,26 @@ class CanvasExport(Worksheet):
             listed = "\n  ".join(assignments)
             raise UserError(f"Name one of the export's assignments with --column:\n  {listed}")
         return chosen[0]
+
+    def match(self, students: Sequence[Student]) -> dict[str, Entry]:
+        """Match students to rows by Canvas's id. Raises UserError for a group assignment.
+
+        Canvas files a group's work under the group's name, with the id of one member.
+        """
+        matches = super().match(students)
+        named = [each for each in students if each.key in matches and each.name != each.id]
+        groups = [
+            each.name
+            for each in named
+            if not any(letters(each.name) in o for o in name_orders(matches[each.key].name))
+        ]
+        if 2 * len(groups) > len(named) and len(matches) < len(self.entries):
+            raise UserError(
+                f"This looks like a group assignment: the hand-ins have names such as {groups[0]}, "
+                "and the export does not say who is in which group. Grade it without --roster, "
+                "and enter each group's mark in SpeedGrader."
+            )
+        return matches
 
     def confirms(self, student: Student, entry: Entry) -> bool:
         return not student.anonymous  # An anonymous code may be all digits, like somebody's id.

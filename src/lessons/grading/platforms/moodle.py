@@ -106,6 +106,7 @@ class MoodleWorksheet(Worksheet):
 
     platform = "Moodle"
     encoding = "utf-8-sig"
+    may_drop_zero = True
     instructions = (
         "In Moodle, open the assignment's submissions. Under Actions (or Grading action), give "
         "{grades} to Upload grading worksheet, and then {feedback} to Upload multiple feedback "

@@ -55,7 +55,7 @@ class Roster:
         rows_with: defaultdict[tuple[str, str], deque[Entry]] = defaultdict(deque)
         for entry in self.entries:
             rows_with["id", entry.id.casefold()].append(entry)
-            for name in _name_orders(entry.name):
+            for name in name_orders(entry.name):
                 rows_with["name", name].append(entry)
             for cell in entry.cells:
                 rows_with["cell", cell.strip()].append(entry)
@@ -76,7 +76,7 @@ class Roster:
     def spelling(self, student: Student, entry: Entry) -> str:
         """Return the row's name if the row has the student's id or name, and otherwise ""."""
         has_their_id = bool(entry.id) and entry.id.casefold() == student.id.casefold()
-        has_their_name = letters(student.name) in _name_orders(entry.name)
+        has_their_name = letters(student.name) in name_orders(entry.name)
         return entry.name if has_their_id or has_their_name else ""
 
     def why_unmatched(self, student: Student) -> str:
@@ -99,6 +99,7 @@ class Worksheet(Roster, ABC):
     instructions: str  # Where the teacher uploads the files, which are {grades} and {feedback}.
     mark_column: int
     decimal_sign: str
+    may_drop_zero = False  # Its import may take a mark of 0 for no mark.
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         super().__init__(entries)
@@ -245,7 +246,7 @@ def _is_name_header(cell: str) -> bool:
     return bool(NAME_HEADER.fullmatch(simplify(cell)))
 
 
-def _name_orders(name: str) -> set[str]:
+def name_orders(name: str) -> set[str]:
     """Return a name's letters, starting from each of its words: `mariarossi`, `rossimaria`."""
     parts = words(name)
     return {"".join(parts[start:] + parts[:start]) for start in range(len(parts))}

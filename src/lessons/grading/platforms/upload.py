@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,8 +14,8 @@ from lessons.checking.exercise import Lesson, total_of
 from lessons.grading.intake.handins import LATE, HandIn, note_namesakes
 from lessons.grading.intake.students import name_key, one_line
 from lessons.grading.platforms import PLATFORMS, roster
+from lessons.grading.reports.destinations import FEEDBACK_ZIP_COMMENT
 from lessons.grading.reports.pages import feedback_notebook, feedback_sheet
-from lessons.grading.reports.saving import FEEDBACK_ZIP_COMMENT
 from lessons.grading.results import StudentResults
 from lessons.language import UserError
 
@@ -86,14 +87,17 @@ class Upload:
     are worth some points.
     """
 
-    def __init__(self, attendance: Attendance, lessons: Mapping[str, Lesson]) -> None:
+    def __init__(
+        self, attendance: Attendance, lessons: Mapping[str, Lesson], may_replace: bool
+    ) -> None:
         if not isinstance(attendance.roster, roster.Worksheet):
             raise UserError(
                 "--upload needs Moodle's grading worksheet or Canvas's gradebook export as "
                 "--roster. A list of names has no ids, and only shows who is missing."
             )
         self.worksheet, self._matches = attendance.roster, attendance.matches
-        self._lessons = lessons
+        self._lessons, self._may_replace = lessons, may_replace
+        self._left_alone: list[roster.Entry] = []  # They have another mark already.
         self._marked: list[roster.Entry] = []
         self._maximum = self.worksheet.maximum()
         if not any(lesson.points for lesson in lessons.values()):
@@ -127,7 +131,8 @@ class Upload:
         """Write a student's best score, scaled to the maximum, into their row for the upload.
 
         The mark is rounded to two decimals, and a comment is added where the platform takes one.
-        It yields a line if an earlier mark changes, the work is a draft, or there were repeats.
+        A student who has another mark there is left out, unless that may be replaced. It yields
+        a line about such a mark, a zero that may be dropped, a draft, or repeats.
         """
         best = list(filter(None, map(results.best_row, self._lessons)))
         score = total_of(row.grade.score or 0 for row in best)
@@ -136,19 +141,23 @@ class Upload:
         mark = min(self._maximum, round(self._maximum * score / total, 2))
         written = f"{mark:.2f}" if mark == round(mark, 2) else f"{mark}"
         before = entry.cells[self.worksheet.mark_column].strip()
+        if before.strip("-") and (
+            roster.parse_number(before) != mark or not re.search(r"\d", before)
+        ):
+            if not self._may_replace:
+                self._left_alone.append(entry)
+                yield one_line(
+                    f"Left out: {entry} has {before} already, and this run gives {written}. To "
+                    "upload over it, add --replace-marks."
+                )
+                return
+            yield one_line(f"To be changed: {entry} has {before}, and the upload gives {written}.")
         entry.cells[self.worksheet.mark_column] = written.replace(".", self.worksheet.decimal_sign)
         with language.speaking(results.language):
             self.worksheet.write_comment(entry, score, total)
         self._marked.append(entry)
-        if before.strip("-") and roster.parse_number(before) != mark:
-            change = f"To be changed: {entry} has {before}, and the upload gives {written}."
-            if not any(row.grade.teachers_notes for row in best):
-                points = round(roster.parse_number(before) * total / self._maximum, 4)
-                change += (
-                    f" To keep {before}, grade again with --marks FILE, where FILE has the header "
-                    f"student,exercise,points,comment and the row {entry.id},,{points:g},"
-                )
-            yield one_line(change)
+        if mark == 0 and self.worksheet.may_drop_zero:
+            yield f"Enter by hand: {entry} has 0, which {self.worksheet.platform} may not import."
         if entry.draft:
             yield f"Draft: {entry} has not submitted, and the mark is for their draft."
         if sum(row.grade.lesson in self._lessons for row in results.rows) > len(self._lessons):
@@ -169,13 +178,14 @@ class Upload:
     ) -> bytes:
         """Return a zip of the students' feedback, under the names that the platform expects.
 
-        It leaves out files from another platform, those for which `feedback_name` gives "", and
-        ungraded files that are not a notebook, a web page or a zip.
+        It leaves out students whose other mark stays, files from another platform, those for which
+        `feedback_name` gives "", and ungraded files that are not a notebook, a web page or a zip.
         """
         rows_by_name = defaultdict(list)
         for row in (row for each in results for row in each.rows):
             student = row.handin.student
-            if student.platform == self.worksheet.platform:
+            is_left_alone = self._matches.get(student.key) in self._left_alone
+            if student.platform == self.worksheet.platform and not is_left_alone:
                 name = self.worksheet.feedback_name(student, student.key in self._matches)
                 rows_by_name[name].append(row)
         files = {}

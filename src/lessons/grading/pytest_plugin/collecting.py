@@ -13,12 +13,10 @@ from typing import Any
 import pytest
 from nbval.plugin import IPyNbFile
 
-from lessons.grading.intake.archives import is_clutter
-from lessons.grading.intake.handins import HandIn
-from lessons.grading.intake.notebooks import is_untouched, lessons_in, read_notebook
-from lessons.grading.intake.students import one_line
+from lessons.grading.intake.archives import DownloadedFile, is_clutter
+from lessons.grading.intake.handins import read_handin
+from lessons.grading.intake.notebooks import lessons_in
 from lessons.grading.pytest_plugin.items import GradingPlugin
-from lessons.language import UserError
 
 STYLESHEET = r"(?s)<style>.*?</style>"
 
@@ -39,11 +37,14 @@ class SingleNotebooksPlugin(GradingPlugin):
         name, root = file_path.name, self.config.rootpath
         if not name.lower().endswith((".ipynb", ".ipynb.txt")) or is_clutter(name):
             return collectors
+        shown = file_path.relative_to(root) if file_path.is_relative_to(root) else file_path
         try:
-            cells, text_cells = read_notebook(file_path.read_bytes(), name)
-        except (UserError, OSError):
+            file = DownloadedFile(shown.as_posix(), "", file_path.read_bytes())
+        except OSError:
             return collectors
-        if not (lessons := lessons_in(cells, self.known, needs_import=True)):
+        handin = read_handin(file, "", self.known)
+        handin.lessons = lessons_in(handin.cells, self.known, needs_import=True)
+        if not handin.lessons:
             return collectors
         listed_as = _listed_as(file_path.resolve())
         for nbval_file in [each for each in collectors if isinstance(each, IPyNbFile)]:
@@ -53,9 +54,6 @@ class SingleNotebooksPlugin(GradingPlugin):
                 nbval_file.compare_outputs = False
             else:  # A solution may store a stylesheet once, though every card carries it.
                 nbval_file.sanitize_patterns[STYLESHEET] = ""
-        shown = file_path.relative_to(root) if file_path.is_relative_to(root) else file_path
-        handin = HandIn(one_line(shown.as_posix()), cells, lessons, text_cells)
-        handin.is_untouched = is_untouched(cells, [self.known[name] for name in lessons])
         return [*collectors, self.make_collector(parent, handin, file_path, listed_as)]
 
     @pytest.hookimpl(tryfirst=True)

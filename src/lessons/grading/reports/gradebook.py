@@ -8,9 +8,11 @@ import unicodedata
 import xml.etree.ElementTree as ET
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from lessons.checking.exercise import Lesson
 from lessons.checking.result import Status
+from lessons.grading.intake.students import name_key
 from lessons.grading.results import Grade, Row
 
 FIXED_COLUMNS = ["student", "file", "lesson", "score", "out_of", "notes", "platform_id", "late"]
@@ -74,6 +76,21 @@ def failure_message(grade: Grade, exercise: str) -> str:
     if mark.status in (Status.PASS, Status.TO_MARK, Status.MARKED):
         return ""
     return "\n".join([mark.message, *grade.notes])
+
+
+def would_lose_results(path: Path, rows: Sequence[Row]) -> bool:
+    """Whether a gradebook that we wrote, as CSV or JSON, has a row or a result that `rows` lack."""
+    try:
+        text = path.read_text("utf-8-sig") if path.is_file() else ""
+        old = json.loads(text) if text[:1] == "[" else list(csv.DictReader(io.StringIO(text, "")))
+        then = Counter((name_key(each["student"]), each["lesson"]) for each in old)
+        judged = {title for each in old for title, cell in each.items() if cell in list(Status)}
+    except (ValueError, LookupError, TypeError, AttributeError, csv.Error):
+        return False  # It is not as we left it, and so it is kept in any case.
+    now = Counter((name_key(row.handin.student.name), row.grade.lesson) for row in rows)
+    exercises = {name for row in rows for name in row.grade.marks}
+    lost = {title.rpartition(".")[2] for title in judged - {"student", "file"}} - exercises
+    return bool(then - now or lost)
 
 
 def _records(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> list[dict[str, object]]:

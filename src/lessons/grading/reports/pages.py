@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain
 
 from lessons import language
@@ -28,6 +27,11 @@ class ExerciseSummary:
     exercise: str
     rows: list[Row]
     is_written: bool
+    is_secret: bool  # The students' own checks do not say whether it is right.
+
+    @property
+    def answered(self) -> int:
+        return sum(row.grade.marks[self.exercise].status != Status.NOT_STARTED for row in self.rows)
 
     @property
     def passed(self) -> int:
@@ -56,9 +60,13 @@ def summarise_exercises(
     for name, lesson in lessons.items():
         best = (each.best_row(name) for each in results)
         if rows := [row for row in best if row and row.grade.marks]:
+            kinds = {row.handin.kind for row in rows}
+            secret = {"written"} | ({"value"} if kinds != {"open"} else set())
             summaries[name] = [
-                ExerciseSummary(each.name, rows, each.kind == "written")
-                for each in lesson.exercises
+                ExerciseSummary(
+                    e.name, rows, e.kind == "written", "exam" in kinds or e.kind in secret
+                )
+                for e in lesson.exercises
             ]
     return summaries
 
@@ -132,15 +140,14 @@ def report_pages(
 
     `remarks` go at the top of the class page. No sheet takes a name that is in `other_files`.
     `saved_at` has the time of each file in a class that is being watched. The page then reloads
-    itself, and there is a second one, without names.
+    itself, and there is a second one for the projector, with only counts.
     """
     taken = RESERVED_NAMES | {name.casefold().removesuffix(".html") for name in other_files}
     files = {each.student.key: _claim_file_name(each.student.name, taken) for each in results}
     for each in results:
         yield files[each.student.key], feedback_sheet(each, lessons)
     summaries = summarise_exercises(results, lessons)
-    page = partial(
-        render,
+    page = render(
         "grading/class.html",
         results=results,
         files=files,
@@ -151,9 +158,12 @@ def report_pages(
         remarks=remarks,
         Status=Status,
     )
-    yield "index.html", page(has_names=True).encode()
+    yield "index.html", page.encode()
     if saved_at is not None:
-        yield "projector.html", page(has_names=False).encode()
+        yield (
+            "projector.html",
+            render("grading/projector.html", summaries=summaries, lessons=lessons).encode(),
+        )
 
 
 def _claim_file_name(student: str, taken: set[str]) -> str:

@@ -236,8 +236,8 @@ def show_progress(lesson: Lesson, needs_a_name: bool) -> None:
     reminders = []
     if lesson.is_exam:  # The examples alone say nothing about the score.
         headline = as_message(lesson.title)
-    elif written := [each.name for each in lesson.exercises if each.kind == "written"]:
-        left_out = _("This score leaves out what your teacher marks: `{names}`.", names=written)
+    elif later := [each.name for each in lesson.exercises if each.is_marked_later]:
+        left_out = _("This score leaves out what your teacher marks: `{names}`.", names=later)
         reminders.append(left_out)
     if not lesson.is_open:
         reminders.append(_("The tests that you cannot see follow when you hand it in."))

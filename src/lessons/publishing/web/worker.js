@@ -11,7 +11,7 @@ const fetching = new Map(); // So that a file is fetched once, though several ma
 
 function addressOf(path) {
   const encoded = path.split("/").map(encodeURIComponent).join("/");
-  return new URL(`${encoded}?v=${HASHES.get(path)}`, SCOPE).href;
+  return new URL(`${encoded}?sha256=${encodeURIComponent(HASHES.get(path))}`, SCOPE).href;
 }
 
 /** Return a file's response from the cache, where it is put first if need be. */
@@ -23,16 +23,24 @@ async function respond(path) {
   if (!fetching.has(path)) {
     fetching.set(
       path,
-      store(cache, address).finally(() => fetching.delete(path)),
+      store(cache, path).finally(() => fetching.delete(path)),
     );
   }
   await fetching.get(path);
   return cache.match(address);
 }
 
-async function store(cache, address) {
-  const response = await fetch(address, { cache: "no-store" });
+/** Fetch a file into the cache. It fails if the host sends anything else, such as a login page. */
+async function store(cache, path) {
+  const address = addressOf(path);
+  // Some hosts add to a page, so ours are known by their tag and not by their hash.
+  const isOurPage = path in NEEDED && path.endsWith(".html");
+  const integrity = isOurPage ? "" : `sha256-${HASHES.get(path)}`;
+  const response = await fetch(address, { cache: "no-store", integrity });
   if (!response.ok) throw new Error(`${address}: ${response.status}`);
+  if (isOurPage && !(await response.clone().text()).includes('content="lessons site"')) {
+    throw new Error(`${address}: not our page`);
+  }
   // A copy, as some hosts redirect index.html, and a page may not be a redirected response.
   await cache.put(address, new Response(response.body, response));
 }
@@ -73,6 +81,6 @@ self.addEventListener("fetch", (event) => {
   const address = event.request.url.replace(/[?#].*/, "").replace(/\/$/, "/index.html");
   if (event.request.method !== "GET" || !address.startsWith(SCOPE.href)) return;
   const path = decodeURIComponent(address.slice(SCOPE.href.length));
-  // If the disk is full, the site still works from the network.
+  // If the disk is full, or the host alters a file, the site still works from the network.
   if (HASHES.has(path)) event.respondWith(respond(path).catch(() => fetch(event.request)));
 });

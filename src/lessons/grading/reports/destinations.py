@@ -1,13 +1,14 @@
-"""Checks where the results are to go, and then writes all of them or none."""
+"""Checks where the results are to go, and recognises those of earlier runs."""
 
 import os
 import re
 import zipfile
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import count, permutations
+from collections.abc import Mapping, Sequence
+from itertools import permutations
 from pathlib import Path
 
-from lessons.grading.intake.archives import files_under, real_path
+from lessons.grading.intake.archives import files_under
+from lessons.grading.saving import EARLIER, is_device, real_path
 from lessons.language import UserError
 
 # The options that name a folder, each with the files that it always writes there.
@@ -40,7 +41,7 @@ def check_destinations(paths: Mapping[str, Path], roots: Sequence[Path]) -> None
         if _is_within(other_file, file) and not is_device(file):
             raise UserError(f"{option} and {other_option} cannot both be {file}.")
     for option, file in files:
-        if option in ("--roster", "--marks"):  # They are only read.
+        if option.startswith(("--roster", "--marks")):  # They are only read.
             continue
         is_work = _comparable(file) in handed_in or START_OF_A_DOCUMENT.match(_first_bytes(file))
         if file.is_dir() or (is_work and not _is_a_result(file)):
@@ -57,6 +58,7 @@ def earlier_results(roots: Sequence[Path]) -> list[Path]:
     """
     results = {path for root in roots for path in files_under(root, set()) if _is_a_result(path)}
     folders = [path.parent for path in results if path.name in ("index.html", "feedback.zip")]
+    folders += [path.parent for path in results if path.parent.name == EARLIER]
     only_ours = [folder for folder in folders if results.issuperset(files_under(folder, set()))]
     # A sheet in any other folder was handed in by a student, and so must be accounted for.
     return only_ours + [path for path in results if path.suffix != ".html"]
@@ -64,46 +66,6 @@ def earlier_results(roots: Sequence[Path]) -> list[Path]:
 
 def is_a_gradebook(path: Path) -> bool:
     return bool(re.match(rb"\W*student\W+file\W+lesson", _first_bytes(path)))
-
-
-def unused_name(path: Path, word: str) -> Path:
-    """Return a free path beside this one, such as grades-earlier.csv or grades-earlier-2.csv."""
-    names = (f"{path.stem}-{word}{f'-{n}' if n > 1 else ''}{path.suffix}" for n in count(1))
-    return next(each for each in map(path.with_name, names) if not os.path.lexists(each))
-
-
-def save_all(files: Iterable[tuple[Path, bytes]]) -> list[str]:
-    """Write all of these files, or raise UserError and replace none of them.
-
-    A file that another program has locked is written under a name beside it. Returns a line for
-    the teacher about each of those.
-    """
-    temporary: dict[Path, Path] = {}
-    remarks = []
-    try:
-        for path, content in files:
-            if is_device(path):
-                path.write_bytes(content)
-                continue
-            path = real_path(path)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            temporary[path] = path.with_name(f"{path.stem}.{os.getpid()}{path.suffix}")
-            temporary[path].write_bytes(content)
-        for path in temporary:
-            if path.is_dir():
-                raise UserError(f"Cannot write {path}: it is a folder. Nothing was replaced.")
-        for path in list(temporary):
-            try:
-                temporary[path].replace(path)
-            except PermissionError:
-                kept = temporary.pop(path)
-                remarks.append(f"{path} is locked, perhaps by Excel. See {kept} instead.")
-    except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror}.") from error
-    finally:
-        for leftover in filter(os.path.isfile, temporary.values()):
-            leftover.unlink()
-    return remarks
 
 
 def _comparable(path: Path) -> Path:
@@ -116,16 +78,14 @@ def _is_within(inner: Path, outer: Path) -> bool:
     return _comparable(inner).is_relative_to(_comparable(outer))
 
 
-def is_device(path: Path) -> bool:
-    """Whether a path is something like /dev/stdout, which is written to and never replaced."""
-    return path.exists() and not path.is_file() and not path.is_dir()
-
-
 def _is_a_result(path: Path) -> bool:
     """Whether a file was written by an earlier run of the grader.
 
     It goes by how the file begins or, for an upload's two files, by the comment in feedback.zip.
+    A table that was moved to `earlier/` counts too.
     """
+    if path.parent.name == EARLIER and path.suffix in (".csv", ".json", ".xml"):
+        return True
     feedback = path.parent / "feedback.zip"
     if path.name in FOLDER_OPTIONS["--upload"] and zipfile.is_zipfile(feedback):
         with zipfile.ZipFile(feedback) as archive:
