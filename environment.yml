@@ -7,6 +7,7 @@ channels:
 dependencies:
   - python=3.14
   - babel>=2.14
+  - beautifulsoup4>=4.13
   - ipyevents>=2.0.4,<2.1
   - ipykernel>=7.4,<8
   - ipython>=8.12

@@ -84,7 +84,7 @@ def main(arguments: list) -> None:
         run_module("pytest", "--nbval", *workers, "-m", "not other_front_ends", *arguments[1:])
     elif arguments[:1] and arguments[0] in COMMANDS:
         install("")
-        run_module("lessons", *arguments)
+        run_module("lessons_teacher", *arguments)
     sys.exit(__doc__)
 
 

@@ -7,11 +7,12 @@ import pytest
 from hypothesis import settings
 from xdist.scheduler import LoadFileScheduling
 
-from lessons import cli, language
-from lessons.grading import command, saving
+from lessons import language
 from lessons.jupyter.widgets import display as the_screen
 from lessons.jupyter.widgets.panel import open_panels
-from lessons.publishing import site
+from lessons_teacher import cli, saving
+from lessons_teacher.grading import command
+from lessons_teacher.site import build as site
 from tests.support import ROOT, empty_notebook, forget_the_notebook
 
 # The tests start many Pythons, and each would spend seconds getting ready.

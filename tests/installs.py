@@ -135,7 +135,7 @@ def lowest(folder, *pytest_options):
         if requirement.startswith(("hypothesis", "playwright"))
     ]
     python = new_environment(folder, *pins, *test_tools, "-e", ROOT)
-    tests = ["tests/grading", "tests/jupyter/test_launch.py"]
+    tests = ["tests/grading", "tests/test_launch.py"]
     run(python, "-m", "pytest", *tests, *pytest_options, cwd=ROOT)
 
 

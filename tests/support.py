@@ -70,7 +70,6 @@ def run_cell(code, cell_id=None, count=1):
 
 def forget_the_notebook():
     session.__init__()
-    catalogue.unpacked.clear()
 
 
 @contextmanager

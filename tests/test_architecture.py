@@ -8,30 +8,28 @@ import pytest
 import yaml
 
 from lessons.catalogue import CHECKABLE, NAMES
-from tests.support import LESSONS, ROOT, answers, run_module
+from tests.support import LESSONS, ROOT, answers, model, run_module
 
 PACKAGE = ROOT / "src" / "lessons"
 # A part may import only from the layers above its own.
 LAYERS = [
     ["language"],
     ["checking"],
-    ["catalogue", "jupyter"],
-    [*CHECKABLE, "folders"],
+    ["catalogue"],
+    ["jupyter"],
+    [*CHECKABLE, "folders", "lessons"],
+    ["saving", "launch"],
+    ["authoring"],
     ["grading"],
-    ["publishing"],
-    ["cli", "__init__", "__main__"],
+    ["build", "site"],
+    ["cli", "lessons_teacher", "__main__"],
 ]
 DEPTH = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}
-WITHIN_A_LAYER = {
-    ("jupyter", "catalogue"),
-    ("race", "sorry"),
-    ("__main__", "cli"),
-    ("grading", "publishing"),
-}
+WITHIN_A_LAYER = {("race", "sorry"), ("__main__", "cli")}
 LESSON_FILES = ["__init__", "drills", "exercises", "feedback", "game", "rules", "view"]
 MODULES = {
     ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path
-    for path in sorted(PACKAGE.rglob("*.py"))
+    for path in sorted(PACKAGE.parent.rglob("*.py"))
 }
 
 
@@ -46,7 +44,7 @@ def imports(path):
 
 
 def part_of(module):
-    return [*module.split("."), "__init__"][1]
+    return module.split(".")[:2][-1]
 
 
 @pytest.mark.parametrize("module", MODULES)
@@ -54,6 +52,22 @@ def test_a_module_imports_only_from_the_layers_above_its_own(module):
     for imported in filter(MODULES.__contains__, imports(MODULES[module])):
         user, used = part_of(module), part_of(imported)
         assert user == used or DEPTH[used] < DEPTH[user] or (user, used) in WITHIN_A_LAYER, imported
+
+
+def test_the_learners_package_never_imports_the_teachers():
+    for path in PACKAGE.rglob("*.py"):
+        assert not [name for name in imports(path) if name.startswith("lessons_teacher")], path
+
+
+def test_a_passing_check_loads_no_feedback(tmp_path):
+    probe = f"""import sys, lessons
+{model("can_spy")}
+lessons.check("can_spy")
+print([name for name in sys.modules if "checking.feedback" in name])
+"""
+    (tmp_path / "probe.py").write_text(probe, encoding="utf-8")
+    said = run_module("probe", cwd=tmp_path).stdout.splitlines()
+    assert (said[0], said[-1]) == ("✓ can_spy: Right", "[]")
 
 
 def test_there_is_no_import_cycle_even_through_a_deferred_import():
@@ -78,7 +92,7 @@ def test_a_framework_is_used_in_one_place(libraries, users):
 
 def test_the_top_of_the_package_has_no_name_that_a_teachers_lesson_may_have_taken():
     names = {path.stem for path in PACKAGE.iterdir() if path.stem[0] != "_" and path.stem != "py"}
-    released = "catalogue checking cli folders grading jupyter language locale publishing"
+    released = "catalogue checking folders jupyter language locale"
     assert names == {*CHECKABLE, *released.split()}
 
 
@@ -98,7 +112,7 @@ print(*{{name.split(".")[1] for name in sys.modules if name.startswith("lessons.
 """
     (tmp_path / "probe.py").write_text(probe, encoding="utf-8")
     loaded = run_module("probe", cwd=tmp_path).stdout.splitlines()[-1].split()
-    assert {*CHECKABLE, "grading", "publishing"} & set(loaded) == {lesson}
+    assert {*CHECKABLE} & set(loaded) == {lesson}
 
 
 def test_conda_and_pip_install_the_same():

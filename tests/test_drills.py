@@ -10,7 +10,7 @@ import pytest
 from lessons import catalogue, check, predict, progress
 from lessons.checking.result import COMMANDS
 from lessons.checking.running.source import model_code
-from lessons.publishing.notebooks import course
+from lessons_teacher.authoring.notebooks import course
 from tests.support import DRILLS, EXERCISES, NOTEBOOKS, run_cell
 
 # Each piece of Python, with words that the course must have said by the time it is used.

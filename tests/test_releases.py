@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from lessons import cli, folders
+from lessons import folders
+from lessons_teacher import cli
 from tests.grading.downloads import fill, read_gradebook
 from tests.support import EXERCISES, checked, code_of, model, run_cell, run_module
 

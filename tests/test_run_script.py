@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 import run
-from lessons import cli
+from lessons_teacher import cli
 
 NO_NETWORK = (
     "WARNING: Retrying after connection broken by 'NewConnectionError(...)'\n"

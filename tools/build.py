@@ -9,8 +9,8 @@ import nbformat
 from nbclient import NotebookClient
 
 from lessons import catalogue, language
-from lessons.grading.pytest_plugin.collecting import STYLESHEET
-from lessons.publishing.notebooks import course
+from lessons_teacher.authoring.notebooks import course
+from lessons_teacher.grading.pytest_plugin.collecting import STYLESHEET
 from tools import catalogues
 
 ROOT = Path(__file__).parents[1]

@@ -6,14 +6,14 @@ from babel.messages import Catalog, extract, pofile
 
 from lessons import language
 from lessons.checking.running.source import text_of
-from lessons.publishing import notebooks
+from lessons_teacher.authoring import notebooks
 
 METHODS = [("**.py", "python"), ("**/templates/*.html", "jinja2"), ("**/templates/*.svg", "jinja2")]
 
 
 def package_messages() -> Catalog:
     found = Catalog()
-    package = language.CATALOGUES.parent
+    package = language.CATALOGUES.parents[1]  # The grader also writes to students.
     for file, _line, message, *_ in extract.extract_from_dir(
         package, METHODS, keywords={"_": None, "diagnosis": (2,), "ngettext": (1, 2)}
     ):

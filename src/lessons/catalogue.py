@@ -1,4 +1,4 @@
-"""The list of lessons. Each is loaded only when it is asked for."""
+"""The list of the course's own lessons. Each is loaded only when it is asked for."""
 
 import re
 from functools import cache
@@ -9,17 +9,11 @@ from lessons.checking.exercise import Lesson
 
 NAMES = ["annalyn", "virtual_pet", "sorry", "race"]
 CHECKABLE = ["warm_up", *NAMES]  # The warm-up is checked like a lesson, but never graded.
-unpacked: dict[str, Lesson] = {}  # The teacher's own lessons that this notebook's set-up carries.
 
 
 def load(name: str) -> Lesson:
-    lesson: Lesson = unpacked.get(name) or import_module(f"lessons.{name}").LESSON
+    lesson: Lesson = import_module(f"lessons.{name}").LESSON
     return lesson
-
-
-def is_exam() -> bool:
-    """Whether this notebook's set-up cell carries an exam."""
-    return any(lesson.is_exam for lesson in unpacked.values())
 
 
 def graded() -> dict[str, Lesson]:
@@ -35,20 +29,15 @@ def folder_of(name: str) -> Path:
 def lessons_by_function(with_drills: bool = False) -> dict[str, str]:
     """Map the name of each model answer to the name of its lesson, without loading any lesson.
 
-    Drills count only if `with_drills` is true. Where a teacher's lesson uses one of our names,
-    the teacher's wins.
+    Drills count only if `with_drills` is true.
     """
     files = ["drills.py", "rules.py"] if with_drills else ["rules.py"]
-    found = {
+    return {
         function: name
         for name in CHECKABLE
         for file in files
         for function in _functions_in(folder_of(name) / file)
     }
-    for name, lesson in unpacked.items():
-        drills = lesson.drills if with_drills else ()
-        found |= {each.name: name for each in [*drills, *lesson.exercises]}
-    return found
 
 
 @cache

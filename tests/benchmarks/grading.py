@@ -22,10 +22,10 @@ from tests.test_mutants import mutants
 
 NAME = "01_annalyn.ipynb"
 EARLIER = "b69085e"  # The last release that ran whole notebooks.
-FORKED = ["-m", "lessons"]
+FORKED = ["-m", "lessons_teacher"]
 SPAWNED = [
     "-c",
-    "import lessons.grading.runner.supervisor as s; s.FORKS = False; import lessons.__main__",
+    "import lessons_teacher.grading.runner.supervisor as s; s.FORKS = False; import lessons_teacher.__main__",
 ]
 
 
@@ -159,7 +159,7 @@ def main(folder):
     for title, handout, loops in [("pet", "02_virtual_pet.ipynb", 0), ("Annalyn", NAME, 6)]:
         class_of(course := folder / title, handout, 30, loops)
         results = {"forked": graded(course, FORKED), "spawned": graded(course, SPAWNED)}
-        results[EARLIER] = graded(course, FORKED, then)
+        results[EARLIER] = graded(course, ["-m", "lessons"], then)
         assert len({tuple(each[2]) for each in results.values()}) == 1
         report(f"30 {title} hand-ins, {loops} of them with an endless scratch cell", results)
 

@@ -13,7 +13,7 @@ from statistics import median
 
 from playwright.sync_api import expect, sync_playwright
 
-from lessons.publishing import downloads, site
+from lessons_teacher.site import downloads, site
 from tests.benchmarks.keys import ECHO, FULL_PET, PACES, ROUNDS, press_keys
 from tests.browser.jupyter import QUIET_CHROMIUM, SETUP, Notebook, find_chromium
 from tests.browser.school import Host, LessonPage, new_device, open_home

@@ -38,7 +38,7 @@ def processor_seconds(process):
 def main(folder, browser):
     for student in range(STUDENTS):
         save(folder / "homes", student, is_right=True)
-    command = [sys.executable, "-m", "lessons", "grade", "homes", "--watch"]
+    command = [sys.executable, "-m", "lessons_teacher", "grade", "homes", "--watch"]
     process, index = (
         psutil.Popen(command, cwd=folder, stdout=DEVNULL),
         folder / "live/index.html",

@@ -15,7 +15,7 @@ from itertools import count
 import psutil
 from playwright.sync_api import expect
 
-from lessons.publishing.site import server_for
+from lessons_teacher.site.build import server_for
 from tests.support import NOTEBOOKS, write_notebook
 
 TOKEN = "for-tests-only"
@@ -89,7 +89,12 @@ def serve(home, stock=False, prefix="/", python=sys.executable, opens_a_browser=
     folders = {"JUPYTER_CONFIG_DIR": "config", "JUPYTER_DATA_DIR": "data", "IPYTHONDIR": "ipython"}
     environment = os.environ | {name: str(home / place) for name, place in folders.items()}
     stock_server = ["jupyterlab", "--allow-root", "--ip=127.0.0.1", "--LabApp.news_url=None"]
-    command = [python, "-m", *(stock_server if stock else ["lessons", "start"]), str(folder)]
+    command = [
+        python,
+        "-m",
+        *(stock_server if stock else ["lessons_teacher", "start"]),
+        str(folder),
+    ]
     command += [] if opens_a_browser else ["--no-browser"]
     command += ["--port", str(port), f"--ServerApp.base_url={prefix}"]
     command += [f"--{app}.expose_app_in_browser=True" for app in ("LabApp", "JupyterNotebookApp")]

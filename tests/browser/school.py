@@ -9,8 +9,8 @@ from urllib.parse import quote
 
 from playwright.sync_api import expect
 
-from lessons import cli
-from lessons.publishing.site import PreviewHandler
+from lessons_teacher import cli
+from lessons_teacher.site.build import PreviewHandler
 from tests.browser.jupyter import Notebook
 
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
@@ -140,9 +140,9 @@ class LessonPage(Notebook):
 
     @classmethod
     def open(cls, device, host, path, name):
-        """Follow a link to one lesson, as the first release made them, in a new tab."""
+        """Follow a link to one lesson, in a new tab."""
         page = device.new_page()
-        page.goto(f"{host.url}lab/index.html?path={path}&workspace=any")
+        page.goto(f"{host.url}lab/index.html?path={path}")
         choose_name(page, name)
         return cls(page)
 

@@ -2,7 +2,7 @@ import shutil
 
 from playwright.sync_api import expect
 
-from lessons import cli
+from lessons_teacher import cli
 from tests.browser.jupyter import SETUP
 from tests.support import ROOT
 

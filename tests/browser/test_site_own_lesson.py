@@ -5,7 +5,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from lessons import cli, folders
+from lessons import folders
+from lessons_teacher import cli
 from tests.browser.school import Host, LessonPage, card, new_device
 from tests.support import ROOT
 

@@ -10,7 +10,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from lessons import cli
+from lessons_teacher import cli
 from tests.authors import write_lesson
 from tests.browser.jupyter import QUIET_CHROMIUM, find_chromium, wait_until
 from tests.browser.school import (
@@ -317,7 +317,7 @@ def test_what_the_released_site_stored_opens_whole(device, host):
     page.goto(host.url)
     page.evaluate(RESTORE, storage)
 
-    page.goto(f"{host.url}lab/index.html?workspace=it-01_annalyn")  # What a bookmark held.
+    page.goto(f"{host.url}lab/index.html?path=it/01_annalyn.ipynb")
     page.get_by_role("button", name="Zoë").click()
     notebook = LessonPage(page)
     stored = files[f"it/{PATH}"]["content"]["cells"]

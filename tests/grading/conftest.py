@@ -2,11 +2,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from lessons import cli
-from lessons.grading.grade import grade_one
-from lessons.grading.intake.handins import HandIn, gather
-from lessons.grading.intake.notebooks import is_untouched
-from lessons.grading.runner.supervisor import Runner
+from lessons_teacher import cli
+from lessons_teacher.grading.grade import grade_one
+from lessons_teacher.grading.intake.handins import HandIn, gather
+from lessons_teacher.grading.intake.notebooks import is_untouched
+from lessons_teacher.grading.runner.supervisor import Runner
 from tests.grading.downloads import fill, read_zip, zipped
 from tests.support import LESSONS
 
@@ -59,6 +59,6 @@ def grade(grade_of):
     def grade(*cells, **options):
         graded = grade_of(*cells, **options)
         lost = {name: mark.status for name, mark in graded.marks.items() if mark.status != "pass"}
-        return lost, "\n".join(graded.notes)
+        return lost, "\n".join(map(str, graded.notes))
 
     return grade

@@ -5,7 +5,7 @@ import io
 import json
 import zipfile
 
-from lessons.grading.intake.handins import gather
+from lessons_teacher.grading.intake.handins import gather
 from tests.support import LESSONS, answers, notebook_of
 
 SETUP = "from lessons import annalyn, check"

@@ -10,7 +10,7 @@ import xml.etree.ElementTree as ET
 import psutil
 import pytest
 
-from lessons import cli
+from lessons_teacher import cli
 from tests.browser.jupyter import free_port, wait_until
 from tests.grading.downloads import fill, notebook, read_gradebook, solved, zipped
 from tests.support import NOTEBOOKS, run_module
@@ -24,9 +24,11 @@ def test_a_mixed_class_gets_every_kind_of_result(tmp_path):
         {
             "rossi.ipynb": solved(instead=[AND_FOR_OR]),
             "Zoë Ñ_3_assignsubmission_file_/a.ipynb": solved(instead=[AND_FOR_OR]),
-            "a::b.ipynb": solved(f"student_name = {NASTY!r}", f"raise ValueError({NASTY!r})"),
+            "_01_annalyn.ipynb": solved(
+                f"student_name = {NASTY!r}", f"raise ValueError({NASTY!r})"
+            ),
             "luca.ipynb": (NOTEBOOKS / "it/03_sorry.ipynb").read_bytes(),
-            "petra.ipynb": (NOTEBOOKS / "solutions/02_virtual_pet.ipynb").read_bytes(),
+            "pe::tra.ipynb": (NOTEBOOKS / "solutions/02_virtual_pet.ipynb").read_bytes(),
             "index.pdf": b"%PDF",
             "conftest.py": b"1 / 0",
         }
@@ -39,7 +41,9 @@ def test_a_mixed_class_gets_every_kind_of_result(tmp_path):
         "LC_ALL": "C",
     }
     options = ["--gradebook", "g.csv", "--reports", "out", "--junitxml", "j.xml", "--json=r.json"]
-    run = run_module("lessons", "grade", "class.zip", *options, cwd=tmp_path, env=environment)
+    run = run_module(
+        "lessons_teacher", "grade", "class.zip", *options, cwd=tmp_path, env=environment
+    )
 
     assert (run.returncode, run.stderr) == (0, "")
     assert "5 graded, 2 without a score." in run.stdout
@@ -50,7 +54,7 @@ def test_a_mixed_class_gets_every_kind_of_result(tmp_path):
         ("conftest", "", "", ""),
         ("index", "", "", ""),
         ("luca", "sorry", "0", "4"),
-        ("petra", "virtual_pet", "11", "11"),
+        ("pe::tra", "virtual_pet", "11", "11"),
         ("rossi", "annalyn", "4", "5"),
     ]
     assert list(rows[0])[:7] == [
@@ -97,8 +101,8 @@ def test_a_mixed_class_gets_every_kind_of_result(tmp_path):
 @pytest.mark.parametrize(
     ("name", "command", "status"),
     [
-        ("SIGINT", "lessons grade", 130),
-        ("SIGHUP", "lessons grade", 130),
+        ("SIGINT", "lessons_teacher grade", 130),
+        ("SIGHUP", "lessons_teacher grade", 130),
         ("SIGINT", "pytest --nbval --gradebook=grades.csv", 2),
     ],
 )

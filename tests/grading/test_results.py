@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from lessons.checking.result import Status
-from lessons.grading.results import Grade, Mark, Row, StudentResults
+from lessons_teacher.grading.results import Grade, Mark, Row, StudentResults
 
 
 def row(points, written):

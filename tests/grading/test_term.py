@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.grading.downloads import fill, read_gradebook, solved, zipped
+from tests.grading.downloads import fill, notebook, read_gradebook, solved, zipped
 from tests.grading.platforms.samples import WRONG, as_csv
-from tests.support import ROOT
+from tests.support import ROOT, answers
 
 HEADER = ["student", "file", "lesson", "score", "out_of", "notes", "platform_id", "late", "e-mail"]
 
@@ -130,3 +130,29 @@ def test_namesakes_whom_the_roster_spells_alike_are_kept_apart(lessons):
     lessons("grade in --roster r.csv --gradebook hw1.csv")
     assert "Students: 2." in lessons("term hw1.csv")[1]
     assert sorted(row["total"] for row in read_gradebook(Path("term.csv"))) == ["4", "5"]
+
+
+def test_a_teachers_comment_never_splits_a_student(lessons):
+    comment = "Ask yourself why the parameter has this name | Another hand-in has this name."
+    files = {"in/Ann/01_annalyn.ipynb": solved(), "in/Ann/b.ipynb": notebook(*answers("sorry"))}
+    fill(
+        Path(),
+        files
+        | {
+            "m.csv": as_csv(
+                [["student", "exercise", "points", "comment"], ["Ann", "can_spy", "", comment]]
+            )
+        },
+    )
+    lessons("grade in --marks m.csv")
+    lessons("term grades.csv")
+    assert [(row["student"], row["total"]) for row in read_gradebook(Path("term.csv"))] == [
+        ("Ann", "9")
+    ]
+
+
+def test_the_notes_of_a_stored_gradebook_still_keep_namesakes_apart(lessons):
+    note = "Handed in late. | Another hand-in has this name. It may be a repeat or a namesake's."
+    stored = as_csv([HEADER, *(["Bo", f"{n}.ipynb", "annalyn", n, 5, note] for n in (4, 5))])
+    rows, _said = term(lessons, stored, gradebook(("Al", 1, "", 3)))
+    assert [row[3] for row in rows] == ["3", "4", "5"]

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from lessons.grading.grade import Graders
-from lessons.grading.own_lessons import known_lessons
-from lessons.grading.watch import Room
+from lessons_teacher.grading.grade import Graders
+from lessons_teacher.grading.own_lessons import known_lessons
+from lessons_teacher.grading.watch import Room
 from tests.authors import notebook_after, write_lesson
 from tests.browser.jupyter import wait_until
 from tests.grading.downloads import fill, notebook, solved
@@ -70,7 +70,7 @@ def test_a_save_reaches_the_page_and_ctrl_c_ends_it(tmp_path):
     homes, page = fill(tmp_path / "homes", HOMES), tmp_path / "live/index.html"
     before = sorted(homes.rglob("*"))
     with subprocess.Popen(
-        [sys.executable, "-m", "lessons", "grade", "homes", "--watch"],
+        [sys.executable, "-m", "lessons_teacher", "grade", "homes", "--watch"],
         cwd=tmp_path,
         # Tests that are started in the background inherit an ignored Ctrl+C.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),

@@ -3,7 +3,6 @@ import pytest
 import lessons
 from lessons import (
     annalyn,
-    catalogue,
     check,
     hint,
     progress,
@@ -15,6 +14,7 @@ from lessons import (
 )
 from lessons.checking.drills import gap
 from lessons.checking.exercise import Lesson
+from lessons.jupyter.session import session
 from tests.support import answers, model, run_cell, run_module
 
 
@@ -162,7 +162,7 @@ def is_old(age):
 
 def test_a_drill_whose_starter_is_not_python_can_be_checked(variables, screen):
     drill = gap(is_old, [(17,), (18,)], ">=")
-    catalogue.unpacked["mine"] = Lesson("mine", "Mine", [], drills=[drill])
+    session.own_lessons["mine"] = Lesson("mine", "Mine", [], drills=[drill])
     run_cell("def is_old(age):\n    return age > 17")
     check("is_old")
     assert screen[-1].text.startswith("✓")

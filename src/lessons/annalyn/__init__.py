@@ -1,13 +1,12 @@
 """Lesson 1: Annalyn's infiltration. This file has the commands that its notebook calls.
 
-They import view.py only when they are called, because ipywidgets is slow to load.
+They import their views only when they are called, so that the first cell is quick.
 """
 
 from lessons.annalyn.drills import DRILLS, suspect
 from lessons.annalyn.exercises import CAN_FREE_PRISONER, EXERCISES
 from lessons.checking.exercise import Lesson
 from lessons.jupyter.session import session
-from lessons.jupyter.widgets.bug_hunt import show_suspect, try_suspect
 from lessons.jupyter.widgets.display import command
 from lessons.language import UserError, _
 
@@ -32,6 +31,8 @@ def explore(rule: object = None) -> None:
 @command
 def bug_hunt(*camp: object) -> None:
     """Show a function with a bug, or try it on four booleans: knight, archer, prisoner, dog."""
+    from lessons.jupyter.widgets.bug_hunt import show_suspect, try_suspect
+
     if not camp:
         show_suspect(CAN_FREE_PRISONER, suspect)
     elif len(camp) == 4 and all(type(fact) is bool for fact in camp):

@@ -5,9 +5,6 @@ from dataclasses import replace
 from lessons.checking.answers.answer import Answer
 from lessons.checking.answers.versions import Answers
 from lessons.checking.compare import outcomes_of
-from lessons.checking.feedback.exceptions import STOPS
-from lessons.checking.feedback.repair.search import find_repairs
-from lessons.checking.feedback.replay import record_failure
 from lessons.checking.judge import judge
 from lessons.checking.result import Attempt, Result, Status
 from lessons.checking.running.runner import Guard
@@ -46,6 +43,11 @@ def attempt_of(answer: Answer, answers: Answers, with_evidence: bool) -> Attempt
     failing = next((index for index, outcome in enumerate(outcomes) if outcome.fault), None)
     if failing is None:
         return attempt
+    # Feedback is large, so it is loaded only once an answer has failed.
+    from lessons.checking.feedback.exceptions import STOPS
+    from lessons.checking.feedback.repair.search import find_repairs
+    from lessons.checking.feedback.replay import record_failure
+
     problem, skipped = outcomes[failing].seen.problem, attempt.skipped
     if (problem and problem.kind == "slow") or (skipped and skipped.kind in STOPS):
         return attempt  # Each further run would take as long.

@@ -11,7 +11,7 @@ from lessons.checking.running.isolation import is_inside_a_run
 from lessons.checking.running.source import parse
 from lessons.checking.running.values import closest_name, plain_copy, short_repr, values_match
 from lessons.jupyter.session import session
-from lessons.jupyter.widgets import cards, display, golf
+from lessons.jupyter.widgets import cards, display
 from lessons.jupyter.widgets.display import command
 from lessons.language import UserError, _, as_message
 
@@ -101,10 +101,10 @@ def watch(function: object = None, *values: object) -> None:
 
     It runs on copies of the values, so yours do not change. In an exam, it only says no.
     """
-    if catalogue.is_exam():
+    if session.is_exam:
         raise UserError(_("In an exam, there is no replay."))
     names = [function] if type(function) is str else session.names_of(function)
-    cards.show_replay(names[0], values, catalogue.lessons_by_function())
+    cards.show_replay(names[0], values, session.lessons_by_function())
 
 
 @command
@@ -161,11 +161,13 @@ def golf_cell(line: str, cell: str) -> None:
     With no LESSON it takes this notebook's. If that lesson has no golf, it lists those that do.
     """
     named = line.split()[:1] or [lesson.name for lesson in _this_notebooks_lessons()]
-    is_known = len(named) == 1 and named[0] in [*catalogue.NAMES, *catalogue.unpacked]
-    if not is_known or not catalogue.load(named[0]).golf:
+    is_known = len(named) == 1 and named[0] in [*catalogue.NAMES, *session.own_lessons]
+    if not is_known or not session.lesson(named[0]).golf:
         lines = [f"%%golf {name}" for name, lesson in catalogue.graded().items() if lesson.golf]
         raise UserError(_("Begin the cell with one of these lines: {lines}.", lines=lines))
-    golf.play(catalogue.load(named[0]), cell)
+    from lessons.jupyter.widgets import golf
+
+    golf.play(session.lesson(named[0]), cell)
 
 
 def _this_notebooks_lessons() -> list[Lesson]:
@@ -175,8 +177,8 @@ def _this_notebooks_lessons() -> list[Lesson]:
     to. If the notebook imports a lesson, only imported or checked ones count, and the imported ones
     are returned when no such function is found.
     """
-    if catalogue.unpacked:
-        return list(catalogue.unpacked.values())
+    if session.own_lessons:
+        return list(session.own_lessons.values())
     variables, notebook = list(session.variables.values()), session.notebook
     modules = [each.__name__ for each in variables if type(each) is ModuleType]
     imported = [name for name in catalogue.CHECKABLE if f"lessons.{name}" in modules]
@@ -184,11 +186,11 @@ def _this_notebooks_lessons() -> list[Lesson]:
     defined = {name for each in notebook.statements for name in each.functions_bound}
     written = [
         lesson
-        for function, lesson in catalogue.lessons_by_function().items()
+        for function, lesson in session.lessons_by_function().items()
         if function in defined
         if lesson in named
     ]
-    return [catalogue.load(name) for name in dict.fromkeys(written or imported)]
+    return [session.lesson(name) for name in dict.fromkeys(written or imported)]
 
 
 def _is_untouched(drill: Exercise) -> bool:
@@ -212,16 +214,16 @@ def _find_exercise(given: object, command_name: str) -> tuple[Lesson, Exercise]:
     else:
         example = f'{command_name}("{[*_exercises_here(), "berries_left"][0]}")'
         raise UserError(_("Give the exercise's name in quotes, like this: `{call}`", call=example))
-    lesson_of = catalogue.lessons_by_function(with_drills=True)
+    lesson_of = session.lessons_by_function(with_drills=True)
     for name in dict.fromkeys(name for name in names if name in lesson_of):
-        lesson = catalogue.load(lesson_of.pop(name))
+        lesson = session.lesson(lesson_of.pop(name))
         for exercise in [*lesson.exercises, *lesson.drills]:
             if exercise.name == name:
                 return lesson, exercise
     if near := closest_name(names[0], lesson_of):
         message = _("No exercise is called `{name}`. Did you mean `{near}`?", near=near)
     else:
-        known = _exercises_here() or list(catalogue.lessons_by_function())
+        known = _exercises_here() or list(session.lessons_by_function())
         message = _("No exercise is called `{name}`. Choose from: {known}.", known=known)
     raise UserError(message.about(name=names[0]))
 

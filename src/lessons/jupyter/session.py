@@ -7,6 +7,7 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any, Protocol
 
+from lessons import catalogue
 from lessons.checking.answers.cells import read_cell
 from lessons.checking.answers.needs import Notebook
 from lessons.checking.answers.versions import Answers, Memory
@@ -46,6 +47,7 @@ class Session:
     """The state of the one notebook that this process runs."""
 
     def __init__(self) -> None:
+        self.own_lessons: dict[str, Lesson] = {}  # A teacher's, from the set-up cell.
         self.checked_lessons: list[str] = []
         self.hints_asked: Counter[str] = Counter()
         self.views: list[View] = []
@@ -66,6 +68,21 @@ class Session:
     def shell(self) -> Any:
         """IPython's shell, or None in plain Python."""
         return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+    @property
+    def is_exam(self) -> bool:
+        return any(lesson.is_exam for lesson in self.own_lessons.values())
+
+    def lesson(self, name: str) -> Lesson:
+        return self.own_lessons.get(name) or catalogue.load(name)
+
+    def lessons_by_function(self, with_drills: bool = False) -> dict[str, str]:
+        """Map each exercise's name to its lesson's. If a teacher uses one of ours, theirs wins."""
+        found = catalogue.lessons_by_function(with_drills)
+        for name, lesson in self.own_lessons.items():
+            drills = lesson.drills if with_drills else ()
+            found |= {each.name: name for each in [*drills, *lesson.exercises]}
+        return found
 
     @property
     def texts(self) -> list[str]:

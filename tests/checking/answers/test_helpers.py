@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from lessons import check, sorry, virtual_pet
-from lessons.grading.grade import grade_one
-from lessons.grading.intake.handins import HandIn
 from lessons.jupyter.session import session
 from lessons.jupyter.widgets.panel import open_panels
+from lessons_teacher.grading.grade import grade_one
+from lessons_teacher.grading.intake.handins import HandIn
 from tests.authors import hand_in, write_lesson
 from tests.grading.downloads import read_gradebook
 from tests.support import LESSONS, answers, code_of, edited, model, result_of, run_cell
@@ -124,7 +124,7 @@ def quadruple(n):
 
 @pytest.mark.parametrize(
     ("option", "score", "words"),
-    [("", 1, "still needs mending"), ("--private", 0, "may be the cause")],
+    [("--open", 1, "still needs mending"), ("--private", 0, "may be the cause")],
 )
 def test_a_teachers_lesson_scores_the_same_on_screen_and_in_the_gradebook(
     lessons, screen, option, score, words

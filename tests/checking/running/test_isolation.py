@@ -6,9 +6,9 @@ import pytest
 
 from lessons import check, progress
 from lessons.checking.running.isolation import restore_libraries
-from lessons.grading.grade import grade_one
-from lessons.grading.intake.handins import HandIn
-from lessons.grading.runner import supervisor
+from lessons_teacher.grading.grade import grade_one
+from lessons_teacher.grading.intake.handins import HandIn
+from lessons_teacher.grading.runner import supervisor
 from tests.support import LESSONS, answers, checked_here, edited, lesson_of, model, run_cell
 
 SETUP = """import builtins, copy, math, random, sys, time

@@ -7,8 +7,8 @@ import zlib
 
 import pytest
 
-from lessons.grading.intake import archives
 from lessons.language import UserError
+from lessons_teacher.grading.intake import archives
 from tests.grading.downloads import read_zip, solved, zipped
 
 
@@ -29,9 +29,9 @@ def test_clutter_is_ignored(read):
     [
         ("Nicolò Müller", "cp850", None),
         ("Søren", "cp850", None),
-        ("Иван Петров", "cp866", None),
-        ("山田太郎", "cp932", None),
-        ("王芳", "gbk", None),
+        ("Иван Петров", "cp866", "cp866"),
+        ("山田太郎", "cp932", "cp932"),
+        ("王芳", "gbk", "gbk"),
         ("Łukasz", "cp852", "cp852"),
         (unicodedata.normalize("NFD", "José Иван"), "utf-8", None),
     ],

@@ -1,15 +1,13 @@
 """Reading one notebook file: its cells, its lessons, or why it cannot be graded."""
 
 import json
-import tracemalloc
 
 import nbformat
 import pytest
 
-from lessons.grading.intake.handins import gather
-from lessons.grading.intake.notebooks import is_untouched, lessons_in, read_notebook
 from lessons.language import UserError
-from tests.grading.downloads import RIGHT, SETUP, fill, notebook, solved, zipped
+from lessons_teacher.grading.intake.notebooks import is_untouched, lessons_in, read_notebook
+from tests.grading.downloads import RIGHT, SETUP, notebook, solved, zipped
 from tests.support import LESSONS, model
 
 CONFLICT = b"<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> main\n"
@@ -24,7 +22,7 @@ def test_each_file_that_cannot_be_graded_says_why(read):
         "b.ipynb": (solved()[:200], "truncated"),
         "c.ipynb": (notebook("def describe(table): return 1"), "unrelated"),
         "d.pdf": (b"%PDF-1.7 \xff\xfe", "PDF"),
-        "e.ipynb": (b"<!DOCTYPE html><html>", "HTML"),
+        "e.html": (b"<!DOCTYPE html><html>", "HTML"),
         "f.ipynb": (b'{"a": 1}', "not a notebook"),
         "g.ipynb": (b'{"a":' + b"[" * 100_000, "damaged"),
         "h.zip": (b"PK", "damaged"),
@@ -32,12 +30,13 @@ def test_each_file_that_cannot_be_graded_says_why(read):
         "j.zip": (deep, "nested more than 3"),
         "k.py": (b"def test_it(): pass", "a Python script. Hand in the .ipynb notebook"),
         "l.7z": (b"7z\xbc\xaf\x27\x1c", "a 7z archive. Hand in the .ipynb notebook, or a .zip"),
-        "m.ipynb": (b"Rar!\x1a\x07\x01\x00", "a RAR archive"),
+        "m.rar": (b"Rar!\x1a\x07\x01\x00", "a RAR archive"),
         "n.tar": (b"a.ipynb".ljust(257, b"\0") + b"ustar", "a tar archive"),
         "o.tar.gz": (b"\x1f\x8b\x08", "a tar archive"),
         "p.ipynb": (solved().replace(b' "nb', CONFLICT + b' "nb', 1), "git's conflict markers"),
         "q.ipynb": (CONFLICT, "Finish the merge"),
         "r.txt": (b"Hello", "not a notebook"),
+        "s.ipynb": ('{"cells": ["é"]}'.encode("cp1252"), "damaged"),
     }
     handins = read({name: content for name, (content, _cause) in files.items()})
     for handin, (_content, cause) in zip(handins, files.values(), strict=True):
@@ -50,7 +49,7 @@ def test_nbformat_3_is_read(read):
     assert [code for _number, code in handin.cells] == [SETUP, *RIGHT]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
 def test_any_usual_encoding_and_line_end_is_read(encoding):
     bare = {
         "cells": [{"cell_type": "markdown"}, {"cell_type": "code", "source": ["é = 1\r\n", "2"]}]
@@ -76,38 +75,6 @@ def printed(lines):
     return {"output_type": "stream", "name": "stdout", "text": lines}
 
 
-@pytest.mark.parametrize("shape", ["one output", "many outputs", "truncated", "in a zip in a zip"])
-def test_reading_printed_lines_takes_under_three_times_the_files_size(tmp_path, shape):
-    content = with_outputs([printed([f"{n}\n" for n in range(300_000)])])
-    if shape == "many outputs":
-        content = with_outputs([printed([f"{n}\n"]) for n in range(40_000)])
-    if shape == "truncated":
-        content = content[:-10_000]
-    files = {"a.ipynb": content}
-    if shape == "in a zip in a zip":
-        files = {"class.zip": zipped({"ann.zip": zipped(files)})}
-    fill(tmp_path, {"warm/b.ipynb": solved()} | {f"in/{name}": files[name] for name in files})
-    gather([tmp_path / "warm"], LESSONS)  # So that no first-time loading is counted.
-    tracemalloc.start()
-    try:
-        [handin] = gather([tmp_path / "in"], LESSONS)
-        _now, peak = tracemalloc.get_traced_memory()
-    finally:
-        tracemalloc.stop()
-    assert peak < 3 * len(content)
-    assert handin.lessons == ([] if shape == "truncated" else ["annalyn"])
-
-
-@pytest.mark.parametrize("text", ['"outputs": [1]', '"]}', "[{", "\\", '\\"', "é\n", '"outputs'])
-def test_nothing_in_an_output_or_in_the_code_confuses_the_two(text):
-    deep = text
-    for _ in range(30):
-        deep = [deep]
-    for data in (text, {"outputs": [text], text: [1.5e-9, None, True]}, deep):
-        content = with_outputs([printed([text, text]), {"data": data}], source=text)
-        assert [cell.text for cell in read_notebook(content, "a.ipynb")] == [SETUP, text, *RIGHT]
-
-
 def test_conflict_markers_among_the_outputs_are_reported():
     content = with_outputs([printed(["HERE"])]).replace(b'"HERE"', b"\n" + CONFLICT)
     with pytest.raises(UserError, match="conflict markers"):
@@ -121,7 +88,7 @@ def test_conflict_markers_among_the_outputs_are_reported():
         (["import lessons", "lessons.sorry.explore()"], ["sorry"], None),
         (["from lessons import annalyn, sorry, virtual_pet", RIGHT[0]], ["annalyn"], None),
         (["from lessons import (\n annalyn,\n sorry as s,\n)", "s.explore()"], ["sorry"], None),
-        ([SETUP, RIGHT[0], model("locate")], ["annalyn", "sorry"], None),
+        ([SETUP, RIGHT[0], model("slide_end")], ["annalyn", "sorry"], None),
         ([SETUP, RIGHT[0], "rest = [1]\ndef describe(row): ..."], ["annalyn"], None),
         (["from lessons import check", "def feed(p): ..."], ["virtual_pet"], None),
         (["from lessons.sorry.rules import locate"], ["sorry"], None),

@@ -3,11 +3,12 @@
 import random
 import re
 from collections import defaultdict
+from pathlib import Path
 
 import pytest
 
-from lessons.grading.intake.handins import gather
-from tests.grading.downloads import fill, notebook, read_zip, solved, zipped
+from lessons_teacher.grading.intake.handins import gather
+from tests.grading.downloads import fill, notebook, read_gradebook, read_zip, solved, zipped
 from tests.support import LESSONS, NOTEBOOKS, answers
 
 HANDOUT = "01_annalyn.ipynb"
@@ -21,6 +22,10 @@ def work(typed="", lesson="annalyn"):
 A, S = work(), work(lesson="sorry")
 
 
+def kinds(handin):
+    return [note.kind for note in handin.notes]
+
+
 def student_names(handins):
     """Each person's name, once, in the order of their files."""
     return list({handin.student.key: handin.student.name for handin in handins}.values())
@@ -31,7 +36,7 @@ def student_names(handins):
     [
         (
             {f"ROSSI_3_{HANDOUT}": work("Maria Rossi"), f"VERDI_3_{HANDOUT}": work("Ugo Verdi")},
-            ["Maria Rossi", "Ugo Verdi"],
+            ["ROSSI_3", "VERDI_3"],
         ),
         ({"rossi_3_1_a.ipynb": A, "verdi_3_1_a.ipynb": S}, ["rossi_3_1_a", "verdi_3_1_a"]),
         ({"hw_1_2_ann.ipynb": A, "hw_1_2_bob.ipynb": S}, ["hw_1_2_ann", "hw_1_2_bob"]),
@@ -40,12 +45,36 @@ def student_names(handins):
         ({f"Ann/homework/{HANDOUT}": A, f"Bob/homework/{HANDOUT}": A}, ["Ann", "Bob"]),
         ({f"Ann/homework/{HANDOUT}": A}, ["Ann"]),
         ({f"Ann/informatica/{HANDOUT}": A, f"Bob/informatica/{HANDOUT}": A}, ["Ann", "Bob"]),
-        ({f"Period 1 Biology/Ann/{HANDOUT}": A, "homework/Bob.ipynb": A}, ["Ann", "Bob"]),
         (
-            {f"Blue/Ann/{HANDOUT}": A, "Blue/Bob/03_sorry.ipynb": S, "Red/Cy Lo/a.ipynb": A},
+            {f"Block Ann/{HANDOUT}": A, "Period 1/Bob.ipynb": A, "Period 1/Cy/a.ipynb": A},
+            ["Block Ann", "Bob", "Cy"],
+        ),
+        (
+            {f"Blue/Ann/{HANDOUT}": A, "Blue/Bob/a.ipynb": A, "Cy Lo/Red/a.ipynb": A},
             ["Ann", "Bob", "Cy Lo"],
         ),
-        ({"Blue/ann.ipynb": A, "Blue/bob.ipynb": S, "Cy/a.ipynb": A}, ["ann", "bob", "Cy"]),
+        ({"hw/ann.ipynb": work("Ann"), "hw/bob.ipynb": work("Bob", "sorry")}, ["ann", "bob"]),
+        ({f"hw/{who}/{HANDOUT}": work("Ann Lee") for who in ("Ann Lee", "Bo")}, ["Ann Lee", "Bo"]),
+        (
+            {f"4B/{who}.ipynb": work(f"{who} 4B") for who in ("Ann", "Bo")} | {"Cy.ipynb": A},
+            ["Ann", "Bo", "Cy"],
+        ),
+        (
+            {f"4B/Ann {who}/a.ipynb": work("Ann") for who in "XY"} | {"Cy.ipynb": A},
+            ["Ann X", "Ann Y", "Cy"],
+        ),
+        (
+            {f"Ann/{HANDOUT}": work("Ann"), "Ann/01_annalyn (1).ipynb": A, "Bo.ipynb": A},
+            ["Ann", "Bo"],
+        ),
+        (
+            {
+                HANDOUT: work("Ann Lee"),
+                "03_sorry.ipynb": work("ann lee", "sorry"),
+                "01_annalyn (1).ipynb": work("Bo"),
+            },
+            ["Ann Lee", "Bo"],
+        ),
         (
             {
                 f"{who}/lessons-{end}/{file}": A if file == HANDOUT else b"Hi"
@@ -64,11 +93,11 @@ def student_names(handins):
         ),
         (
             {"Posta/a.ipynb": work("Ann Lee"), "Posta/a (1).ipynb": A, "Cy/a.ipynb": A},
-            ["Ann Lee", "a", "Cy"],
+            ["a", "a", "Cy"],
         ),
         (
             {"Monday/hw.ipynb": A, "Monday/hw (1).ipynb": A, "Cy/a.ipynb": A},
-            ["Monday/hw", "Monday/hw (1)", "Cy"],
+            ["hw", "hw", "Cy"],
         ),
         (
             {"Ann Lee/a.ipynb": work("Ann Lee"), "Bo Yu/a.ipynb": work("Ann Lee")},
@@ -88,10 +117,9 @@ def student_names(handins):
         ),
         ({"4B/ann/a.ipynb": A, "4B/bob.ipynb": A}, ["ann", "bob"]),
         (
-            {"Period 1/Ann/": b"", f"Period 1/Bob/{HANDOUT}": A, "Period 2/Cy/a.ipynb": A},
+            {"Period 1/Ann/": b"", f"Period 1/Bob/{HANDOUT}": A, "Period 1/Cy/a.ipynb": A},
             ["Ann", "Bob", "Cy"],
         ),
-        ({"Biology/Ann/": b"", f"Biology/Bob/{HANDOUT}": A}, ["Ann", "Bob"]),
         (
             {"ann/a.ipynb": A, "ann/images/": b"", "ann/data/": b"", "bob/a.ipynb": A},
             ["ann", "bob"],
@@ -100,12 +128,18 @@ def student_names(handins):
             {f"Maria Rossi/{HANDOUT}": work("Maria"), "Maria Rossi/03_sorry.ipynb": S},
             ["Maria Rossi"],
         ),
-        ({"mr7/a.ipynb": work("Maria"), "mr7/b.ipynb": A, "ugo/a.ipynb": A}, ["Maria", "ugo"]),
+        (
+            {"mr7/a.ipynb": work("Maria"), "mr7/b.ipynb": work("Maria"), "ugo/a.ipynb": A},
+            ["mr7", "ugo"],
+        ),
         (
             {"x/a.ipynb": work("Ann"), "x/b.ipynb": work("Bob", "sorry"), "y/a.ipynb": A},
-            ["Ann", "Bob", "y"],
+            ["x", "y"],
         ),
-        ({"rossi/a.ipynb": work("Maria"), "verdi/a.ipynb": work("Maria", "sorry")}, ["Maria"] * 2),
+        (
+            {"rossi/a.ipynb": work("Maria"), "verdi/a.ipynb": work("Maria", "sorry")},
+            ["rossi", "verdi"],
+        ),
         (
             {"Ann/camp.ipynb": A, "Ann/board.ipynb": S, "Bob/camp.ipynb": A, "Bob/board.ipynb": S},
             ["Ann", "Bob"],
@@ -144,22 +178,21 @@ def test_students_are_told_apart_and_named(read, files, names):
 
 
 def test_files_that_name_nobody_are_kept_apart_and_noted(read):
-    handins = read({"homework.ipynb": A, "homework (1).ipynb": S})
-    assert sorted(student_names(handins)) == ["homework", "homework (1)"]
-    assert all("Unnamed" in handin.notes[0] for handin in handins)
+    handins = read({HANDOUT: A, "03_sorry.ipynb": S})
+    assert student_names(handins) == ["01_annalyn", "03_sorry"]
+    assert [kinds(handin) for handin in handins] == [["unnamed"]] * 2
 
 
 def test_one_name_twice_is_kept_apart_and_noted(read):
     handins = read({"Ann Lee.ipynb": A, "Ann Lee (1).ipynb": A})
     assert student_names(handins) == ["Ann Lee"] * 2
-    assert all("kept apart" in handin.notes[0] for handin in handins)
+    assert [kinds(handin) for handin in handins] == [["repeat-or-namesake"]] * 2
 
 
 def test_ids_tell_a_repeat_from_a_namesake(read):
     names = ["ann_1_10_a.ipynb", "ann_1_11_a-1.ipynb", "bob_2_12_a.ipynb", "bob_3_13_a.ipynb"]
-    notes = [" ".join(each.notes) for each in read(dict.fromkeys(names, A))]
-    assert ["Repeated" in note for note in notes] == [True, True, False, False]
-    assert ["Another student" in note for note in notes] == [False, False, True, True]
+    notes = list(map(kinds, read(dict.fromkeys(names, A))))
+    assert notes == [["repeat"], ["repeat"], ["namesake"], ["namesake"]]
 
 
 def test_anonymous_canvas_hides_the_typed_name(read):
@@ -167,7 +200,7 @@ def test_anonymous_canvas_hides_the_typed_name(read):
     files = ["LATE_anon_Zz9Yx_13_a.ipynb", "anon_Ab3dE_11_a.ipynb", "anon_Ab3dE_12_b.ipynb"]
     handins = read(dict.fromkeys(files, named))
     assert student_names(handins) == ["anon_Zz9Yx", "anon_Ab3dE"]
-    assert (handins[0].notes, handins[1].student.late) == (["Handed in late."], False)
+    assert (kinds(handins[0]), handins[1].student.late) == (["late"], False)
     assert "Zelda" not in repr(handins)
 
 
@@ -184,7 +217,7 @@ def test_anonymous_canvas_hides_the_typed_name(read):
 def test_a_text_is_a_note_beside_a_notebook_and_a_row_without_one(read, beside, alone):
     files = {beside: b"<html>", alone: A, beside.replace("1", "9").replace("nn", "l"): b"<html>"}
     without, with_one = read(files)
-    assert (with_one.file, "text" in with_one.notes[0]) == (alone, True)
+    assert (with_one.file, kinds(with_one)) == (alone, ["online-text"])
     assert str(without.cause) == "No notebook was handed in."
 
 
@@ -193,7 +226,8 @@ def test_another_file_beside_a_good_notebook_is_a_note_and_not_a_row(read, start
     files = {"a.ipynb": A, "a.pdf": b"%PDF", "notes.txt": b"Sorry it is late"}
     [handin] = read({start.format(n) + name: files[name] for n, name in enumerate(files, 1)})
     assert handin.lessons == ["annalyn"]
-    assert re.fullmatch(r"Also handed in, and not graded: \S*a.pdf, \S*notes.txt.", handin.notes[0])
+    assert kinds(handin) == ["attachments"]
+    assert re.fullmatch(r"\S*a.pdf, \S*notes.txt", handin.notes[0].values[0])
 
 
 @pytest.mark.parametrize(
@@ -244,13 +278,28 @@ def test_only_the_published_solution_is_left_out_of_a_solutions_folder(read):
     assert [each.file for each in read(files)] == [f"Ann/{HANDOUT}", f"Bob/solutions/{HANDOUT}"]
 
 
-def test_notebooks_given_one_by_one_may_take_their_folders_name(tmp_path):
-    fill(
-        tmp_path,
-        {f"Ann/{HANDOUT}": A, "Ann/03_sorry.ipynb": S, f"Bob/{HANDOUT}": A, "x/cy.ipynb": A},
-    )
-    for pattern, names in {"Ann/*": ["Ann"], "*/01*": ["Ann", "Bob"], "x/*": ["cy"]}.items():
+def test_notebooks_given_one_by_one_keep_the_folders_that_tell_them_apart(tmp_path):
+    moodle = "Cy_7_assignsubmission_file"
+    fill(tmp_path, {f"Ann/{HANDOUT}": A, f"Bob/{HANDOUT}": A, f"{moodle}/a.ipynb": A})
+    for pattern, names in {"*/01*": ["Ann", "Bob"], "Cy*/*": ["Cy"]}.items():
         assert student_names(gather(sorted(tmp_path.glob(pattern)), LESSONS)) == names
+
+
+@pytest.mark.parametrize("folder", ["Ann Lee", "lee_ann", "Period 1/hw Ann Lee", "alee7"])
+def test_a_typed_name_never_moves_a_mark_to_an_absent_classmate(grade_zip, folder):
+    files = {f"{folder}/{HANDOUT}": work("Bo Yu"), f"Cy Po/{HANDOUT}": A}
+    files[f"{folder}/01_annalyn (1).ipynb"] = work("Ann Lee")
+    said = grade_zip(files, "--roster r.csv", b"Ann Lee\nBo Yu\nCy Po").said
+    names = {row["student"] for row in read_gradebook(Path("grades.csv"))}
+    assert ("Absent: Bo Yu" in said, "Bo Yu" in names) == (True, False)
+    assert (names == {"Ann Lee", "Cy Po"}) == (folder != "alee7")
+
+
+def test_a_roster_settles_what_the_folders_cannot(tmp_path):
+    files = ["Period 1/Ann Lee/a.ipynb", "Period 1/Ann Lee/old/a.ipynb", "Period 2/Bo Yu.ipynb"]
+    fill(tmp_path, dict.fromkeys(files, A) | {"Period 2/Cy Po/": b""})
+    handins = gather([tmp_path], LESSONS, roster=["Lee, Ann", "Bo Yu", "Cy Po"])
+    assert student_names(handins) == ["Lee, Ann", "Bo Yu", "Cy Po"]
 
 
 FIRST = ["Maria", "José", "王芳", "Jean-Luc", "Иван", "Anon", "Lateef", "D'Arcy", "Ann Marie"]
@@ -326,10 +375,10 @@ LAYOUTS = {
     ),
     "": (
         lambda name, id, file, _n: [f"Period {id % 10} Biology/{name}/homework/{file}"],
-        True,
-        True,
+        False,
+        False,
     ),
-    ", zips": (lambda name, _id, file, _n: [f"Compiti/{name}/{file}"], False, True),
+    ", zips": (lambda name, _id, file, _n: [f"Compiti/{name}/{file}"], False, False),
     ", files": (lambda name, _id, file, _n: [f"{name} {file}"], False, False),
 }
 
@@ -356,5 +405,7 @@ def test_each_student_comes_out_as_exactly_one_person(tmp_path, layout):
             found[handin.student.key].add(owners[handin.file])
         expected = [[number] for number in range(4101, 4101 + len(names) + tells_namesakes)]
         assert sorted(map(sorted, found.values())) == expected, (seed, list(files))
-        assert {handin.student.platform for handin in handins} == {layout.partition(",")[0]}
+        assert {handin.student.platform for handin in handins} == {
+            layout.partition(",")[0].replace("Google Classroom", "")
+        }
         assert not any(handin.cause for handin in handins)

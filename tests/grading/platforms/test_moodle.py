@@ -50,7 +50,7 @@ def test_moodle_imports_each_mark_and_sheet_for_the_right_student(
     ]:
         assert words in run.said
     rows = read_gradebook(tmp_path / "grades.csv")
-    assert list(rows[0])[-4:] == ["notes", "platform_id", "late", "e-mail"]
+    assert list(rows[0])[-5:] == ["notes", "platform_id", "late", "e-mail", "note-kinds"]
     assert [row["platform_id"] for row in rows if row["late"]] == ["4101"]
 
 

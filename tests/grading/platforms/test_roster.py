@@ -7,7 +7,7 @@ from itertools import product
 
 import pytest
 
-from lessons.grading.platforms.upload import Attendance, read_roster
+from lessons_teacher.grading.platforms.upload import Attendance, read_roster
 from tests.grading.downloads import fill, read_gradebook, read_zip, solved, zipped
 from tests.grading.platforms.samples import (
     as_csv,

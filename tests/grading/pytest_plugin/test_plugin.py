@@ -91,3 +91,11 @@ def test_a_gradebook_is_replaced_only_by_a_complete_one(tmp_path):
     run = pytest_nbval(tmp_path, "in", "--gradebook", "g.csv", "-k", "can_spy")
     assert "nothing was written" in run.stdout
     assert (tmp_path / "g.csv").read_bytes() == b"old"
+
+
+def test_another_project_may_have_options_of_the_same_names(tmp_path):
+    own = (
+        "def pytest_addoption(parser):\n    parser.addoption('--json'), parser.addoption('--only')"
+    )
+    fill(tmp_path, {"conftest.py": own.encode(), "test_it.py": b"def test_it(): pass"})
+    assert run_module("pytest", "--json=a", "--only=b", cwd=tmp_path).returncode == 0

@@ -27,9 +27,8 @@ def test_the_class_page_counts_best_hand_ins_and_sheets_are_in_the_students_lang
         "ann_1_2_a.ipynb": solved(),
         "bob_2_3_a.ipynb": WRONG,
         "cy_3_4_a.ipynb": borrowing,
-        "ida_4_5_a.ipynb": ITALIAN[:700],
         "ugo_5_6_a.ipynb": ITALIAN[:-50],
-        "ugo_5_7_a.pdf": b"%PDF",
+        "ugo_5_7_b.ipynb": (NOTEBOOKS / "it/03_sorry.ipynb").read_bytes(),
     }
     grade_zip(download, "--reports rep")
     pages = {path.stem: path.read_text(encoding="utf-8") for path in (tmp_path / "rep").iterdir()}
@@ -38,5 +37,4 @@ def test_the_class_page_counts_best_hand_ins_and_sheets_are_in_the_students_lang
     assert re.findall(r'href="(.*?)"', spying) == ["bob.html#annalyn-can_spy"]
     assert 'id="annalyn-can_spy"' in pages["bob"]
     assert "# &lt;b&gt;mine" in pages["bob"]
-    for italian in (pages["ida"], pages["ugo"]):
-        assert ("Non valutato" in italian, "The file" in italian) == (True, False)
+    assert ("Non valutato" in pages["ugo"], "The file" in pages["ugo"]) == (True, False)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from lessons import cli
+from lessons_teacher import cli
 from tests.grading.downloads import fill, read_gradebook, solved, zipped
 from tests.support import run_module
 
@@ -100,7 +100,7 @@ def test_a_full_disk_under_pytest_replaces_nothing(grade, tmp_path):
     assert "Cannot write /dev/full" in run.stdout
 
 
-@pytest.mark.parametrize("command", ["lessons grade", "pytest --nbval --color=no"])
+@pytest.mark.parametrize("command", ["lessons_teacher grade", "pytest --nbval --color=no"])
 def test_control_characters_reach_no_file_and_no_terminal(tmp_path, command):
     odd = "A\x1b[31m\x00\u202eB\x9b"
     raising = f"def can_spy(k, a, p):\n    print({odd!r})\n    raise ValueError({odd!r})"

@@ -5,9 +5,9 @@ import os
 import psutil
 import pytest
 
-from lessons.grading.runner import limits, supervisor
-from lessons.grading.runner.protocol import Job
 from lessons.language import UserError
+from lessons_teacher.grading.runner import limits, supervisor
+from lessons_teacher.grading.runner.protocol import Job
 from tests.grading.downloads import RIGHT, right_except
 from tests.support import LESSONS, answers, model
 

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from lessons.grading.runner.scratch import graceful_shutdown
+from lessons_teacher.grading.runner.scratch import graceful_shutdown
 
 
 def test_only_the_first_signal_interrupts_and_the_old_handler_comes_back():

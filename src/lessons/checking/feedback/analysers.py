@@ -11,19 +11,11 @@ from collections.abc import Iterator
 from lessons.checking.compare import is_open_ended
 from lessons.checking.feedback import exceptions
 from lessons.checking.feedback.failure import Failure
-from lessons.checking.feedback.style import indented_commands
+from lessons.checking.feedback.trees import keys_assigned, model_tree, names_read
 from lessons.checking.result import Finding
 from lessons.checking.running.snippet import Snippet
-from lessons.checking.running.source import (
-    Definition,
-    function_called,
-    keys_assigned,
-    model_tree,
-    names_read,
-    nodes_in,
-    parse,
-    text_of,
-)
+from lessons.checking.running.source import Definition, function_called, nodes_in, parse, text_of
+from lessons.checking.style import indented_commands
 from lessons.language import diagnosis
 
 HELPER_NOT_WRITTEN = diagnosis(

@@ -11,17 +11,12 @@ from types import CodeType
 from typing import Any
 
 from lessons.checking.answers.answer import Answer
+from lessons.checking.feedback.trees import compile_functions, functions_in, install, is_not
 from lessons.checking.result import Attempt, Step
 from lessons.checking.running.limits import Function, Limits
 from lessons.checking.running.runner import Case, Observation, run
 from lessons.checking.running.snippet import Snippet
-from lessons.checking.running.source import (
-    Source,
-    compile_functions,
-    functions_in,
-    install,
-    is_not,
-)
+from lessons.checking.running.source import Source
 from lessons.checking.running.values import plain_copy, short_repr, shorten
 
 RECORDER, FILENAME = "__replay__", "<replay>"

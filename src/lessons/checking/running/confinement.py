@@ -16,7 +16,7 @@ from traceback import walk_stack
 from typing import Any
 
 from lessons.checking.running.isolation import is_inside_a_run
-from lessons.checking.running.problem import PACKAGE_FOLDER, is_learners_code
+from lessons.checking.running.problem import OUR_FOLDERS, is_learners_code
 from lessons.checking.running.values import escape_surrogates, shorten
 
 # What Python and its libraries load from the system: shared libraries, time zones and fonts.
@@ -66,7 +66,7 @@ def pythons_own_files() -> list[Path]:
     # Not the whole prefix: `python -m venv .` makes that the teacher's own folder.
     libraries = [f"{prefix}/lib" for prefix in (sys.prefix, sys.base_prefix)]
     linked = os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep)
-    places = [*sys.path, *libraries, *linked, PACKAGE_FOLDER, *SYSTEM_FILES.split()]
+    places = [*sys.path, *libraries, *linked, *OUR_FOLDERS, *SYSTEM_FILES.split()]
     return list({Path(each).resolve() for each in places if each and Path(each).exists()})
 
 

@@ -15,6 +15,8 @@ from lessons.checking.running import snippet
 from lessons.checking.running.values import escape_surrogates, shorten
 
 PACKAGE_FOLDER = __file__.rpartition("checking")[0]
+# The grader's package lies beside this one. Each of these ends in a slash.
+OUR_FOLDERS = (PACKAGE_FOLDER, f"{PACKAGE_FOLDER[:-1]}_teacher{PACKAGE_FOLDER[-1]}")
 MAX_CELL_LENGTH = 20_000
 # What IPython makes of a `!`, which it takes for the start of a shell command.
 SHELL_CALL = re.compile(r"""get_ipython\(\)\.(?:getoutput|system)\((['"].*['"])\)$""", re.M)
@@ -160,12 +162,12 @@ def as_typed(code: str) -> str:
 def is_learners_code(frame: FrameType) -> bool:
     """Whether the frame runs a cell, or a learner's or teacher's file, and not a library.
 
-    Files inside the `lessons` package, such as the course's own model answers, do not count.
+    Files inside our own packages, such as the course's own model answers, do not count.
     """
     file = frame.f_code.co_filename
     is_library = file.startswith((sys.base_prefix, "<")) or "site-packages" in file
     is_in_notebook = frame.f_globals.get("__name__") == "__main__"
-    return (is_in_notebook or not is_library) and not file.startswith(PACKAGE_FOLDER)
+    return (is_in_notebook or not is_library) and not file.startswith(OUR_FOLDERS)
 
 
 def error_text(error: BaseException) -> str:

@@ -11,21 +11,19 @@ from itertools import count
 from typing import Any
 from uuid import uuid4
 
-from lessons import catalogue
 from lessons.checking.answers.answer import Answer
 from lessons.checking.answers.cells import read_cell
 from lessons.checking.answers.program import Namespace, Program
 from lessons.checking.answers.versions import Version, program_for
 from lessons.checking.check import check_answer
 from lessons.checking.exercise import Exercise, Lesson, total_of
-from lessons.checking.feedback import exceptions, replay
-from lessons.checking.feedback.style import indented_commands
 from lessons.checking.result import Finding, Result, Status
 from lessons.checking.running.limits import IN_A_BROWSER
 from lessons.checking.running.problem import Problem
 from lessons.checking.running.runner import Guard, run
 from lessons.checking.running.scratch import Materials, scratch_space
 from lessons.checking.running.values import format_call, short_repr
+from lessons.checking.style import indented_commands
 from lessons.jupyter.rendering import render
 from lessons.jupyter.session import CellRun, session
 from lessons.jupyter.widgets import display
@@ -279,6 +277,8 @@ def show_replay(name: str, values: Sequence[object], exercises: Container[str]) 
     It steps into the learner's helpers, but not into exercises. `replay.LIMITS` cuts a long call
     short. Raises UserError unless the function was made by a `def` in the notebook.
     """
+    from lessons.checking.feedback import exceptions, replay  # A right answer needs neither.
+
     program = program_for(name, session.notebook)
     sources = [each for each in program.sources if each.name == name or each.name not in exercises]
     with scratch_space(Materials()):
@@ -304,7 +304,7 @@ def explain_cell(result: Any) -> None:
     It shows nothing in an exam, or if the cause is unknown. A cell with no error gets a card only
     if a command such as `check` is indented into the function with which the cell ends.
     """
-    if not result or catalogue.is_exam():
+    if not result or session.is_exam:
         return
     error = result.error_before_exec or result.error_in_exec
     if finding := Guard().call(_find_cause, result.info.raw_cell or "", error):
@@ -315,6 +315,8 @@ def explain_cell(result: Any) -> None:
 
 def _find_cause(cell: str, error: BaseException | None) -> Finding | None:
     if isinstance(error, Exception):
+        from lessons.checking.feedback import exceptions
+
         return exceptions.cause_of(Problem.from_exception(error, cell))
     for last in read_cell(cell)[-1:]:
         # A check that is indented into the function would otherwise show nothing at all.

@@ -15,13 +15,12 @@ from lessons.checking.feedback.repair.edits import (
     negated,
     variable,
 )
+from lessons.checking.feedback.trees import keys_assigned, names_read
 from lessons.checking.running.source import (
     is_filler,
     is_target,
-    keys_assigned,
     method_called,
     names_assigned,
-    names_read,
     nodes_in,
 )
 from lessons.language import diagnosis

@@ -15,14 +15,12 @@ from lessons.checking.feedback.repair.edits import (
     negated,
     variable,
 )
+from lessons.checking.feedback.trees import keys_assigned, model_tree, names_read
 from lessons.checking.running.source import (
     function_called,
     is_target,
-    keys_assigned,
     method_called,
-    model_tree,
     names_assigned,
-    names_read,
     nodes_in,
 )
 from lessons.language import diagnosis

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from lessons.checking.exercise import Exercise, Lesson, Outcome
+from lessons.checking.feedback.trees import model_tree
 from lessons.checking.result import Step
-from lessons.checking.running.source import is_target, model_tree, nodes_in
+from lessons.checking.running.source import is_target, nodes_in
 from lessons.language import Message
 
 Change = tuple[Any, Any, Any]  # A list or a node's fields, a key into that, and the other value.

@@ -8,7 +8,8 @@ from typing import Any
 from lessons.checking.compare import answer_key
 from lessons.checking.feedback.repair.edits import Edit, EditContext, altered, negated, variable
 from lessons.checking.feedback.repair.messages import MESSAGES
-from lessons.checking.running.source import function_called, is_not, is_target, nodes_in
+from lessons.checking.feedback.trees import is_not
+from lessons.checking.running.source import function_called, is_target, nodes_in
 
 BOUNDARY: dict[type, type] = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 COMPARISONS = [*BOUNDARY, ast.Eq, ast.NotEq, ast.In]

@@ -24,16 +24,11 @@ from lessons.checking.feedback.repair.messages import (
 )
 from lessons.checking.feedback.repair.statements import statement_edits
 from lessons.checking.feedback.repair.workbench import OutOfWork, Workbench, is_safe_to_edit
+from lessons.checking.feedback.trees import functions_in, model_tree
 from lessons.checking.result import Attempt, Finding
 from lessons.checking.running.isolation import per_thread_streams, seeded
 from lessons.checking.running.limits import tracing_left_on
-from lessons.checking.running.source import (
-    Source,
-    functions_in,
-    model_tree,
-    nodes_in,
-    statements_of,
-)
+from lessons.checking.running.source import Source, nodes_in, statements_of
 from lessons.checking.running.values import shorten
 
 MAX_RIVALS = 4  # Equally small repairs to compare.

@@ -13,11 +13,12 @@ from lessons.checking.answers.needs import DYNAMIC
 from lessons.checking.compare import answer_key, outcome_of
 from lessons.checking.exercise import Exercise, Outcome
 from lessons.checking.feedback.repair.edits import Edit
+from lessons.checking.feedback.trees import compile_functions, install
 from lessons.checking.running.isolation import per_thread_streams, restore_libraries, seeded
 from lessons.checking.running.limits import Function, Limits, Tracer
 from lessons.checking.running.problem import Problem, base_kinds
 from lessons.checking.running.runner import Observer, call_once
-from lessons.checking.running.source import Source, compile_functions, install, nodes_in
+from lessons.checking.running.source import Source, nodes_in
 
 # Work is counted and not timed, so that a card is the same on any machine.
 MAX_WORK = 250_000  # A unit is about a microsecond.

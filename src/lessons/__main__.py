@@ -1,3 +1,0 @@
-from lessons.cli import main
-
-raise SystemExit(main())

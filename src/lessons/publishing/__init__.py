@@ -1,1 +1,0 @@
-"""Builds what students get from a lesson's source: its notebooks, and the website."""

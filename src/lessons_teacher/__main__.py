@@ -1,0 +1,3 @@
+from lessons_teacher.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,255 @@
+"""The teacher's own marks: reads marks files, applies them, and offers one to fill in."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from lessons.checking.exercise import Lesson, total_of
+from lessons.checking.result import Result, Status
+from lessons.checking.running.values import closest_name, escape_controls
+from lessons.language import UserError
+from lessons_teacher.grading.intake.handins import HandIn
+from lessons_teacher.grading.intake.students import Student, one_line
+from lessons_teacher.grading.notes import note
+from lessons_teacher.grading.platforms.roster import read_records
+from lessons_teacher.grading.reports.destinations import is_a_gradebook
+from lessons_teacher.grading.reports.gradebook import as_spreadsheet, comparable_text
+from lessons_teacher.grading.results import Grade, Mark, Row, by_student, card_for
+
+OUR_NAME = re.compile(r"-marks(-\d+)?\.csv$")  # After the name of the file's gradebook.
+COLUMNS = ["student", "exercise", "points"]
+# A student's key, the lesson, the exercise, and the answer that was marked. The exercise is "" for
+# the whole score, and the answer is "" for a mark that holds whatever they wrote.
+Key = tuple[str, str, str, str]
+
+
+@dataclass(frozen=True)
+class OwnMark:
+    """One row of the file. With no points, it only adds a comment."""
+
+    points: float | None
+    comment: str
+
+
+class OwnMarks:
+    """The rows of some marks files. Reading one raises UserError for any row that is not clear.
+
+    `lessons` are the ones being graded, and `known` has every exercise, whatever --only says.
+    """
+
+    def __init__(
+        self,
+        paths: Sequence[Path],
+        handins: Sequence[HandIn],
+        lessons: Mapping[str, Lesson],
+        known: Mapping[str, Lesson],
+    ) -> None:
+        self._lessons = lessons
+        self._left_out = _clues_in(known) - _clues_in(lessons)  # By --only.
+        self._students = students_by_clue(handins)
+        self._handed_in: dict[str, set[str]] = defaultdict(set)  # Each student's lessons.
+        for handin in handins:
+            self._handed_in[handin.student.key] |= lessons.keys() & handin.lessons
+        self._paths = list(paths)
+        self._listed: dict[Key, Path] = {}  # The rows that are still to be filled in.
+        self._marks = self._read({path: read_records(path, COLUMNS) for path in paths})
+        self.remarks: list[str] = []
+
+    def add_those_that_fit(self, paths: Sequence[Path], rows: Sequence[Row]) -> None:
+        """Add the marks of those files in which most answers are the ones in these rows.
+
+        Any other file is of another lesson or class. A mark that was given by --marks prevails.
+        """
+        answers = {key for row in rows for name in row.grade.marks for key in _keys_of(row, name)}
+        fitting = {}
+        for path in paths:
+            if any(map(path.samefile, self._paths)):
+                continue
+            records = read_records(path, COLUMNS)
+            ours = [r for r in records if r.get("answer") and not self._is_left_out(r)]
+            keys = [self._key_if_any(record) for record in ours]
+            if 2 * sum(key in answers for key in keys) >= len(keys) > 0:
+                absent = [record for record, key in zip(ours, keys, strict=True) if not key]
+                fitting[path] = [record for record in records if record not in absent]
+                self.remarks.append(f"Your marks in {path} were used.")
+            elif any(record["points"] or record.get("comment") for record in records):
+                self.remarks.append(
+                    f"{path} was not used, because most of its answers are not in these hand-ins. "
+                    "To use it all the same, give it to --marks."
+                )
+        asked_for = {key[:3] for key in self._marks}
+        self._marks |= {k: m for k, m in self._read(fitting).items() if k[:3] not in asked_for}
+
+    def _read(self, files: Mapping[Path, Sequence[Mapping[str, str]]]) -> dict[Key, OwnMark]:
+        marks: dict[Key, OwnMark] = {}
+        for path, records in files.items():
+            for record in (each for each in records if not self._is_left_out(each)):
+                if not record["points"] and not record.get("comment"):
+                    self._listed |= {key: path for key in [self._key_if_any(record)] if key}
+                    continue
+                try:
+                    key, mark = self._parse(record)
+                    if marks.setdefault(key, mark) != mark:
+                        raise ValueError("an earlier row says something else about that answer.")
+                except ValueError as mistake:
+                    row = ", ".join(record[title] for title in COLUMNS)
+                    raise UserError(one_line(f"{path}, the row `{row}`: {mistake}")) from None
+        return marks
+
+    def _is_left_out(self, record: Mapping[str, str]) -> bool:
+        return record["exercise"].casefold() in self._left_out
+
+    def _key_if_any(self, record: Mapping[str, str]) -> Key | None:
+        try:
+            return self._parse({**record, "points": ""})[0]
+        except ValueError:
+            return None
+
+    def _parse(self, record: Mapping[str, str]) -> tuple[Key, OwnMark]:
+        """Return one row's mark, or raise ValueError to say what is wrong with the row."""
+        points, comment = record["points"].replace(",", "."), record.get("comment", "")
+        if points and not re.fullmatch(r"\d+\.?\d*|\.\d+", points):
+            raise ValueError("the points must be a number, from 0 up.")
+        if points.isdecimal() and comment.isdecimal():
+            raise ValueError(f"if that is {points}.{comment}, a comma has split it. Use a dot.")
+        key = self._student_named(record["student"]).key
+        lesson, exercise = self._exercise_named(record["exercise"], key)
+        possible = {each.name: each.points for each in lesson.exercises} | {"": lesson.points}
+        if points and float(points) > possible[exercise]:
+            raise ValueError(f"that is more than the {possible[exercise]} that it is worth.")
+        mark = OwnMark(total_of([float(points)]) if points else None, escape_controls(comment))
+        answer = _comparable_answer(record.get("answer", "")) if exercise else ""
+        return (key, lesson.name, exercise, answer), mark
+
+    def _student_named(self, clue: str) -> Student:
+        students = list(self._students.get(comparable_text(clue), {}).values())
+        if not students:
+            raise ValueError("no student who handed something in has that name, id or e-mail.")
+        if len(students) > 1:
+            raise ValueError(
+                f"{len(students)} students match. Give their platform_id, e-mail or file, as the "
+                "gradebook has it."
+            )
+        return students[0]
+
+    def _exercise_named(self, given: str, student_key: str) -> tuple[Lesson, str]:
+        """Return the lesson and the exercise that a cell names. For a whole score, that is "".
+
+        Raises ValueError if it names nothing that the student handed in, or several things.
+        """
+        # A hand-in that could not be read has no lesson, and so may be any that the class did.
+        theirs = self._handed_in[student_key] or set().union(*self._handed_in.values())
+        options = defaultdict(list)
+        for lesson in sorted(theirs):
+            for clue in ("", lesson):
+                options[clue.casefold()].append((self._lessons[lesson], ""))
+        for lesson in sorted(self._handed_in[student_key]):
+            for name in self._lessons[lesson].names:
+                for clue in (name, f"{lesson}.{name}"):
+                    options[clue.casefold()].append((self._lessons[lesson], name))
+        found = options.get(given.casefold(), [])
+        if not found:
+            near = closest_name(given, filter(None, options))
+            advice = f" Did you mean {near}?" if near else ""
+            raise ValueError(f"this student handed in no exercise of that name.{advice}")
+        if len(found) > 1:
+            choices = " or ".join(f"{lesson.name}.{name}".rstrip(".") for lesson, name in found)
+            raise ValueError(f"it could be several things. As the exercise, write {choices}.")
+        return found[0]
+
+    def apply(self, row: Row) -> Row:
+        """Return a copy of a gradebook row, with the teacher's marks and comments in it.
+
+        A mark applies to each of the student's hand-ins of that lesson, unless the answer there is
+        not the one that was marked. If none of their files holds a lesson that is being graded,
+        the row takes the one that the teacher scored.
+        """
+        grade, student = row.grade, row.handin.student
+        if not self._handed_in[student.key]:
+            marked = (each for each in self._lessons if (student.key, each, "", "") in self._marks)
+            grade = replace(grade, lesson=next(marked, grade.lesson))
+        marks, notes = {}, list(grade.notes)
+        for name, mark in grade.marks.items():
+            keys = _keys_of(row, name)
+            own = next((self._marks[key] for key in keys if key in self._marks), None)
+            marks[name] = _marked(name, mark, own, grade)
+            if not own and any(key[:3] == keys[0][:3] for key in self._marks):
+                notes.append(note("mark-not-used", name))
+        whole = None
+        if own := self._marks.get((student.key, grade.lesson, "", "")):
+            unchanged = Mark(Status.MARKED.value, out_of=self._lessons[grade.lesson].points)
+            whole = _marked("", unchanged, own, grade)
+        return Row(row.handin, replace(grade, marks=marks, whole=whole, notes=notes))
+
+    def still_to_mark(self, rows: Sequence[Row]) -> tuple[list[Path], bytes]:
+        """Return the files that list unmarked answers, and a new file for the rest, or no bytes."""
+        files, records = {}, {}
+        for results in by_student(rows):
+            student, lessons = results.student, {row.grade.lesson for row in results.rows}
+            for row, name in [(r, name) for r in results.rows for name in r.grade.unmarked]:
+                keys, mark = _keys_of(row, name), row.grade.marks[name]
+                if listed := [self._listed[key] for key in keys if key in self._listed]:
+                    files[listed[0]] = True
+                    continue
+                clues = filter(None, (student.name, student.id, row.handin.file))
+                unique = (clue for clue in clues if len(self._students[comparable_text(clue)]) == 1)
+                exercise = name if len(lessons) == 1 else f"{row.grade.lesson}.{name}"
+                record = {"student": next(unique, student.name), "exercise": exercise}
+                record |= {"points": "", "comment": ""}
+                records[keys[0]] = record | {"out_of": mark.out_of, "answer": mark.code}
+        in_order = sorted(records.values(), key=lambda record: str(record["exercise"]))
+        return list(files), as_spreadsheet(in_order) if records else b""
+
+
+def _clues_in(lessons: Mapping[str, Lesson]) -> set[str]:
+    """Return, in lower case, every way to name one of these lessons or their exercises."""
+    pairs = [(lesson, name) for lesson in lessons for name in lessons[lesson].names]
+    return {clue.casefold() for pair in pairs for clue in (*pair, ".".join(pair))}
+
+
+def _marked(exercise: str, mark: Mark, own: OwnMark | None, grade: Grade) -> Mark:
+    """Return an exercise's mark with the teacher's points and comment, where `own` has them.
+
+    Points also turn a written answer from "to mark" to "marked", with a new card.
+    """
+    if own is None:
+        return mark
+    if own.points is None:
+        return replace(mark, comment=own.comment)
+    if mark.status == Status.TO_MARK:
+        result = Result(exercise, Status.MARKED)
+        card = card_for(result, grade.language)
+        mark = replace(mark, status=Status.MARKED.value, message=str(result), card=card)
+    return replace(mark, points=own.points, is_teachers=True, comment=own.comment)
+
+
+def students_by_clue(handins: Sequence[HandIn]) -> dict[str, dict[str, Student]]:
+    """Map each name, id, e-mail address and file to the students who have it, by their keys."""
+    students: dict[str, dict[str, Student]] = defaultdict(dict)
+    for handin in handins:
+        student = handin.student
+        for clue in filter(None, (student.name, student.id, student.email, handin.file)):
+            students[comparable_text(clue)][student.key] = student
+    return students
+
+
+def marks_files_of(gradebook: Path) -> list[Path]:
+    """List the marks files that were made beside a gradebook."""
+    files = filter(Path.is_file, gradebook.parent.glob("*.csv"))
+    ours = [each for each in files if OUR_NAME.sub("", each.name) == gradebook.stem]
+    return sorted(each for each in ours if not is_a_gradebook(each))
+
+
+def _keys_of(row: Row, exercise: str) -> list[Key]:
+    """Return the keys under which a mark for one answer may be filed, the most exact first."""
+    text = row.grade.marks[exercise].code
+    # Excel saves `?` for each letter that Windows-1252 does not have.
+    answers = [text, text.encode("cp1252", "replace").decode("cp1252"), ""]
+    student, lesson = row.handin.student.key, row.grade.lesson
+    return [(student, lesson, exercise, _comparable_answer(each)) for each in answers]
+
+
+def _comparable_answer(text: str) -> str:
+    return comparable_text(text[:30_000])  # A spreadsheet's cell holds little more.

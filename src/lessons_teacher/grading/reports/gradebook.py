@@ -1,0 +1,146 @@
+"""Writes the gradebook as CSV, as JSON and as JUnit XML."""
+
+import csv
+import io
+import json
+import re
+import unicodedata
+import xml.etree.ElementTree as ET
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from lessons.checking.exercise import Lesson
+from lessons.checking.result import Status
+from lessons_teacher.grading.intake.students import name_key
+from lessons_teacher.grading.results import Grade, Row
+
+FIXED_COLUMNS = ["student", "file", "lesson", "score", "out_of", "notes", "platform_id", "late"]
+FIXED_COLUMNS += ["exercises"]  # Only in the JSON.
+JSON_MARK_KEYS = ["status", "message", "diagnosis", "line", "points", "out_of", "comment"]
+# Also after a semicolon or a line break, which start a new cell in some countries' Excel.
+CELL_START, FORMULA = r"(^|[;\t\r\n])", r"(?=[\s\"]*[=+\-@＝＋－＠])"  # noqa: RUF001
+
+
+def as_csv(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> bytes:
+    return as_spreadsheet(_records(rows, lessons))
+
+
+def as_spreadsheet(records: Sequence[Mapping[str, object]]) -> bytes:
+    """Return some rows, each a dict by column, as a CSV file in which no cell can be a formula."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(records[0].keys())
+    writer.writerows(map(_escape_formula, record.values()) for record in records)
+    return text.getvalue().encode("utf-8-sig")  # Excel needs the BOM for accents.
+
+
+def as_json(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> bytes:
+    """Return the gradebook as a JSON list, with the details of each exercise in each row."""
+    records = _records(rows, lessons)
+    for record, row in zip(records, rows, strict=True):
+        record["exercises"] = {
+            name: {key: getattr(mark, key) for key in JSON_MARK_KEYS}
+            for name, mark in row.grade.marks.items()
+        }
+    return json.dumps(records, ensure_ascii=False, indent=1).encode()
+
+
+def as_junit(rows: Sequence[Row], _lessons: Mapping[str, Lesson]) -> bytes:
+    """Return JUnit XML with a test for each exercise, and a failing one for an ungraded file.
+
+    A written answer that is marked, or awaits marking, counts as passing whatever its points.
+    """
+    root = ET.Element("testsuites")
+    suite = ET.SubElement(root, "testsuite", name="lessons")
+    for row in rows:
+        for name in row.grade.marks or ["notebook"]:
+            file = row.handin.file.replace("/", ".")
+            case = ET.SubElement(suite, "testcase", classname=file, name=name)
+            if text := failure_message(row.grade, name):
+                ET.SubElement(case, "failure", message=text.partition("\n")[0]).text = text
+    failures = len(suite.findall("*/failure"))
+    suite.attrib |= {"tests": f"{len(suite)}", "failures": f"{failures}", "errors": "0"}
+    return bytes(ET.tostring(root, "utf-8", xml_declaration=True))
+
+
+def failure_message(grade: Grade, exercise: str) -> str:
+    """Return the text with which a test of this exercise fails, or "" if it passed.
+
+    A written answer that is marked, or awaits marking, also gives "". The teacher's points make no
+    difference. If the notebook could not be graded, the text is the cause.
+    """
+    if grade.cause:
+        return grade.cause
+    mark = grade.marks[exercise]
+    if mark.status in (Status.PASS, Status.TO_MARK, Status.MARKED):
+        return ""
+    return "\n".join([mark.message, *map(str, grade.notes)])
+
+
+def would_lose_results(path: Path, rows: Sequence[Row]) -> bool:
+    """Whether a gradebook that we wrote, as CSV or JSON, has a row or a result that `rows` lack."""
+    try:
+        text = path.read_text("utf-8-sig") if path.is_file() else ""
+        old = json.loads(text) if text[:1] == "[" else list(csv.DictReader(io.StringIO(text, "")))
+        then = Counter((name_key(each["student"]), each["lesson"]) for each in old)
+        judged = {title for each in old for title, cell in each.items() if cell in list(Status)}
+    except (ValueError, LookupError, TypeError, AttributeError, csv.Error):
+        return False  # It is not as we left it, and so it is kept in any case.
+    now = Counter((name_key(row.handin.student.name), row.grade.lesson) for row in rows)
+    exercises = {name for row in rows for name in row.grade.marks}
+    lost = {title.rpartition(".")[2] for title in judged - {"student", "file"}} - exercises
+    return bool(then - now or lost)
+
+
+def _records(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> list[dict[str, object]]:
+    """Return each row as a dict from the gradebook's column titles, in order, to its values."""
+    titles = _exercise_titles(rows, lessons)
+    return [
+        {
+            "student": row.handin.student.name,
+            "file": row.handin.file,
+            "lesson": row.grade.lesson,
+            "score": row.grade.score,
+            "out_of": row.grade.out_of,
+            **dict.fromkeys(titles.values(), ""),
+            **{titles[row.grade.lesson, name]: m.status for name, m in row.grade.marks.items()},
+            "notes": " | ".join(map(str, row.notes)),
+            "platform_id": row.handin.student.id,
+            "late": "yes" if row.handin.student.late else "",
+            "e-mail": row.handin.student.email,  # With its hyphen, it can be no exercise's name.
+            "note-kinds": " ".join(dict.fromkeys(each.kind for each in row.notes)),
+        }
+        for row in rows
+    ]
+
+
+def _exercise_titles(
+    rows: Sequence[Row], lessons: Mapping[str, Lesson]
+) -> dict[tuple[str, str], str]:
+    """Map each (lesson, exercise) of the lessons that were handed in to its column's title.
+
+    The title is the exercise's name, or `lesson.name` if another column has that name too.
+    """
+    handed_in = {row.grade.lesson for row in rows}
+    pairs = [(n, each.name) for n in lessons if n in handed_in for each in lessons[n].exercises]
+    uses = Counter(FIXED_COLUMNS + [name for _lesson, name in pairs])
+    return {
+        (lesson, name): name if uses[name] == 1 else f"{lesson}.{name}" for lesson, name in pairs
+    }
+
+
+def unescaped(cell: str) -> str:
+    """Return a cell of a file that we wrote, without the `'` that kept it from being a formula."""
+    return re.sub(f"{CELL_START}'{FORMULA}", r"\1", cell)
+
+
+def comparable_text(cell: str) -> str:
+    """Return a cell's text in a form that letter case, spacing and our escapes do not change."""
+    text = unicodedata.normalize("NFC", unescaped(cell)).replace("’", "'")
+    return " ".join(text.casefold().split())
+
+
+def _escape_formula(value: object) -> object:
+    """Put a `'` before any text that a spreadsheet could run as a formula."""
+    return re.sub(CELL_START + FORMULA, r"\1'", value) if isinstance(value, str) else value
