@@ -4,7 +4,7 @@ import re
 
 from tests.grading.downloads import RIGHT, notebook, read_gradebook, solved
 from tests.grading.platforms.samples import ITALIAN, WRONG
-from tests.support import answers
+from tests.support import NOTEBOOKS, answers
 
 
 def test_exercises_outside_only_are_in_no_result(grade_zip, tmp_path):
