@@ -6,12 +6,13 @@ channels:
   - nodefaults
 dependencies:
   - python=3.14
+  - anywidget>=0.11,<0.12
   - babel>=2.14
   - beautifulsoup4>=4.13
   - ipyevents>=2.0.4,<2.1
-  - ipykernel>=7.4,<8
-  - ipython>=8.12
-  - ipywidgets>=8.1.5,<8.2
+  - ipykernel>=6.17.1,!=7.0.1,<8
+  - ipython>=7.34
+  - ipywidgets>=7.7.1,<8.2
   - jinja2>=3.1
   - jupyter_core>=5.1
   - jupyter_server>=2.4
@@ -24,7 +25,7 @@ dependencies:
   - pytest>=8.3
   - pytest-xdist>=3.6.1
   - rich>=13
-  - traitlets>=5.6
+  - traitlets>=5.7.1
   - pip
   - pip:
       - -e .

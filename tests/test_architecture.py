@@ -82,6 +82,7 @@ def test_there_is_no_import_cycle_even_through_a_deferred_import():
         ({"nbval"}, "pytest_plugin/collecting.py"),
         ({"ipyevents"}, "widgets/panel.py"),
         ({"ipywidgets"}, "widgets/panel.py */view.py"),
+        ({"anywidget"}, "widgets/page.py"),
     ],
 )
 def test_a_framework_is_used_in_one_place(libraries, users):

@@ -161,6 +161,15 @@ class Notebook:
     def command(self, name):
         self.js("await app.commands.execute(argument);", name)
 
+    @contextmanager
+    def without_the_list_of_files(self):
+        """Close it for the length of a block, as `lessons start` does."""
+        self.js("app.shell.collapseLeft();")
+        try:
+            yield
+        finally:
+            self.js("app.shell.expandLeft();")
+
     def run_all(self):
         self.command("notebook:run-all-cells")  # It returns at the first red cell.
         kernel = "panel.sessionContext.session.kernel"

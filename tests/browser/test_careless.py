@@ -1,11 +1,13 @@
 """Edited cells, red cells, restarts and reloads: nothing on the page may mislead."""
 
+import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.jupyter import SETUP
-from tests.support import edited, model
+from tests.support import NOTEBOOKS, edited, model
 
 REST = f'{model("rest")}\ncheck("rest")'
 
@@ -15,8 +17,9 @@ def test_a_card_warns_at_the_first_keystroke(notebook):
     expect(card).to_contain_text("Right")
     expect(notebook.cells.locator(".warning:visible")).to_have_count(0)
     notebook.cells.nth(1).locator(".cm-content").press("x")
-    for shown in (card, score):
-        expect(shown.get_by_text("You have edited a cell")).to_be_visible()
+    expect(card.get_by_text("You have edited a cell")).to_be_visible()
+    notebook.write(1, REST.replace("= 0", "= 1"))
+    expect(score.get_by_text("Your code has changed")).to_be_visible()
     notebook.run(1, REST)
     expect(notebook.cells.locator(".warning:visible")).to_have_count(0)
 
@@ -79,27 +82,79 @@ def test_coming_back(open_notebook, server):
     expect(notebook.page.get_by_text("Jupyter news")).to_have_count(0)
 
 
-def test_nothing_vouches_for_an_edited_answer_even_after_a_reload(open_notebook):
-    notebook = open_notebook()
+FAST = "def can_fast_attack(k):\n    return not k"
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [["delete-cell"], ["change-cell-to-markdown"], ["edit", "clear-cell-output"]],
+    ids=" ".join,
+)
+def test_no_tick_is_left_for_an_answer_that_is_gone(notebook, commands):
     camp = notebook.play(1, "annalyn.explore('can_fast_attack')")
-    card = notebook.run(2, "def can_fast_attack(k):\n    return not k\ncheck(can_fast_attack)")
+    number = len(notebook.sources())
+    notebook.append(FAST)
+    card = notebook.run(2, "check(can_fast_attack)\nprogress()")
+    expect(camp.get_by_text("✓")).to_have_count(4)
+    expect(card.locator(".warning:visible")).to_have_count(0)
+    notebook.select(number)
+    for command in commands:
+        if command == "edit":
+            notebook.write(number, FAST.replace("not ", ""))
+        else:
+            notebook.command(f"notebook:{command}")
+    expect(camp.get_by_text("✓")).to_have_count(0)
+    expect(card.locator(".stale > .warning")).to_have_count(2)
+    expect(notebook.run(2, "progress()")).to_contain_text("0 out of 5")
+    notebook.js("panel.model.sharedModel.deleteCellRange(3, panel.model.cells.length);")
+
+
+def test_nothing_vouches_for_an_edited_answer_out_of_view_after_a_reload(open_notebook, server):
+    filler = ["\n" * 40] * 6
+    cells = [SETUP, "annalyn.explore('can_fast_attack')", "check(can_fast_attack)", *filler, FAST]
+    notebook = open_notebook(server.write(*cells))
+    for number in (0, 1, 9, 2):
+        notebook.run(number)
+    camp, card = notebook.game, notebook.output(2)
 
     def is_vouched_for(is_so):
-        expect(camp.get_by_text("✓").locator("visible=true")).to_have_count(4 * is_so)
         expect(camp.get_by_text("You have edited a rule")).to_be_visible(visible=not is_so)
-        expect(card.get_by_text("You have edited a cell")).to_be_visible(visible=not is_so)
+        expect(camp.get_by_text("✓")).to_have_count(4 * is_so)
+        expect(card.locator(".warning:visible")).to_have_count(int(not is_so))
 
     is_vouched_for(True)
-    right = notebook.sources()[2]
-    notebook.write(2, right.replace("not ", ""))
+    notebook.js("await panel.context.save();")
+    notebook.page.reload()
+    notebook.wait_for_kernel()
+    is_vouched_for(True)
+    notebook.write(9, FAST.replace("not ", ""))
     is_vouched_for(False)
     notebook.js("await panel.context.save();")
     notebook.page.reload()
     notebook.wait_for_kernel()
     is_vouched_for(False)
-    notebook.write(2, right)
-    notebook.run(2)
+    notebook.run(9, FAST)
     is_vouched_for(True)
+
+
+def test_a_notebook_that_is_not_trusted_shows_no_false_warning(open_notebook, server):
+    saved = json.loads((NOTEBOOKS / "solutions/01_annalyn.ipynb").read_bytes())
+    saved["cells"] = [cell for cell in saved["cells"] if cell.get("outputs")][:4]
+    (server.folder / "untrusted.ipynb").write_text(json.dumps(saved), "utf-8")
+    notebook = open_notebook("untrusted.ipynb")
+    expect(notebook.cells.locator(".lessons .warning").first).to_be_attached()
+    assert notebook.js("return panel.model.cells.get(0).trusted;") is False
+    expect(notebook.cells.locator(".warning:visible")).to_have_count(0)
+
+
+def test_after_a_shutdown_the_game_and_the_cards_say_so(open_notebook):
+    notebook = open_notebook()
+    pet, card = notebook.play(1, "virtual_pet.play()"), notebook.run(2, REST)
+    expect(card).to_contain_text("Right")
+    notebook.js("await panel.sessionContext.shutdown();")
+    expect(pet.get_by_text("This game is not running")).to_be_visible()
+    expect(pet.get_by_label("Pet keys")).to_be_hidden()
+    expect(card.locator(".earlier")).to_be_visible()
 
 
 def test_a_comment_may_stand_above_the_golf_line(notebook):

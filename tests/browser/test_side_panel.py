@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 from tests.browser.jupyter import SETUP, TOKEN, Notebook, wait_until
 from tests.support import edited
 
-LAPTOP, NARROW = {"width": 1366, "height": 768}, {"width": 700, "height": 768}
+LAPTOP, NARROW = {"width": 1366, "height": 657}, {"width": 700, "height": 768}
+PHONE = {"width": 400, "height": 800}
 
 
 @pytest.mark.parametrize(
@@ -36,6 +37,51 @@ def test_one_key_reaches_the_game_and_escape_returns_to_the_cursor(notebook):
         keyboard.press(key)
     expect(pet).to_contain_text("Potions: 2")
     assert notebook.sources()[2] == "123"
+
+
+def test_escape_returns_to_the_cursor_after_a_click_in_the_game(notebook):
+    camp, keyboard = notebook.play(1, "annalyn.explore()"), notebook.page.keyboard
+    notebook.cells.nth(2).locator(".cm-content").click()
+    keyboard.type("a  b")
+    for target in (camp.get_by_label("Dog present"), camp.locator(".camp-picture")):
+        keyboard.press("ArrowLeft")
+        target.click()
+        keyboard.press("Escape")
+    keyboard.type("or")
+    assert notebook.sources()[2] == "a or b"
+
+
+@pytest.mark.parametrize(
+    ("game", "code", "parts"),
+    [
+        ("annalyn.explore()", edited("can_free_prisoner", " or ", " and "), ".truth, .results"),
+        ("virtual_pet.play()", edited("feed", "> 8", ">= 8"), "input, .widget-button, .pet-bars"),
+        ("sorry.explore()", edited("slide_end", " % 60", ""), "svg"),
+        ("race.play()", edited("landing", "+ card", "+ crad"), "svg, .trouble, .race-moves"),
+    ],
+    ids=["camp", "pet", "board", "race"],
+)  # fmt: skip
+def test_the_game_and_the_verdict_fit_a_laptop_and_a_phone(notebook, game, code, parts):
+    notebook.page.set_viewport_size(LAPTOP)
+    panel = notebook.play(1, game)
+    notebook.write(2, "\n" * 30 + f"{code}\ncheck({code[4:].partition('(')[0]})")
+    with notebook.without_the_list_of_files():
+        notebook.select(2)
+        notebook.command("notebook:run-cell")
+        expect(notebook.output(2).locator(".headline")).to_be_in_viewport(ratio=1)
+        toolbar = notebook.panel.locator("> .jp-Toolbar").bounding_box()
+        assert toolbar["y"] + toolbar["height"] <= panel.bounding_box()["y"] + 1
+        for size in (LAPTOP, PHONE):
+            notebook.page.set_viewport_size(size)
+            if size is PHONE:
+                notebook.panel.locator(".lessons-opener").click()
+            expect(panel.locator(parts).first).to_be_visible()
+            above = panel.locator(".exercises").bounding_box()["y"] + 1
+            for part in panel.locator(parts).all():
+                expect(part).to_be_in_viewport(ratio=0.99)
+                assert part.bounding_box()["y"] + part.bounding_box()["height"] <= above
+        panel.get_by_label("Close the panel").click()
+        notebook.page.set_viewport_size(LAPTOP)
 
 
 def test_hints_unfold_one_at_a_time(notebook):

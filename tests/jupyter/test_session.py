@@ -2,8 +2,10 @@
 
 import pytest
 
-from lessons import annalyn, check, hint, progress, sorry, virtual_pet
+from lessons import annalyn, check, hint, progress, race, sorry, virtual_pet
+from lessons.jupyter import lite
 from lessons.jupyter.session import session
+from lessons.jupyter.widgets import cards
 from lessons.jupyter.widgets.panel import open_panels
 from tests.support import EXERCISES, answers, edited, model, run_cell
 
@@ -188,3 +190,68 @@ def test_a_board_is_redrawn_only_when_its_own_code_changes(monkeypatch):
     assert draws == []
     write(edited("quarter_turn", "15", "14"))
     assert draws == [1]
+
+
+def edit_the_page(**cells):
+    """Report the page's code cells by id, as its widget does."""
+    session.page = cells
+    session.refresh()
+
+
+def test_only_progress_judges_text_that_has_not_been_run(screen):
+    wrong = edited("rest", "= 0", "= 1")
+    write(wrong)
+    edit_the_page(rest=model("rest"), feed=model("feed"), name="student_name = 'Ada'")
+    in_a_cell(check, "rest"), in_a_cell(progress)
+    assert screen[0].text.startswith(f"{cards.EDITED}\n✗ rest")
+    assert ("2 out of 11" in screen[1].text, "name is missing" in screen[1].text) == (True, False)
+
+
+def test_a_check_goes_by_the_pages_order_and_a_game_by_the_last_run(screen):
+    wrong = edited("rest", "= 0", "= 1")
+    run_cell(model("rest"), "upper"), run_cell(wrong, "lower"), run_cell("pass", "between")
+    edit_the_page(upper=model("rest"), between="pass", lower=wrong)
+    run_cell("from lessons import check\ncheck('rest')", "between")
+    assert screen[0].text.startswith("✓ rest")
+    pet = opened(virtual_pet.play, paused=True)
+    assert pet.game.rules.yours["rest"].program.text == wrong
+    run_cell(model("rest"), "upper")
+    assert pet.game.rules.yours["rest"].passes
+
+
+def test_a_cell_that_is_cut_and_pasted_still_counts_as_run(screen):
+    write(model("rest"))
+    edit_the_page(pasted=model("rest"))
+    in_a_cell(check, "rest")
+    assert screen[0].text.startswith("✓ rest")
+
+
+def test_an_endless_feed_leaves_the_other_keys_working():
+    write("def feed(pet):\n    while True: pass")
+    game = opened(virtual_pet.play, paused=True).game
+    game.press("f"), game.press("b")
+    assert game.pet["potions"] == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("has_won", "def has_won(mine): return 65 in mine"),
+        ("landing", "def landing(step, card): return 65"),
+        ("next_player", "def next_player(player, card): return 0"),
+        ("bumped", "def bumped(theirs, rival, square): return [0, 0, 0, 0] if rival else theirs"),
+    ],
+)
+def test_the_race_names_the_rule_that_spoils_it_and_announces_no_win(name, code):
+    write(code)
+    panel = opened(race.play, seed=1)
+    panel._after(panel.race.play_to_the_end)
+    assert f"Your <code>{name}</code>" in panel._news.value
+    assert "You win" not in panel._news.value
+
+
+def test_a_returning_pupil_gets_definitions_back_and_nothing_else(variables):
+    cells = ["LIMIT = 3\ndef over(n): return n > LIMIT\nprint(1 / 0)", "while True: pass"]
+    cells += ["name = input()", "count = 0\nwhile True: count += 1", "ran = []", "over(ran.pop())"]
+    lite.resume(dict(zip("abcdef", cells, strict=True)))
+    assert (variables["over"](4), "name" in variables, session.texts) == (True, False, cells)

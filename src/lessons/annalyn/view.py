@@ -17,7 +17,7 @@ class CampPanel(GamePanel):
     """The camp, redrawn whenever a checkbox or one of the learner's rules changes."""
 
     def __init__(self, lesson: Lesson, rule: str) -> None:
-        self._camp = Camp(lesson)
+        self._camp, self._drawn_as_edited = Camp(lesson), set[str]()
         self._boxes = {name: checkbox(fact.label, self._draw) for name, fact in FACTS.items()}
         self._picture = html(classes="camp-picture")
         self._results, self._trouble, self._table = news_line(), news_line(), widgets.HTML()
@@ -30,8 +30,8 @@ class CampPanel(GamePanel):
         boxes = column(*self._boxes.values(), classes="camp-boxes")
         logic = column(self._chosen, self._table, classes="camp-logic")
         scene = row(self._picture, boxes, classes="camp-scene")
-        results = row(self._results.add_class("camp-results"), logic, classes="camp")
-        parts = [scene, self._trouble, results]
+        story = column(scene, self._results, classes="camp-story")
+        parts = [self._trouble, row(story, logic, classes="camp")]
         super().__init__(lesson, parts, "annalyn/camp.css")
         self._draw()
 
@@ -39,6 +39,7 @@ class CampPanel(GamePanel):
         if changed := self._camp.reload():
             # The table follows the rule that they are working on.
             self._chosen.label = next(name for name in self.lesson.names if name in changed)
+        if changed or self.edited != self._drawn_as_edited:
             self._draw()
 
     def load(self, exercise: Exercise, case: Case) -> None:
@@ -47,7 +48,7 @@ class CampPanel(GamePanel):
             self._boxes[name].value = value
 
     def _draw(self) -> None:
-        camp, yours = self._camp, self._camp.rules.yours
+        camp, yours, self._drawn_as_edited = self._camp, self._camp.rules.yours, self.edited
         facts = {name: box.value for name, box in self._boxes.items()}
         outcomes = {exercise.name: camp.outcome(exercise, facts) for exercise in camp.tables}
         self._trouble.value = render_news(broken=camp.broken)
@@ -62,7 +63,7 @@ class CampPanel(GamePanel):
             }
             for name, outcome in outcomes.items()
         ]
-        self._results.value = render("annalyn/results.html", results=results)
+        self._results.value = render("annalyn/results.html", results=results, edited=self.edited)
         values = {name: outcome.seen.value for name, outcome in outcomes.items()}
         scene = [FACTS[name].in_words(value) for name, value in facts.items()]
         self._picture.value = render("annalyn/camp.svg", facts=scene, **facts, **values)
@@ -70,5 +71,8 @@ class CampPanel(GamePanel):
         table = truth_table(rule.parameters, camp.tables[rule], outcomes[rule.name].args)
         unwritten = rule.name not in yours
         self._table.value = render(
-            "annalyn/truth_table.html", figure=table, unwritten=unwritten, uses=rule.name
+            "annalyn/truth_table.html",
+            figure=table,
+            unwritten=unwritten,
+            is_edited=rule.name in self.edited,
         )

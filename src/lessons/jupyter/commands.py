@@ -4,6 +4,7 @@ import ast
 from types import ModuleType
 
 from lessons import catalogue, language
+from lessons.checking.answers.needs import Notebook
 from lessons.checking.check import check_answer
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.result import Result
@@ -126,15 +127,17 @@ def starter(exercise: object = None) -> None:
 
 @command
 def progress() -> None:
-    """Check every exercise of this notebook's lesson, and show the score.
+    """Check every exercise as it stands on the page, even if not run yet, and show the score.
 
     The card also lists red cells, and says if your name is missing. In an exam it shows no score.
     """
+    from lessons.jupyter.widgets.progress import show_progress
+
     lessons = _this_notebooks_lessons()
     if not lessons:
         display.say(_("No exercise has been run yet. Choose Run > Run All Cells, then look here."))
     for lesson in lessons:
-        cards.show_progress(lesson, needs_a_name=lesson.name != "warm_up")
+        show_progress(lesson, needs_a_name=lesson.name != "warm_up")
 
 
 def set_language(code: str) -> None:
@@ -179,7 +182,7 @@ def _this_notebooks_lessons() -> list[Lesson]:
     """
     if session.own_lessons:
         return list(session.own_lessons.values())
-    variables, notebook = list(session.variables.values()), session.notebook
+    variables, notebook = list(session.variables.values()), Notebook(session.texts_to_hand_in)
     modules = [each.__name__ for each in variables if type(each) is ModuleType]
     imported = [name for name in catalogue.CHECKABLE if f"lessons.{name}" in modules]
     named = [*imported, *session.checked_lessons] if imported else catalogue.CHECKABLE

@@ -23,7 +23,6 @@ def connect() -> None:
         adapt(shell)  # First, so that its cap on output is lifted before our cards are shown.
     shell.events.register("pre_run_cell", session.before_cell)
     shell.events.register("post_run_cell", session.after_cell)
-    shell.events.register("post_run_cell", cards.update_heartbeat)
     shell.events.register("post_run_cell", cards.explain_cell)
     shell.input_transformers_cleanup.append(_golf_line_first)
 

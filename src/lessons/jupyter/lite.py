@@ -1,22 +1,28 @@
 """Adapts the kernel to JupyterLite, which runs in a browser and has no threads."""
 
+import ast
 import math
 import time
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from threading import Thread
 from typing import Any
 
 from lessons import language
+from lessons.checking.answers.needs import Notebook, Scope
 from lessons.checking.running import isolation, limits
-from lessons.jupyter.session import session
+from lessons.checking.running.runner import run
+from lessons.jupyter.session import CellRun, session
 from lessons.jupyter.widgets import display
 from lessons.language import _
 
 # A browser freezes under endless output, so there each cell has room for this many characters.
 OUTPUT_ROOM = 100_000
 PRINT_COST, DISPLAY_COST = 50, 400  # Each piece of output takes up room, however short it is.
+DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Assign)
+LIMITS = limits.Limits(lines=100_000, timeout=2)
 
 
 def adapt(shell: Any) -> None:
@@ -26,8 +32,24 @@ def adapt(shell: Any) -> None:
     shell.Completer.use_jedi = False
     shell._showtraceback = _show_traceback
     Thread.start = _run_at_once  # type: ignore[method-assign, assignment]
+    Thread.join = lambda *_args, **_options: None  # type: ignore[method-assign]
     isolation.ORIGINALS[time]["sleep"] = limits.browser_sleep
     isolation.restore_libraries()
+
+
+def resume(cells: dict[str, str]) -> None:
+    """Bring back the definitions in a returning pupil's cells, given by id, and what those need.
+
+    Nothing else runs. A statement that asks for input, or does not end soon, is skipped.
+    """
+    earlier: dict[object, CellRun] = {cell: CellRun(text) for cell, text in cells.items()}
+    session.cells |= earlier
+    notebook = Notebook(list(cells.values()))
+    definitions = [each for each in notebook.statements if isinstance(each.node, DEFINITIONS)]
+    names = {name for each in definitions for name in each.names.binds}
+    for index in notebook.needs(names, notebook.end, Scope.NEEDS)[0]:
+        if not (statement := notebook.statements[index]).problem:
+            run(partial(exec, statement.compile(), session.variables), [()], LIMITS, seed=None)
 
 
 def _use_the_folders_language(_info: object) -> None:

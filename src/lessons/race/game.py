@@ -133,6 +133,7 @@ class Race:
         self.card, self._deck = position.card, list[int]()
         self._seed = self._seed if position.seed is None else position.seed
         self.winner: int | None = None
+        self.culprits: dict[str, None] = {}  # The wrong rules that have changed this game.
         self.advance(position.pawn)
 
     def play_to_the_end(self) -> None:
@@ -171,8 +172,7 @@ class Race:
         MAX_TURNS turns go by with no move for Yellow.
         """
         if len(self.turns) > MAX_TURNS:
-            stuck = _("You never get a move. Check your `legal_moves` and your `next_player`.")
-            raise BrokenRule([stuck])
+            raise BrokenRule([_("You never get a move.")])
         if not self.card:
             if not self._deck:
                 self._deck, self._seed = self.ask("shuffled_deck", self._seed), self._seed + 1
@@ -180,7 +180,7 @@ class Race:
         mine = self.pawns[self.player]
         theirs = _("The game needs a list of steps on which this player's pawns stand.")
         need = Need(_list_of(lambda step: is_step(step) and step in mine, 0, 4), theirs)
-        moves = self.rules.call("legal_moves", mine, self.card, need=need).value
+        moves = self.ask("legal_moves", mine, self.card, need=need)
         if moves and self.player == YELLOW:
             self.ends = {step: self.ask("landing", step, self.card) for step in moves}
         else:
@@ -213,15 +213,24 @@ class Race:
             mine = pawns[player]  # Of several in Start, the rule moves the first.
             mine[first], mine[pawn] = mine[pawn], mine[first]
         has_won = self.ask("has_won", pawns[player])
+        if has_won != (pawns[player] == [HOME] * 4):
+            said = _("Your `has_won` returned `{got}` for the pawns `{pawns}`.")
+            raise BrokenRule([said.about(got=has_won, pawns=repr(pawns[player]))])
         following = self.ask("next_player", player, card)
         self.turns.append(Turn(player, card, self.pawns, pawns))
         self.pawns, self.player, self.card = pawns, following, 0
         self.winner = player if has_won else None
 
-    def ask(self, rule: str, *args: object) -> Any:
-        """Call a rule and return its result. May raise BrokenRule."""
+    def ask(self, rule: str, *args: object, need: Need | None = None) -> Any:
+        """Call a rule and return its result. May raise BrokenRule.
+
+        If that is not what the real rules give, the function at fault is added to `culprits`.
+        """
         with seeded():  # The learner's own dice are left as they were.
-            return self.rules.call(rule, *args, need=NEEDS[rule]).value
+            value = self.rules.call(rule, *args, need=need or NEEDS[rule]).value
+            if culprit := self.rules.culprit(rule, args, value):
+                self.culprits[culprit] = None
+        return value
 
 
 GAMES, TO_WIN = 300, 185

@@ -132,11 +132,12 @@ class RacePanel(GamePanel):
             options=list(rivals), value=name, description=str(_("Red plays by"))
         )
         self._rivals.observe(lambda change: setattr(race, "rival", rivals[change.new]), "value")
-        hand = column(self._card, *self._buttons, classes="race-hand")
+        hand = row(self._card, row(*self._buttons, classes="race-moves"), classes="race-hand")
         new_game = button(_("New game"), partial(self._after, race.restart))
         finish = button(_("Play the rest for me"), partial(self._after, race.play_to_the_end))
-        parts = [row(self._picture, hand, classes="board-both"), keypad.widget, self._news]
-        super().__init__(lesson, [*parts, row(new_game, finish, self._rivals)], "race/race.css")
+        side = column(hand, keypad.widget, row(new_game, finish, self._rivals), classes="race-side")
+        parts = [row(self._picture, side, classes="board-both"), self._news]
+        super().__init__(lesson, parts, "race/race.css")
         self.listeners += [clicks, keypad.listener]
         self._draw()
 
@@ -204,12 +205,16 @@ class RacePanel(GamePanel):
         """Return the last line of the news: who has won, or what to do next."""
         if self.race.broken:
             return _("Mend your function and run its cell, and the game goes on.")
+        if self.race.winner is not None and self.race.culprits:
+            return _("The race is over, but not by the rules, so nobody wins.")
         if self.race.winner is not None:
             return _("Red wins this time.") if self.race.winner == RED else _("You win!")
         return _("Your card: {card}. Choose a yellow pawn.", card=self.race.card)
 
     def _show_news(self, *story: Message) -> None:
-        self._news.value = render_news(*story, broken=self.race.broken)
+        wrong = _("Your `{name}` is not right yet, and that has changed this game.")
+        blame = [wrong.about(name=name) for name in self.race.culprits]
+        self._news.value = render_news(*blame, *story, broken=self.race.broken)
 
 
 def _why_it_cannot_move(step: int) -> Message:

@@ -22,7 +22,6 @@ from lessons.jupyter.widgets.live_rules import (
 )
 from lessons.jupyter.widgets.panel import (
     Keypad,
-    Relay,
     button,
     checkbox,
     click_listener,
@@ -48,8 +47,6 @@ from lessons.virtual_pet.game import (
 class PetPanel(GamePanel):
     """The live pet. Each part is a widget of its own, so that only what changed is sent."""
 
-    scripts = (*GamePanel.scripts, "sight.js")
-
     def __init__(self, lesson: Lesson, interval: float) -> None:
         self.game = game = Game(lesson, self._draw, interval)
         self._creature, self._stats = html(classes="pet-creature"), html(classes="pet-stats")
@@ -68,9 +65,8 @@ class PetPanel(GamePanel):
             for key, action in ACTIONS.items()
         ]
         controls = [self._pause, button(_("Step"), game.step), button(_("Restart"), game.restart)]
-        sight = Relay("lessons-sight-relay", lambda word: game.set_visible(word == "Seen"))
         parts = [
-            row(self._creature, self._stats, sight.widget, classes="pet-scene"),
+            row(self._creature, self._stats, classes="pet-scene"),
             keypad.widget,
             row(*keys, classes="pet-buttons"),
             self._news.add_class("pet-news"),
@@ -78,11 +74,14 @@ class PetPanel(GamePanel):
         ]
         super().__init__(lesson, parts, "virtual_pet/layout.css")
         clicks = click_listener(self._creature, lambda _element: game.wake())
-        self.listeners += [keypad.listener, sight.listener, clicks]
+        self.listeners += [keypad.listener, clicks]
         self.on_removal(lambda: game.set_visible(False))
 
     def reload_rules(self) -> None:
         self.game.reload_rules()
+
+    def on_sight(self, is_seen: bool) -> None:
+        self.game.set_visible(is_seen)
 
     def load(self, exercise: Exercise, case: Case) -> None:
         self._caretaker.value = exercise is CARETAKER

@@ -30,9 +30,9 @@ from lessons_teacher.saving import save_all
 from lessons_teacher.site import downloads, pages
 
 NOT_FOR_A_BROWSER = {"lesson.md", "__pycache__"}
-LIBRARIES = ["comm", "ipyevents", "ipywidgets", "jinja2", "markupsafe"]
+LIBRARIES = ["anywidget", "comm", "ipyevents", "ipywidgets", "jinja2", "markupsafe", "psygnal"]
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
-EXTENSIONS = [KERNEL, "@jupyter-widgets/jupyterlab-manager", "ipyevents"]
+EXTENSIONS = [KERNEL, "@jupyter-widgets/jupyterlab-manager", "anywidget", "ipyevents"]
 
 Files = Mapping[str, bytes]  # The contents of each file, by its path.
 
@@ -210,6 +210,7 @@ def _describe(
         "name": lesson.name,
         "own": lesson.name not in catalogue.CHECKABLE,
         "exercises": checked,
+        "files": [(path.parent / name).as_posix() for name in lesson.files],
         "title": _title(handout) or path.stem,
         "language": path.parent.name or language.ENGLISH,
         "path": path.as_posix(),

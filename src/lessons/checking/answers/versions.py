@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 from lessons.checking.answers.answer import Answer
 from lessons.checking.answers.cells import EVERY_EXERCISE, Statement
@@ -79,6 +80,7 @@ class Answers:
         self._code = {each.name: each for each in lesson.exercises if each.kind == "code"}
         data = [name for each in lesson.exercises[:1] for name, *_ in each.materials.data]
         self.notebook = Notebook(cells, [*self._code, *(d.name for d in lesson.drills)], data)
+        self.in_cell, self.last = cache(self._in_cell), cache(self._last)  # Cards ask at each key.
         self._chosen: dict[tuple[Exercise, frozenset[str]], Version] = {}
 
     def chosen(self, exercise: Exercise, waiting: frozenset[str] = frozenset()) -> Version:
@@ -98,12 +100,12 @@ class Answers:
             self._chosen[exercise, waiting] = self._best(exercise, points, waiting)
         return self._chosen[exercise, waiting]
 
-    def in_cell(self, exercise: Exercise, cell: int) -> Version:
+    def _in_cell(self, exercise: Exercise, cell: int) -> Version:
         """Return the version in or above a cell, as it is where that cell checks it."""
         checks = [at for at in self._checks_of(exercise) if self.notebook.cell_of[at - 1] == cell]
         return self._best(exercise, checks[-1:] or [self.notebook.end_of(cell)])
 
-    def last(self, exercise: Exercise) -> Version:
+    def _last(self, exercise: Exercise) -> Version:
         """Return the version at the notebook's end, which is the one that Python would have."""
         return self._best(exercise, [self.notebook.end])
 

@@ -2,21 +2,17 @@
 
 import ast
 import os
-import zlib
 from collections.abc import Callable, Container, Iterable, Sequence
 from copy import deepcopy
 from dataclasses import replace
-from functools import cache, partial
-from itertools import count
+from functools import partial
 from typing import Any
 from uuid import uuid4
 
-from lessons.checking.answers.answer import Answer
 from lessons.checking.answers.cells import read_cell
 from lessons.checking.answers.program import Namespace, Program
 from lessons.checking.answers.versions import Version, program_for
-from lessons.checking.check import check_answer
-from lessons.checking.exercise import Exercise, Lesson, total_of
+from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.result import Finding, Result, Status
 from lessons.checking.running.limits import IN_A_BROWSER
 from lessons.checking.running.problem import Problem
@@ -31,10 +27,7 @@ from lessons.language import Message, UserError, _, as_message
 
 MAX_CARDS = 200  # For front ends that do not say when a cell is run again.
 CHANGED = _("Your code has changed since this was made. Run this cell again.")
-NO_NAME = _(
-    "Your name is missing. Type it between the quotes of `student_name`, near the top, and run "
-    "that cell."
-)
+EDITED = _("You have edited a cell, and not run it yet. This is about the code as it was before.")
 KEPT_HERE = _(
     "Your work is kept in this browser, and nowhere else. Safari may clear it after a week away, "
     "and a private window forgets it. So download it at the end of each sitting."
@@ -44,7 +37,6 @@ BINDER_FORGETS = _(
     "Saving is not enough. To keep a notebook, choose File > Download, and do it often. Next "
     "time, drag that file into the list of files on the left."
 )
-_card_numbers = count(1)
 
 
 class Card:
@@ -66,12 +58,14 @@ class Card:
     ) -> None:
         self._template, self._text, self._data = template, "\n".join(map(str, text)), data
         self._programs, self._other_state, self._own_warning = programs, other_state, own_warning
-        self.cell, self.number, self._display_id = session.cell, next(_card_numbers), uuid4().hex
-        self._first_state, self.warning = self._state(), own_warning()
-        # templates/edited.js warns when the cell of one of these is edited.
-        self.uses = " ".join(names_bound_by(programs()))
+        self.cell, self.number, self._display_id = session.cell, next(session.numbers), uuid4().hex
+        self._first_state = self._state()
+        self.warning: Message | None = None
+        self._run = session.run
+        self.classes = f"kernel-{session.token} card-{session.token}-{self.number}"
 
     def show(self) -> None:
+        self.warning = self._current_warning()
         self._draw(update=False)
         session.views.append(self)
         for old in _open_cards()[:-MAX_CARDS]:
@@ -79,13 +73,17 @@ class Card:
         _show_heartbeat()
 
     def refresh(self) -> None:
-        warning = self._own_warning() if self._state() == self._first_state else CHANGED
-        if warning != self.warning:
+        if (warning := self._current_warning()) != self.warning:
             self.warning = warning
             self._draw(update=True)
 
     def close(self) -> None:
         session.views.remove(self)
+
+    def _current_warning(self) -> Message | None:
+        if self._state() != self._first_state:
+            return CHANGED
+        return EDITED if session.is_edited(self._programs(), self._run) else self._own_warning()
 
     def _state(self) -> object:
         return [each.fingerprint for each in self._programs()], self._other_state()
@@ -94,13 +92,6 @@ class Card:
         html = render(self._template, card=self, **self._data)
         text = f"{self.warning}\n{self._text}" if self.warning else self._text
         display.show(html, text, self._display_id, update)
-
-
-def names_bound_by(programs: Iterable[Program]) -> list[str]:
-    """Return the name of each of these answers, and of the learner's own code that it uses."""
-    parts = [part for program in programs for part in program.with_helpers()]
-    own_code = [each for part in parts for each in part.own_code if not each.names.imports]
-    return sorted({part.name for part in parts}.union(*(each.names.binds for each in own_code)))
 
 
 def version_in(run: CellRun, exercise: Exercise, lesson: Lesson) -> Version:
@@ -131,7 +122,7 @@ def set_up_page() -> None:
     """
     if kernel := getattr(session.shell, "kernel", None):
         kernel._abort_queues = lambda *_args, **_options: None
-        display.show(render("widgets/gone.html", whole_notebook=True), "")
+        display.show(render("widgets/gone.html", whole_notebook=True, token=session.token), "")
         _show_heartbeat()
     if "BINDER_REPO_URL" in os.environ:
         display.say(BINDER_FORGETS)
@@ -143,39 +134,15 @@ def _open_cards() -> list[Card]:
     return [view for view in session.views if isinstance(view, Card)]
 
 
-@cache
-def _heartbeat() -> Any:
-    """Return an invisible widget that only a running kernel keeps on the page.
+def _show_heartbeat() -> None:
+    """Show an invisible widget, which only a running kernel keeps on the page.
 
     The CSS marks a card that lacks one beside it as being from earlier.
     """
-    from lessons.jupyter.widgets.panel import invisible_box  # ipywidgets is slow to load.
-
-    return invisible_box()
-
-
-def _show_heartbeat() -> None:
     if getattr(session.shell, "kernel", None):
-        _heartbeat().show()
+        from lessons.jupyter.widgets.panel import heartbeat  # ipywidgets is slow to load.
 
-
-def update_heartbeat(_result: object) -> None:
-    """After any cell, tell the page which cards are outdated, and what each function's cell held.
-
-    It goes through the hidden widget of `_heartbeat`, because a reloaded page hears from nothing
-    else. Until that widget has been made, this does nothing.
-    """
-    if _heartbeat.cache_info().currsize:
-        outdated = [card.number for card in _open_cards() if card.warning]
-        ran = [
-            (run.count, zlib.adler32(run.source.strip().encode(errors="replace")), [*run.binds])
-            for run in session.cells.values()
-            if run.binds
-        ]
-        # They are apart, because each change of a stylesheet makes the browser restyle the page.
-        styles, data, _script = _heartbeat().children
-        styles.value = render("widgets/old_cards.html", numbers=outdated)
-        data.value = render("widgets/ran.html", ran=ran)
+        heartbeat().show()
 
 
 def render_result(result: Result) -> str:
@@ -215,60 +182,6 @@ def show_mended(exercise: Exercise, lesson: Lesson, hints: Sequence[Message], co
 def show_note(message: Message, tone: str) -> None:
     """Show a one-sentence card. It goes stale only if its own cell is edited."""
     Card("widgets/note.html", [message], messages=[message], code="", tone=tone).show()
-
-
-def show_progress(lesson: Lesson, needs_a_name: bool) -> None:
-    """Check every exercise of a lesson, and show a card with the score and each one's status.
-
-    The card also lists the first ten red cells, and reminders, such as that the student's name is
-    missing if `needs_a_name`. In an exam it shows no score.
-    """
-
-    def chosen() -> list[Answer]:
-        return [session.answers(lesson).chosen(each).answer for each in lesson.exercises]
-
-    results = [check_answer(each, session.answers(lesson), explain=False) for each in chosen()]
-    passed = {result.exercise for result in results if result.status is Status.PASS}
-    score, total = total_of(e.points for e in lesson.exercises if e.name in passed), lesson.points
-    headline = _("{lesson}: {score} out of {total}", lesson=lesson.title, score=score, total=total)
-    reminders = []
-    if lesson.is_exam:  # The examples alone say nothing about the score.
-        headline = as_message(lesson.title)
-    elif later := [each.name for each in lesson.exercises if each.is_marked_later]:
-        left_out = _("This score leaves out what your teacher marks: `{names}`.", names=later)
-        reminders.append(left_out)
-    if not lesson.is_open:
-        reminders.append(_("The tests that you cannot see follow when you hand it in."))
-    if needs_a_name and not _has_a_name():
-        reminders.append(NO_NAME)
-    failed = [cell for cell in session.cells.values() if cell.problem]
-
-    def other_state() -> object:
-        still_red = [cell for cell in session.cells.values() if cell in failed]
-        return still_red, _has_a_name()
-
-    red_cells = [_describe_red_cell(cell) for cell in failed[:10]]
-    lines = [f"{each.status.sign} {each.exercise}: {each.label}" for each in results]
-    text = [headline, *lines, *reminders, *red_cells]
-    data: dict[str, Any] = {"headline": headline, "results": results, "reminders": reminders}
-    data |= {"red_cells": red_cells, "finished": score == total}
-    Card(
-        "widgets/progress.html", text, lambda: [a.program for a in chosen()], other_state, **data
-    ).show()
-
-
-def _has_a_name() -> bool:
-    name = session.variables.get("student_name")
-    return type(name) is str and bool(name.strip())
-
-
-def _describe_red_cell(cell: CellRun) -> Message:
-    return _(
-        "Cell [{count}] is red, with a `{kind}`. It begins: `{line}`",
-        count=cell.count or " ",
-        kind=cell.problem and cell.problem.kind,
-        line=cell.source.strip().partition("\n")[0].strip()[:60],
-    )
 
 
 def show_replay(name: str, values: Sequence[object], exercises: Container[str]) -> None:
@@ -311,6 +224,7 @@ def explain_cell(result: Any) -> None:
         kind = type(error).__name__ if error else ""
         text = [*(location.line for location in finding.locations), str(finding.message)]
         display.show(render("widgets/error.html", kind=kind, finding=finding), "\n".join(text))
+        _show_heartbeat()  # It also has the page scroll to the card.
 
 
 def _find_cause(cell: str, error: BaseException | None) -> Finding | None:

@@ -2,29 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
-from lessons.checking.answers.answer import Answer
 from lessons.checking.check import status_of
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.result import Status
 from lessons.checking.running.runner import Case
 from lessons.jupyter.rendering import render
 from lessons.jupyter.session import session
-from lessons.jupyter.widgets.cards import names_bound_by, other_version_warning
+from lessons.jupyter.widgets.cards import other_version_warning
+from lessons.jupyter.widgets.page import the_page
 from lessons.jupyter.widgets.panel import Panel, button, html
 from lessons.language import _
-
-_ranks = count(1)  # templates/dock.js puts the game with the highest beside the notebook.
-
-
-class ExerciseRow(NamedTuple):
-    """One line of the list under a game: an exercise's name, its status, and its functions."""
-
-    name: str
-    status: Status
-    uses: str  # The functions whose cells it vouches for, with spaces between them.
 
 
 class GamePanel(Panel):
@@ -32,6 +21,7 @@ class GamePanel(Panel):
 
     def __init__(self, lesson: Lesson, parts: Sequence[Any], stylesheet: str) -> None:
         self.lesson = lesson
+        self.edited: set[str] = set()  # The exercises whose cells were edited since they ran.
         self._header, self._exercises = html(), html(classes="lessons-exercises")
         super().__init__([self._header, *parts, self._exercises], stylesheet)
         self.root.children = (html(render("widgets/beside.html"), "lessons-away"), self.box)
@@ -43,21 +33,33 @@ class GamePanel(Panel):
 
     def refresh(self) -> None:
         """Take up the learner's rules as they now are, and list the state of each."""
+        graded, played = (
+            session.answers(self.lesson),
+            session.answers(self.lesson, session.texts_as_run),
+        )
+        statuses, warnings, self.edited = {}, [], set()
+        for exercise in self.lesson.exercises:
+            versions = graded.chosen(exercise), played.last(exercise)
+            statuses[exercise.name] = status_of(versions[0].answer)
+            warnings.append(other_version_warning(versions[1]))
+            if session.is_edited(replace(each.answer.program, helpers=()) for each in versions):
+                self.edited.add(exercise.name)
         self.reload_rules()
-        answers, exercises = session.answers(self.lesson), self.lesson.exercises
-        rows = [_row_for(answers.chosen(exercise).answer) for exercise in exercises]
-        warnings = [other_version_warning(answers.last(exercise)) for exercise in exercises]
         self._exercises.value = render(
             "widgets/exercises.html",
-            rows=rows,
+            statuses=statuses,
+            edited=self.edited,
             warnings=list(filter(None, warnings)),
-            score=sum(row.status is Status.PASS for row in rows),
-            has_built_in=any(row.status is Status.NOT_STARTED for row in rows),
+            score=list(statuses.values()).count(Status.PASS),
+            has_built_in=Status.NOT_STARTED in statuses.values(),
         )
 
     def reload_rules(self) -> None:
         """Redraw the game if a rule of the learner's has changed. Each subclass supplies this."""
         raise NotImplementedError
+
+    def on_sight(self, is_seen: bool) -> None:
+        """Do nothing. A game that runs by itself stops here when the learner cannot see it."""
 
     def can_load(self, exercise: Exercise, case: Case) -> bool:
         """Whether the game can show this case of an exercise. True, unless a subclass says not."""
@@ -85,10 +87,6 @@ class GamePanel(Panel):
             offer.show(is_a_game=False)
 
     def _bring_forward(self) -> None:
-        rank = next(_ranks)
-        self._header.value = render("widgets/header.html", title=self.lesson.title, rank=rank)
-
-
-def _row_for(answer: Answer) -> ExerciseRow:
-    uses = names_bound_by([replace(answer.program, helpers=())])
-    return ExerciseRow(answer.exercise.name, status_of(answer), " ".join(uses))
+        self.rank = next(session.numbers)  # The game with the highest goes in the panel.
+        self._header.value = render("widgets/header.html", title=self.lesson.title, rank=self.rank)
+        the_page().rank = self.rank

@@ -95,7 +95,7 @@ def call_handler(
     [seen] = run(handler, [args], trial=trial, seed=None if trial is call_once else 0)
     if _works(seen, need):
         return seen
-    name, answers = session.names_of(handler)[0], session.answers(lesson)
+    name, answers = session.names_of(handler)[0], session.answers(lesson, session.texts_as_run)
     used = answers.notebook.reached_from(name)
     helpers = [answers.last(each).answer for each in lesson.exercises if each.name in used]
     if seen.problem:
@@ -142,7 +142,7 @@ class LiveRules:
 
     def reload(self) -> set[str]:
         """Take up the notebook's functions as they are now, and return the changed names."""
-        answers = session.answers(self._lesson)
+        answers = session.answers(self._lesson, session.texts_as_run)
         latest = {name: answers.last(each).answer for name, each in self._exercises.items()}
         yours = {name: answer for name, answer in latest.items() if answer.attempt.is_started}
         before, now = (
@@ -155,7 +155,7 @@ class LiveRules:
 
     def _take_up(self, yours: dict[str, Answer]) -> None:
         self.yours, self._functions = yours, cache(self._link)
-        self._endless: dict[str, BrokenRule] = {}
+        self._endless: dict[tuple[str, ...], BrokenRule] = {}
         self.result_of = cache(
             lambda name: check_answer(yours[name], session.answers(self._lesson))
         )
@@ -170,14 +170,25 @@ class LiveRules:
         used = self._used_by(name)
         if not used:  # It is all our own code.
             return Observation(self._functions(frozenset())[name](*map(plain_copy, args)))
-        if stuck := self._endless.get(name):
+        route = name, *(each for each in args if type(each) is str)  # Each key takes its own.
+        if stuck := self._endless.get(route):
             raise stuck
         if _works(seen := self._run(name, args), need):
             return seen
         broken = self._blame(name, args, need, seen, used)
         if seen.problem and seen.problem.kind in ("endless", "slow"):
-            self._endless[name] = broken
+            self._endless[route] = broken
         raise broken
+
+    def culprit(self, name: str, args: tuple[Any, ...], value: object) -> str | None:
+        """Return the learner's wrong rule that made a call give another value than ours does."""
+        wrong = [rule for rule in self._used_by(name) if not self.yours[rule].passes]
+        # Ours take their places one by one, helpers first, until the value changes.
+        for count, rule in enumerate(wrong, 1):
+            if self._run(name, args, wrong[:count]).value != value:
+                is_ours = self._run(name, args, wrong).value == value
+                return None if is_ours else rule
+        return None
 
     def _used_by(self, name: str) -> list[str]:
         """Return the learner's rules that a call of this rule may run, in the lesson's order."""
@@ -260,7 +271,7 @@ def show_chart(
     def programs() -> list[Program]:
         if name == exercise.name:
             return [version_in(cell, exercise, lesson).answer.program]
-        return [program_for(name, session.answers(lesson).notebook)]
+        return [program_for(name, session.answers(lesson, session.texts_as_run).notebook)]
 
     try:
         if guarded(accepts_arguments, function, len(exercise.parameters)) is False:

@@ -1,6 +1,7 @@
 """A group of widgets under a cell, and the widgets that games are built from."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import Any
 
 import ipywidgets as widgets
@@ -10,6 +11,7 @@ from IPython.display import display as show_widget
 from lessons.jupyter.rendering import render
 from lessons.jupyter.session import session
 from lessons.jupyter.widgets import display
+from lessons.jupyter.widgets.page import the_page
 from lessons.language import Message, _
 
 
@@ -26,15 +28,14 @@ class _RootBox(widgets.VBox):  # type: ignore[misc]
 class Panel:
     """Some widgets under a cell. The session closes them when that cell is run again."""
 
-    scripts: Sequence[str] = ("keys.js", "dock.js")
-
     def __init__(self, children: Sequence[Any], *stylesheets: str) -> None:
         stylesheets = ("widgets/cards.css", "widgets/games.css", *stylesheets)
-        page = render("widgets/page.html", stylesheets=stylesheets, scripts=self.scripts)
-        self.box = column(*children, html(page, "lessons-hidden"), classes="lessons lessons-game")
+        styles = html(render("widgets/page.html", stylesheets=stylesheets))
+        unseen = column(styles, the_page(), classes="lessons-hidden")
+        self.box = column(*children, unseen, classes="lessons lessons-game")
         self.root = _box(_RootBox, "lessons-live", self.box)
         self.listeners: list[Any] = []  # They are not under the root, but must be closed with it.
-        self.cell = session.cell
+        self.cell, self.number = session.cell, next(session.numbers)
 
     def show(self, is_a_game: bool = True) -> None:
         """Show the panel. A game also gets a notice that appears once its kernel is gone.
@@ -47,7 +48,8 @@ class Panel:
                     other.close()
         session.views.append(self)
         if is_a_game:
-            display.show(render("widgets/gone.html"), str(_("(Run this cell to play.)")))
+            gone = render("widgets/gone.html", token=session.token)
+            display.show(gone, str(_("(Run this cell to play.)")))
         self.root.show()
 
     def on_removal(self, callback: Callable[[], None]) -> None:
@@ -64,7 +66,7 @@ class Panel:
         self.root.observe(on_views, "_view_count")
 
     def refresh(self) -> None:
-        """Do nothing. The session calls this after each cell, so subclasses can use new code."""
+        """Do nothing. The session calls this after each change, so subclasses can use new code."""
 
     def close(self) -> None:
         session.views.remove(self)
@@ -75,26 +77,18 @@ class Panel:
             widget.close()
 
 
-class Relay:
-    """A hidden widget through which a script on the page calls a function with some text.
+class Keypad:
+    """A text field that calls a function with each key that is pressed in its game.
 
-    On a visible widget, ipyevents takes every key on the page while the mouse rests there.
-    So it listens on this one, and the script sends its text as if that were a key.
+    On a visible widget, ipyevents takes every key on the page while the mouse rests there. So it
+    listens on a hidden one, to which page.js passes one key at a time.
     """
 
-    def __init__(self, css_class: str, on_text: Callable[[str], object]) -> None:
-        self.widget = html(classes=f"lessons-hidden {css_class}")
-        self.listener = Event(source=self.widget, watched_events=["keydown"])
-        self.listener.on_dom_event(lambda event: on_text(event["key"]))
-
-
-class Keypad:
-    """A text field that calls a function with each key that templates/keys.js hears in it."""
-
     def __init__(self, name: Message, on_key: Callable[[str], object]) -> None:
-        relay = Relay("lessons-key-relay", on_key)
-        field = html(render("widgets/keys.html", name=name), "lessons-keys")
-        self.widget, self.listener = column(field, relay.widget), relay.listener
+        relay = html(classes="lessons-hidden lessons-key-relay")
+        self.widget = column(html(render("widgets/keys.html", name=name), "lessons-keys"), relay)
+        self.listener = Event(source=relay, watched_events=["keydown"])
+        self.listener.on_dom_event(lambda event: on_key(event["key"]))
 
 
 def click_listener(picture: Any, on_click: Callable[[str], None]) -> Any:
@@ -114,10 +108,10 @@ def open_panels() -> list[Panel]:
     return [view for view in session.views if isinstance(view, Panel)]
 
 
-def invisible_box() -> Any:
-    """Return a box that takes no room on the page. It holds two HTML widgets and a script."""
-    script = render("widgets/page.html", stylesheets=[], scripts=["edited.js"])
-    return _box(_RootBox, "lessons-live lessons-sign", html(), html(), html(script))
+@cache
+def heartbeat() -> Any:
+    """Return a box that takes no room on the page, and holds only the page's widget."""
+    return _box(_RootBox, "lessons-live lessons-sign", the_page())
 
 
 def html(markup: str = "", classes: str = "") -> Any:
@@ -156,4 +150,4 @@ def _box(kind: Any, classes: str, *children: Any) -> Any:
 def _with_descendants(widget: Any) -> Iterator[Any]:
     yield widget
     for child in getattr(widget, "children", ()):
-        yield from _with_descendants(child)
+        yield from _with_descendants(child) if child is not the_page() else ()

@@ -3,6 +3,7 @@
 import { countRight } from "./notebooks.js";
 import { fillCache, useNewestSite } from "./offline.js";
 import {
+  ask,
   byId,
   chooseLanguage,
   LESSONS,
@@ -13,7 +14,7 @@ import {
   words,
 } from "./page.js";
 import { currentPupil, forgetPupil, knownPupils, newPupil, rememberPupil } from "./pupils.js";
-import { allFiles, isNotebook } from "./storage.js";
+import { allFiles, deleteFiles, isNotebook, withFiles } from "./storage.js";
 import { acceptFiles, download } from "./transfer.js";
 import { fetchHandout, isStarted, isWork, needsDownload, putAside } from "./work.js";
 
@@ -23,6 +24,37 @@ function add(template, list) {
   const parts = [...copy.querySelectorAll("[data-part]")].map((each) => [each.dataset.part, each]);
   list.append(copy);
   return Object.fromEntries(parts);
+}
+
+/** Return the name in a field. If it is empty or taken, say so, and return nothing. */
+function newName(field, known) {
+  const name = field.value
+    .normalize()
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim();
+  const taken = known.find(
+    (other) => !other.name.localeCompare(name, "en", { sensitivity: "base" }),
+  );
+  // Two pupils can have one name, so typing it never opens anyone's work.
+  if (taken) return tell(words("name-taken", { name: taken.name }));
+  return /[\p{L}\p{N}]/u.test(name) ? name : tell(words("no-name"));
+}
+
+/** Let the pupil correct their name, or remove it with their work. */
+async function editName(pupil) {
+  byId("new-name").value = pupil.name;
+  if (await ask(byId("renaming"))) {
+    const others = (await knownPupils()).filter((other) => other.database !== pupil.database);
+    const name = newName(byId("new-name"), others);
+    if (!name || newPupil(name).database === pupil.database) return;
+    const files = await allFiles(pupil.database);
+    await withFiles(newPupil(name).database, async (store) => files.forEach(store.put));
+    rememberPupil(newPupil(name));
+  } else if (byId("renaming").returnValue === "remove" && (await ask(byId("removing")))) {
+    forgetPupil();
+  } else return;
+  await deleteFiles(pupil.database);
+  location.reload();
 }
 
 /** Ask for a name, and return the pupil. */
@@ -35,15 +67,8 @@ async function askWho() {
   }
   byId("who").onsubmit = (event) => {
     event.preventDefault();
-    const name = byId("name")
-      .value.normalize()
-      .replace(/[\s\p{Cc}]+/gu, " ")
-      .trim();
-    const isAlike = (other) => !other.name.localeCompare(name, "en", { sensitivity: "base" });
-    // Two pupils can have one name, so typing it never opens anyone's work.
-    if (known.some(isAlike)) tell(words("name-taken", { name: known.find(isAlike).name }));
-    else if (/[\p{L}\p{N}]/u.test(name)) resolve(newPupil(name));
-    else tell(words("no-name"));
+    const name = newName(byId("name"), known);
+    if (name) resolve(newPupil(name));
   };
   byId("been-here").hidden = !known.length;
   byId("who").hidden = false;
@@ -110,7 +135,6 @@ async function fillCard(card, lesson, pupil, files) {
   card.more.hidden = !isWork(file) && !versions.length;
   if (!isWork(file)) return;
   const handout = await fetchHandout(path);
-  card.newer.hidden = !handout || !file.handout || file.handout === handout.handout;
   card.afresh.hidden = !handout;
   card.afresh.onclick = async () => {
     location.assign(lessonAddress({ path, version: await putAside(pupil, handout) }));
@@ -153,6 +177,7 @@ async function main() {
     forgetPupil();
     location.reload();
   };
+  byId("edit-name").onclick = () => editName(pupil);
   acceptFiles(pupil, (address) => location.assign(address));
   await showWork(pupil);
   byId("welcome").hidden = false;
@@ -162,4 +187,5 @@ async function main() {
 }
 
 showPage();
+document.title = document.querySelector("h1").textContent;
 main().catch((error) => tell(words("no-storage", { error: error?.name })));

@@ -6,7 +6,6 @@ import {
   ask,
   byId,
   homeAddress,
-  LESSONS,
   lessonAddress,
   lessonAt,
   showPage,
@@ -136,6 +135,7 @@ async function main() {
   keepSaved();
   connectBar();
   if (query.has("file")) tell(words("opened", { file: query.get("file"), lesson: title }));
+  else if (work.isUpdated) tell(words("updated"));
   startPython(panel);
 }
 

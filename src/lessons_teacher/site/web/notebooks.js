@@ -47,6 +47,41 @@ export function countRight(notebook, exercises) {
   return exercises.filter((name) => signs.get(name) === "✓").length;
 }
 
+export const isSetUp = (cell) =>
+  cell.cell_type === "code" && sourceOf(cell).includes("set_language(");
+
+/**
+ * Return a pupil's notebook with the changes that were made to its handout, and all that they wrote.
+ * `before` has the sources of the handout that it began as, or is null if those are not known.
+ */
+export function withChanges(notebook, before, handout) {
+  const old = JSON.parse(before) ?? [];
+  const origin = (cell) => old[/^cell-(\d+)$/.exec(cell.id)?.[1]] ?? sourceOf(cell);
+  const rest = [...notebook.cells];
+  const cells = [];
+  const places = new Map(); // The cell of the result that stands for one of the pupil's.
+  for (const cell of handout.cells) {
+    const index = rest.findIndex((each) => origin(each) === sourceOf(cell));
+    const isNew = before
+      ? !old.includes(sourceOf(cell))
+      : cell.cell_type !== "code" || isSetUp(cell);
+    const [theirs] = index < 0 ? [] : rest.splice(index, 1);
+    if (theirs || isNew) cells.push({ ...(theirs ?? cell), id: cell.id });
+    places.set(theirs, cells.at(-1));
+  }
+  // Each of their own cells goes before the one that followed it. So it is below a new starter.
+  let next;
+  for (const cell of [...notebook.cells].reverse()) {
+    const isOutdated = before ? old.includes(sourceOf(cell)) : isSetUp(cell);
+    if (!places.has(cell) && isOutdated) continue;
+    const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
+    const placed = places.get(cell) ?? { ...cell, id };
+    if (!places.has(cell)) cells.splice(next ? cells.indexOf(next) : cells.length, 0, placed);
+    next = placed;
+  }
+  return { ...notebook, nbformat_minor: handout.nbformat_minor, cells };
+}
+
 /** Return the lesson that a notebook was made from, if it is one of these, by what it holds. */
 export function recognise(notebook, lessons) {
   const code = codeOf(notebook);

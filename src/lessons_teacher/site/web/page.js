@@ -5,6 +5,13 @@ export const LESSONS = JSON.parse(document.getElementById("lessons").textContent
 const NOTICE = `notice for ${ROOT.pathname}`;
 const LANGUAGE = `language of ${ROOT.pathname}`;
 
+// Older tablets lack this.
+Promise.withResolvers ??= () => {
+  const parts = {};
+  const promise = new Promise((resolve, reject) => Object.assign(parts, { resolve, reject }));
+  return { promise, ...parts };
+};
+
 export const byId = (id) => document.getElementById(id);
 export const lessonAt = (path) => LESSONS.find((lesson) => lesson.path === path);
 

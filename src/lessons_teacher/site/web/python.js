@@ -1,5 +1,6 @@
-// Says when Python is on its way, runs a returning pupil's cells again, and stops an endless one.
+// Says when Python is on its way, brings a returning pupil's work back, and stops a cell.
 
+import { isSetUp } from "./notebooks.js";
 import { ask, byId, words } from "./page.js";
 
 const SLOW = 120_000; // Milliseconds after which Python may not be coming at all.
@@ -28,33 +29,35 @@ export async function offerToStop(panel) {
 }
 
 /**
- * Run again, from the top, the cells that have run to their end before.
- * That leaves alone an endless cell, one that is being edited, and one that is yet to be predicted.
+ * Bring back a pupil's set-up, definitions and game, from the cells that ran to their end before.
+ * No other cell runs: it could loop for ever, or ask for input. `lite.py` picks the definitions.
  */
 async function catchUp(panel) {
   const session = panel.sessionContext;
-  const hasRun = (cell) => cell.model?.executionCount && !cell.model.isDirty;
-  setCatchingUp(panel.content.widgets.some(hasRun));
+  const textOf = (cell) => cell.model.sharedModel.source;
+  const ran = panel.content.widgets.filter(({ model }) => model.executionCount && !model.isDirty);
+  const setUp = panel.content.widgets.find((cell) => isSetUp(cell.model.toJSON()));
+  const game = ran.filter((cell) => /^\w+\.(play|explore)\([^()]*\)$/.test(textOf(cell))).at(-1);
+  // Unlike Jupyter's commands, this leaves the pupil's cursor and scrolling alone.
+  const run = (cell) => cell?.constructor.execute(cell, session);
+  const cells = JSON.stringify(
+    Object.fromEntries(ran.map((cell) => [cell.model.id, textOf(cell)])),
+  );
+  const resume = "__import__('lessons').jupyter.lite.resume";
+  const code = `${resume}(__import__('json').loads(${JSON.stringify(cells)}))`;
+  setCatchingUp(Boolean(setUp && ran.length));
   try {
     if (!isCatchingUp()) return;
     await session.ready;
     await session.session.kernel.requestIsComplete({ code: "" }); // Any request waits its turn.
-    for (const cell of [...panel.content.widgets]) {
-      // Unlike Jupyter's commands, this leaves the pupil's cursor and scrolling alone.
-      if (hasRun(cell)) await cell.constructor.execute(cell, session).catch(unlessRerun(cell));
-    }
+    await run(setUp);
+    await session.session.kernel.requestExecute({ code, silent: true }).done;
+    await run(game);
   } catch {
-    // Python was restarted.
+    // Python was restarted, or the pupil ran one of those cells themselves.
   } finally {
     setCatchingUp(false);
   }
-}
-
-/** Return a handler that lets a cell's run be cancelled by the pupil's own run or deletion of it. */
-function unlessRerun(cell) {
-  return (error) => {
-    if (!cell.isDisposed && cell.model.executionState !== "running") throw error;
-  };
 }
 
 function setCatchingUp(value) {

@@ -59,6 +59,8 @@ export function putAtOnce(database, file) {
 
 export const allFiles = (database) => withFiles(database, (files) => files.all());
 
+export const deleteFiles = (database) => result(indexedDB.deleteDatabase(database));
+
 export const isNotebook = (file) => file?.type === "notebook" && Array.isArray(file.content?.cells);
 
 /** Return a file's contents as they would be on a disk. */

@@ -2,6 +2,7 @@
 
 import { parse, recognise, sourcesOf, typedName } from "./notebooks.js";
 import { byId, LESSONS, lessonAddress, tell, words } from "./page.js";
+import { rememberPupil } from "./pupils.js";
 import { bytesOf, isNotebook, withFiles } from "./storage.js";
 import { fetchHandout, notebookFile, putAside } from "./work.js";
 
@@ -31,13 +32,17 @@ function nameWithOwner(pupil, file) {
 export function acceptFiles(pupil, goTo) {
   const input = byId("file");
   const open = async (file) => {
+    rememberPupil(pupil);
     const address = await receive(pupil, file).catch((error) => {
       tell(words("unreadable", { file: file.name, error: error?.name }));
     });
     input.value = ""; // Or choosing the same file again would do nothing.
     if (address) goTo(address);
   };
-  byId("open-file").onclick = () => input.click();
+  byId("open-file").onclick = () => {
+    rememberPupil(pupil); // The page may have been idle for so long that it would ask who is there.
+    input.click();
+  };
   input.onchange = () => input.files[0] && open(input.files[0]);
   const catchFiles = (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;

@@ -1,7 +1,7 @@
 // Decides which version of a notebook opens, and saves it. Work is put aside, and never erased.
 
-import { sourcesOf, wasRun, withoutFloods } from "./notebooks.js";
-import { ROOT } from "./page.js";
+import { isSetUp, sourcesOf, wasRun, withChanges, withoutFloods } from "./notebooks.js";
+import { lessonAt, ROOT } from "./page.js";
 import { isNotebook, putAtOnce, withFiles } from "./storage.js";
 
 const isUntouched = (file) => isNotebook(file) && sourcesOf(file.content) === file.handout;
@@ -57,19 +57,26 @@ export class Work {
   /**
    * Store the notebook that Jupyter is to open, and return its file, or null if there is none.
    * It is the version that is asked for, or else the pupil's work, or else the latest handout.
+   * If the handout has changed, their work gets those changes, and `isUpdated` is set.
    */
   async open(version) {
     const handout = await fetchHandout(this.path);
     return withFiles(this.#database, async (files) => {
       const stored = await files.get(this.path);
       const asked = version && (await files.get(version));
-      const isOutdated = handout && isUntouched(stored) && stored.handout !== handout.handout;
-      let chosen = isNotebook(stored) && !isOutdated ? stored : handout;
+      let chosen = isNotebook(stored) ? stored : handout;
       if (isNotebook(asked) && asked.versionOf === this.path) {
         chosen = { ...asked, path: this.path, versionOf: undefined };
         files.delete(version);
       }
       if (!chosen) return null;
+      if (handout && chosen.handout !== handout.handout) {
+        const content = withChanges(chosen.content, chosen.handout, handout.content);
+        this.isUpdated = isWork(chosen) && sourcesOf(content) !== sourcesOf(chosen.content);
+        if (this.isUpdated && chosen !== stored) keep(files, chosen);
+        await this.#renewDataFiles(files, chosen.content, content);
+        chosen = { ...chosen, content, handout: handout.handout };
+      }
       this.#remember(chosen);
       this.#replace(files, stored, { ...chosen, content: withoutFloods(chosen.content) });
       return chosen;
@@ -102,6 +109,16 @@ export class Work {
   /** Save the notebook as the page closes. Return whether the browser took it. */
   saveAtOnce(content) {
     return putAtOnce(this.#database, notebookFile(this.path, content, this.#file));
+  }
+
+  /** Put the lesson's data files aside if its set-up cell has changed. That cell writes them anew. */
+  async #renewDataFiles(files, ...notebooks) {
+    const [old, now] = notebooks.map(({ cells }) => sourcesOf({ cells: cells.filter(isSetUp) }));
+    for (const path of old === now ? [] : (lessonAt(this.path)?.files ?? [])) {
+      const file = await files.get(path);
+      if (file) keep(files, file);
+      files.delete(path);
+    }
   }
 
   #remember(file) {

@@ -1,0 +1,74 @@
+"""The card of `progress()`, which grades the text that will be handed in."""
+
+import ast
+from typing import Any
+
+from lessons.checking.answers.cells import Statement, read_cell
+from lessons.checking.check import check_answer
+from lessons.checking.exercise import Lesson, total_of
+from lessons.checking.result import Status
+from lessons.jupyter.session import CellRun, session
+from lessons.jupyter.widgets.cards import Card
+from lessons.language import Message, _, as_message
+
+NO_NAME = _(
+    "Your name is missing. Type it between the quotes of `student_name`, near the top, and run "
+    "that cell."
+)
+
+
+def show_progress(lesson: Lesson, needs_a_name: bool) -> None:
+    """Check every exercise of a lesson, and show a card with the score and each one's status.
+
+    The card also lists the first ten red cells, and reminders, such as that the student's name is
+    missing if `needs_a_name`. In an exam it shows no score.
+    """
+    answers = session.answers(lesson, session.texts_to_hand_in)
+    chosen = [answers.chosen(each).answer for each in lesson.exercises]
+    results = [check_answer(each, answers, explain=False) for each in chosen]
+    passed = {result.exercise for result in results if result.status is Status.PASS}
+    score, total = total_of(e.points for e in lesson.exercises if e.name in passed), lesson.points
+    headline = _("{lesson}: {score} out of {total}", lesson=lesson.title, score=score, total=total)
+    reminders = []
+    if lesson.is_exam:  # The examples alone say nothing about the score.
+        headline = as_message(lesson.title)
+    elif later := [each.name for each in lesson.exercises if each.is_marked_later]:
+        left_out = _("This score leaves out what your teacher marks: `{names}`.", names=later)
+        reminders.append(left_out)
+    if not lesson.is_open:
+        reminders.append(_("The tests that you cannot see follow when you hand it in."))
+    if needs_a_name and not _has_a_name():
+        reminders.append(NO_NAME)
+    failed = [run for run in session.runs if run.problem]
+
+    def state() -> object:
+        # A bare call, such as `hint("feed")`, changes no answer. Nor does running a cell again.
+        changes = [s for s in _statements() if s.names.binds | s.names.stores | s.names.methods]
+        return sorted(each.code for each in changes), [run for run in session.runs if run in failed]
+
+    red_cells = [_describe_red_cell(cell) for cell in failed[:10]]
+    lines = [f"{each.status.sign} {each.exercise}: {each.label}" for each in results]
+    text = [headline, *lines, *reminders, *red_cells]
+    data: dict[str, Any] = {"headline": headline, "results": results, "reminders": reminders}
+    data |= {"red_cells": red_cells, "finished": score == total}
+    Card("widgets/progress.html", text, list, state, **data).show()
+
+
+def _statements() -> list[Statement]:
+    return [statement for text in session.texts_to_hand_in for statement in read_cell(text)]
+
+
+def _has_a_name() -> bool:
+    values = [
+        getattr(s.node, "value", None) for s in _statements() if "student_name" in s.names.binds
+    ]
+    return any(isinstance(each, ast.Constant) and str(each.value).strip() for each in values)
+
+
+def _describe_red_cell(cell: CellRun) -> Message:
+    return _(
+        "Cell [{count}] is red, with a `{kind}`. It begins: `{line}`",
+        count=cell.count or " ",
+        kind=cell.problem and cell.problem.kind,
+        line=cell.source.strip().partition("\n")[0].strip()[:60],
+    )
