@@ -181,7 +181,9 @@ def explain_draw_board(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explan
         returned = _("Your function returned a `{kind}`.", kind=type_name(got))
         if got is None:
             returned = _("Your function returned `{got}`.", got=None)
-        return Explanation(situation, returned, _("The drawing must be one string."))
+        return Explanation(
+            situation, returned, diagnosis("drawing-not-text", "The drawing must be one string.")
+        )
     figure = compare_boards(failure.expected, got)
     right, yours = lines_of(failure.expected), lines_of(got)
     if len(yours) != len(right):

@@ -70,7 +70,9 @@ def explain_new_pet(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanati
     if failure.expected is False:  # The case that asks whether two new pets are one.
         return Explanation(
             _("I asked for two new pets."),
-            _("Your function returned the very same dictionary both times."),
+            diagnosis(
+                "same-pet-twice", "Your function returned the very same dictionary both times."
+            ),
             _("Feeding one would feed the other. Make the dictionary inside the function."),
         )
     why = _("Every pet starts like this. {stats}.", stats=_stats(failure.expected))
@@ -144,7 +146,10 @@ def explain_describe(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanat
     text, pairs = failure.seen.value, zip(LABELS, _stats(pet), strict=True)
     missing = [(stat, part) for stat, part in pairs if (stat, str(pet[stat])) not in found]
     if not isinstance(text, str):
-        why = _("The description must be one string, with all six stats inside its quotes.")
+        why = diagnosis(
+            "description-not-text",
+            "The description must be one string, with all six stats inside its quotes.",
+        )
     elif not missing:
         why = _("The string should hold the six stats, once each, and nothing else.")
     elif dict(found).get(missing[0][0], "").isdecimal():

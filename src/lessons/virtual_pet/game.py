@@ -70,12 +70,16 @@ def is_pet(value: object) -> bool:
 def why_not_a_pet(value: object) -> Message:
     """Say what keeps a value from being a pet."""
     if not isinstance(value, dict):
-        return _("The game needs the whole pet back: the dictionary with all six stats.")
+        return diagnosis(
+            "not-a-pet", "The game needs the whole pet back: the dictionary with all six stats."
+        )
     for stat in LABELS:
         if stat not in value:
-            return _("The key `{key}` is missing.", key=stat)
+            return diagnosis("stat-missing", "The key `{key}` is missing.", key=stat)
         if type(value[stat]) is not int:
-            return _("The value of `{key}` must be a whole number.", key=stat)
+            return diagnosis(
+                "stat-not-whole", "The value of `{key}` must be a whole number.", key=stat
+            )
     return WHAT_A_PET_IS
 
 
