@@ -17,6 +17,7 @@ from lessons.checking.answers.versions import Answers
 from lessons.checking.check import check_answer
 from lessons.checking.running.source import model_code
 from lessons.jupyter.session import session
+from lessons.language import Message
 from lessons.race.rules import HOME, START
 from lessons.sorry import EMPTY_BOARD
 
@@ -150,3 +151,44 @@ def as_python(cell):
 def checked_here(exercise, lesson):
     """The result that counts for an exercise, in the cells that have been run."""
     return checked(exercise, lesson, *session.texts)
+
+
+class Said:
+    """Equal to any message that has this id and at least these values, however it is worded.
+
+    Only a diagnosis has an id. Any other sentence is known by its values alone.
+    """
+
+    def __init__(self, id="", /, **values):
+        assert id or values
+        self.id, self.values = id, values
+
+    def __eq__(self, other):
+        is_its_kind = isinstance(other, Message) and other.id == self.id
+        return is_its_kind and self.values.items() <= other.values.items()
+
+    def __repr__(self):
+        return f"Said({self.id!r}, {self.values})"
+
+
+def diagnosis_of(result):
+    """A card's one diagnosis, or None if it has none."""
+    [only] = result.diagnoses or [None]
+    return only
+
+
+def facts_of(result):
+    """What a card says apart from its diagnoses and its tips."""
+    return [each for each in (*result.story, result.why) if each]
+
+
+def listen(monkeypatch):
+    """Note each message that is worded from now on. Returns a way to find those in a text or page."""
+    heard = []
+
+    def noting(word):
+        return lambda message: heard.append((message, text := word(message))) or text
+
+    for method in ("__str__", "__html__"):
+        monkeypatch.setattr(Message, method, noting(getattr(Message, method)))
+    return lambda shown: [message for message, text in list(heard) if text in shown]

@@ -11,7 +11,7 @@ from lessons import catalogue, check, predict, progress
 from lessons.checking.result import COMMANDS
 from lessons.checking.running.source import model_code
 from lessons_teacher.authoring.notebooks import course
-from tests.support import DRILLS, EXERCISES, NOTEBOOKS, run_cell
+from tests.support import DRILLS, EXERCISES, NOTEBOOKS, listen, run_cell
 
 # Each piece of Python, with words that the course must have said by the time it is used.
 TAUGHT = {
@@ -98,19 +98,27 @@ def test_a_drill_waits_and_then_tells_wrong_from_right(screen, variables, name):
     for code in (drill.starter, f"{drill.starter}\n    pass", model_code(drill.model)):
         assert run_cell(f"import random\n{code}").error_in_exec is None
         check(name)
-    assert screen[0].text.startswith("Your turn")
-    assert [card.text.startswith("✓") for card in screen[1:]] == [False, True]
+    waiting, wrong, right = (card.text for card in screen)
+    assert (name in waiting, name in wrong) == (False, True)  # Only a result has a headline.
+    assert (wrong.startswith("✓"), right.startswith("✓")) == (False, True)
     progress()
-    assert "No exercise has been run" in screen[-1].text
+    assert not re.search(r"\d", screen[-1].text)  # It gives no score.
 
 
 @pytest.mark.parametrize(
-    ("guess", "words"),
-    [(..., "Your turn"), (1, "Yes"), ("1", "no quotes"), (True, "You said `True`, and it is `1`")],
+    ("value", "guess", "sign", "values"),
+    [
+        (1, 1, "✓", {"got": "1"}),
+        (1, "1", "✗", {"got": "1"}),
+        (1, True, "✗", {"got": "1", "said": "True"}),
+        (range(3), range(3), "✓", {"got": "range(0, 3)"}),
+        (range(3), range(4), "✗", {"got": "range(0, 3)", "said": "range(0, 4)"}),
+    ],
 )
-def test_predict(screen, variables, guess, words):
-    predict(1, guess=guess)
-    assert words in screen[0].text
+def test_predict(screen, variables, monkeypatch, value, guess, sign, values):
+    messages_in = listen(monkeypatch)
+    predict(value, guess=guess)
+    assert (screen[0].text[0], messages_in(screen[0].text)[0].values) == (sign, values)
 
 
 @pytest.mark.parametrize(
@@ -123,13 +131,4 @@ def test_the_solutions_guess_right(solution):
         if "\npredict(" in "\n" + "".join(c["source"])
     ]
     assert cells
-    assert all("✓ Yes" in str(cell["outputs"]) for cell in cells)
-
-
-@pytest.mark.parametrize(
-    ("value", "guess", "words"),
-    [(range(3), range(3), "Yes"), (range(3), range(4), "You said"), (iter(()), iter(()), "Both are shown as")],
-)  # fmt: skip
-def test_predict_compares_values_that_are_not_plain(screen, variables, value, guess, words):
-    predict(value, guess=guess)
-    assert words in screen[0].text
+    assert all("✓" in str(cell["outputs"]) for cell in cells)

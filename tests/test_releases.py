@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 from lessons import folders
+from lessons.checking.result import Status
 from lessons_teacher import cli
 from tests.grading.downloads import fill, read_gradebook
-from tests.support import EXERCISES, checked, code_of, model, run_cell, run_module
+from tests.support import EXERCISES, Said, checked, code_of, listen, model, run_cell, run_module
 
 RELEASE_1 = Path(__file__).parent / "releases" / "1"
 RELEASE_2 = RELEASE_1.with_name("2")
@@ -64,7 +65,7 @@ def test_its_handouts_run_in_a_real_kernel(tmp_path, handout):
     run = run_module("nbconvert", "--execute", "--to=markdown", "--stdout", "a.ipynb", cwd=tmp_path)
     assert run.returncode == 0, run.stderr
     checks = len(re.findall(r'check\(\\"\w+\\"\)"', handout.read_text(encoding="utf-8")))
-    assert len(re.findall(r"</span> \w+: Right</p>", run.stdout)) == checks > 0
+    assert len(re.findall(rf"</span> \w+: {Status.PASS.label}</p>", run.stdout)) == checks > 0
 
 
 def test_its_documented_way_to_declare_a_lesson():
@@ -75,8 +76,9 @@ def test_its_documented_way_to_declare_a_lesson():
 
 
 @pytest.mark.parametrize("kind", ["open", "private"])
-def test_a_teachers_handout_that_carries_its_lesson(screen, variables, kind):
+def test_a_teachers_handout_that_carries_its_lesson(screen, variables, monkeypatch, kind):
+    messages_in = listen(monkeypatch)
     for cell in code_of(RELEASE_2 / f"{kind}.ipynb"):
         answered = cell.replace("    ...", "    return first == second")
         assert run_cell(answered).error_in_exec is None
-    assert screen[-1].text.startswith("Dice: 1 out of 1")
+    assert Said(lesson="Dice", score=1, total=1) in messages_in(screen[-1].text)

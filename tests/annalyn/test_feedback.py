@@ -2,9 +2,10 @@ from itertools import product
 
 import pytest
 
+from lessons.annalyn.feedback import FACTS
 from lessons.checking.exercise import Outcome
 from lessons.checking.running.runner import Observation
-from tests.support import EXERCISES, LESSONS, checked, result_of
+from tests.support import EXERCISES, LESSONS, Said, checked, diagnosis_of, facts_of, result_of
 
 PARAMETERS = {
     "can_fast_attack": "k",
@@ -14,37 +15,41 @@ PARAMETERS = {
     "stealth_attack_damage": "seen",
 }
 
+KNIGHT, ARCHER, PRISONER, DOG, _DETECTED = FACTS.values()
+
 
 def result_for(name, expression):
     return result_of(name, f"def {name}({PARAMETERS[name]}):\n    return {expression}")
 
 
 @pytest.mark.parametrize(
-    ("name", "expression", "words"),
+    ("name", "expression", "diagnosis", "fact"),
     [
-        ("can_fast_attack", "k", "exact opposite"),
-        ("can_fast_attack", "False", "returns `False` whatever it is given"),
-        ("can_spy", "k and a and p", "one is enough"),
-        ("can_spy", "k or a and p", "one is enough"),
-        ("can_spy", "not k and a and not p", "one situation only"),
-        ("can_spy", "k or a", "whether the prisoner is awake"),
-        ("can_spy", "k or not a or p", "where the archer is awake"),
-        ("can_signal_prisoner", "a and p", "where the archer is awake"),
-        ("can_signal_prisoner", "not a or p", "both are needed"),
-        ("can_signal_prisoner", "p", "whether the archer is awake"),
-        ("can_free_prisoner", "p and not a and (d or not k)", "the prisoner may be asleep"),
-        ("can_free_prisoner", "d and not a", "second way, without the dog"),
-        ("can_free_prisoner", "p and not (k or a)", "second way, with the dog"),
-        ("can_free_prisoner", "not k and not a and (d or p)", "the knight may be awake"),
-        ("can_free_prisoner", "d and not a or p and not (k and a)", "Both must sleep"),
-        ("can_free_prisoner", "not a and (not d or p and not k)", "where the dog is here"),
-        ("stealth_attack_damage", "12 if seen else 7", "exact opposite"),
-        ("stealth_attack_damage", "'7' if seen else '12'", "no quotes"),
-        ("stealth_attack_damage", "7.0 if seen else 12.0", "whole number"),
+        ("can_fast_attack", "k", "not-missing", Said("opposite")),
+        ("can_fast_attack", "False", "parameter-unused", Said("constant-answer", answer="False")),
+        ("can_spy", "k and a and p", "and-for-or", None),
+        ("can_spy", "k or a and p", "and-for-or", None),
+        ("can_spy", "not k and a and not p", "one-example", None),
+        ("can_spy", "k or a", "other-way-missing", Said("fact-ignored", fact=PRISONER.when_true)),
+        ("can_spy", "k or not a or p", "not-too-many", Said("part-inverted", this=ARCHER.when_true)),
+        ("can_signal_prisoner", "a and p", "not-missing", Said("part-inverted", this=ARCHER.when_true)),
+        ("can_signal_prisoner", "not a or p", "or-for-and", None),
+        ("can_signal_prisoner", "p", "condition-missing", Said("fact-ignored", fact=ARCHER.when_true)),
+        ("can_free_prisoner", "p and not a and (d or not k)", "dog-needs-prisoner", None),
+        ("can_free_prisoner", "d and not a", "only-the-dog", None),
+        ("can_free_prisoner", "p and not (k or a)", "only-sneaking", None),
+        ("can_free_prisoner", "not k and not a and (d or p)", "dog-needs-knight", None),
+        ("can_free_prisoner", "d and not a or p and not (k and a)", "not-both-for-neither", None),
+        ("can_free_prisoner", "not a and (not d or p and not k)", "not-missing", Said("part-inverted", this=DOG.when_true)),
+        ("stealth_attack_damage", "12 if seen else 7", "not-missing", Said("opposite")),
+        ("stealth_attack_damage", "'7' if seen else '12'", "quoted-value", Said("text-for-value")),
+        ("stealth_attack_damage", "7.0 if seen else 12.0", "decimal-for-whole", None),
     ],
-)
-def test_diagnoses(name, expression, words):
-    assert words in str(result_for(name, expression))
+)  # fmt: skip
+def test_diagnoses(name, expression, diagnosis, fact):
+    result = result_for(name, expression)
+    assert diagnosis_of(result) == Said(diagnosis)
+    assert fact is None or fact in facts_of(result)
 
 
 @pytest.mark.parametrize(
@@ -69,16 +74,17 @@ def test_right_however_odd(name, code):
 
 
 def test_the_simplest_failing_situation_is_told_in_the_games_words():
-    assert str(result_for("can_signal_prisoner", "a and not p")).splitlines()[1:3] == [
-        "Picture the camp: the archer is asleep, the prisoner is awake.",
-        "Your function returned `False`. It should return `True`.",
+    result = result_for("can_signal_prisoner", "a and not p")
+    assert result.failing_case == (False, True)
+    assert result.story == [
+        Said(facts=[ARCHER.when_false, PRISONER.when_true]),
+        Said(got="False", expected="True"),
     ]
-    assert "The prisoner hears the bird call" in str(result_for("can_signal_prisoner", "False"))
 
 
 def test_no_diagnosis_is_untrue_of_any_possible_can_spy():
     rows = list(product((False, True), repeat=3))
-    people = ["knight", "archer", "prisoner"]
+    people = [(each.when_true, each.when_false) for each in (KNIGHT, ARCHER, PRISONER)]
     undiagnosed = 0
     for results in product((False, True), repeat=8):
         table = dict(zip(rows, results, strict=True))
@@ -88,20 +94,23 @@ def test_no_diagnosis_is_untrue_of_any_possible_can_spy():
         assert (found.status == "pass") == all(table[row] == any(row) for row in rows)
         pattern = EXERCISES["can_spy"].diagnose
         outcomes = [Outcome(row, any(row), Observation(table[row])) for row in rows]
-        said = str((found.status != "pass" and pattern(outcomes)) or "")
-        who = next((place for place, name in enumerate(people) if name in said), 0)
+        said = found.status != "pass" and pattern(outcomes)
+        if not said:
+            undiagnosed += 1
+            continue
+        about = said.values.get("fact") or said.values.get("this")
+        who = next((place for place, facts in enumerate(people) if about in facts), 0)
         other = {row: tuple(x != (n == who) for n, x in enumerate(row)) for row in rows}
         claims = {
-            "whatever it is given": len(set(results)) == 1,
-            "exact opposite": all(table[row] != any(row) for row in rows),
-            "one situation only": sum(results) == 1,
-            "wrong way round": all(table[row] == any(other[row]) for row in rows),
-            "no difference": all(table[row] == table[other[row]] for row in rows),
-            "You only say": len({row[who] for row in rows if table[row]}) == 1,
-            "one is enough": not all(table[row] for row in rows if sum(row) == 1),
+            "constant-answer": len(set(results)) == 1,
+            "opposite": all(table[row] != any(row) for row in rows),
+            "one-example": sum(results) == 1,
+            "part-inverted": all(table[row] == any(other[row]) for row in rows),
+            "fact-ignored": all(table[row] == table[other[row]] for row in rows),
+            "condition-too-many": len({row[who] for row in rows if table[row]}) == 1,
+            "and-for-or": not all(table[row] for row in rows if sum(row) == 1),
         }
-        assert not said or [true for words, true in claims.items() if words in said] == [True], said
-        undiagnosed += not said
+        assert claims[said.id], said
     assert undiagnosed > 100  # Most tables have no story, and get the plain counterexample.
 
 

@@ -8,9 +8,20 @@ from pathlib import Path
 import pytest
 
 from lessons import check, hint, progress, solution
+from lessons.checking.judge import BORROWED
+from lessons_teacher.grading.results import in_english
 from tests.authors import hand_in, write_lesson
 from tests.grading.downloads import read_gradebook
-from tests.support import NOTEBOOKS, ROOT, code_of, run_cell, run_module, write_notebook
+from tests.support import (
+    NOTEBOOKS,
+    ROOT,
+    Said,
+    code_of,
+    listen,
+    run_cell,
+    run_module,
+    write_notebook,
+)
 
 DOUBLE = 'def double(n):\n    """Return twice n."""\n    return 2 * n\n'
 CASES = "Exercise(rules.double, [(1,), (5,)])"
@@ -42,7 +53,8 @@ def test_the_teachers_page(lessons):
 
 
 @pytest.mark.parametrize("option", ["--open", ""])
-def test_its_handout_gets_what_ours_get(lessons, screen, variables, option):
+def test_its_handout_gets_what_ours_get(lessons, screen, variables, monkeypatch, option):
+    messages_in = listen(monkeypatch)
     rules = f"FACTOR = 2\n{DOUBLE.replace('2 *', 'FACTOR *').replace('twice n', 'twice n, as in {1, 2}')}"
     exercise = CASES.replace("])", "], ['Try {this} `*`.'])")
     write_lesson("mine", rules, exercise, "@setup FACTOR\n@exercise double")
@@ -55,12 +67,13 @@ def test_its_handout_gets_what_ours_get(lessons, screen, variables, option):
     check("double"), hint("double"), progress(), solution("double")
     card, hinted, score, model = screen
     assert "`double(1)`" in card.text
-    assert ("FACTOR + n</mark>" in card.html, "Watch your function" in card.html) == (
+    assert ("FACTOR + n</mark>" in card.html, 'class="replay"' in card.html) == (
         True,
         True,
     )
     assert "Try {this} <code>*</code>." in hinted.html
-    assert ("0 out of 1" in score.text, "cannot see" in score.text) == (True, not option)
+    assert Said(score=0, total=1) in messages_in(score.text)
+    assert ("cannot see" in score.text) == (not option)
     assert ("return FACTOR * n" in model.text) == bool(option)
 
 
@@ -89,7 +102,7 @@ def test_calling_the_model_answer_earns_nothing(lessons):
     borrowing = "def double(n):\n    from lessons.mine import rules\n    return rules.double(n)"
     hand_in("mine/mine.ipynb", "in/Ada.ipynb", borrowing)
     lessons("grade in --lesson mine")
-    assert "own model answer" in read_gradebook(Path("grades.csv"))[0]["notes"]
+    assert in_english(BORROWED) in read_gradebook(Path("grades.csv"))[0]["notes"]
 
 
 @pytest.mark.parametrize("option", ["", "--private"])

@@ -8,10 +8,12 @@ from pathlib import Path
 import pytest
 
 from lessons import folders
+from lessons.checking.result import Status
+from lessons_teacher.grading.grade import FAILED_HIDDEN
 from lessons_teacher.grading.runner.supervisor import Runner
 from tests.authors import hand_in, notebook_after, write_lesson
 from tests.grading.downloads import fill, read_gradebook
-from tests.support import code_of, run_cell
+from tests.support import Said, code_of, listen, run_cell
 
 RULES = '''def sorted_up(numbers):
     """Return the numbers and their doubles, in any order."""
@@ -65,7 +67,7 @@ def test_what_students_receive(lessons, without_jupyterlite, monkeypatch):
     received = everything_in("mine/mine.ipynb", "site")
     assert "math.floor" in received  # So the search does see inside the handout.
     assert SECRETS.findall(received + "".join(sheets.values())) == []
-    assert "not all of the hidden ones" in sheets["Table"]
+    assert FAILED_HIDDEN.__html__() in sheets["Table"]
     assert "Keep the numbers." in sheets["Wrong"]
 
     sent = "".join(str(folders.files_in(job.hidden or job.packed)) for job in jobs)
@@ -146,14 +148,17 @@ def test_hidden_data_that_would_travel_stops_the_build(
     assert Path("mine/mine.ipynb").exists() != is_refused
 
 
-def test_a_private_handout_records_a_value_and_holds_no_answer(lessons, screen, variables):
+def test_a_private_handout_records_a_value_and_holds_no_answer(
+    lessons, screen, variables, monkeypatch
+):
+    messages_in = listen(monkeypatch)
     write_lesson("mine", "", "Value('week', 604800)", "@setup\n@exercise week")
     assert lessons("build mine")[0] == 0
     assert "604800" not in everything_in("mine/mine.ipynb")
     run_cell(code_of(Path("mine/mine.ipynb"))[0])
     run_cell("week = 604800\ncheck('week')\nprogress()", "answer")
-    assert "Answer recorded" in screen[-2].text
-    assert "leaves out what your teacher marks: `week`" in screen[-1].text
+    assert str(Status.TO_MARK.label) in screen[-2].text
+    assert Said(names=["week"]) in messages_in(screen[-1].text)
     fill(Path(), {"in/a.ipynb": notebook_after("mine/mine.ipynb", "week = 604800")})
     lessons("grade in --lesson mine")
     assert read_gradebook(Path("grades.csv"))[0]["score"] == "1"

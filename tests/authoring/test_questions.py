@@ -10,11 +10,24 @@ from pathlib import Path
 import pytest
 
 from lessons import check, folders, hint, language, progress, watch
+from lessons.checking.feedback.exceptions import describe_type
+from lessons.checking.result import Status
 from lessons.jupyter.session import session
 from tests.authors import write_lesson
 from tests.grading.downloads import fill, read_gradebook, zipped
 from tests.grading.platforms.samples import ENGLISH_WORKSHEET, as_csv
-from tests.support import ROOT, checked, code_of, notebook_of, run_cell, run_module
+from tests.support import (
+    ROOT,
+    Said,
+    checked,
+    code_of,
+    diagnosis_of,
+    facts_of,
+    listen,
+    notebook_of,
+    run_cell,
+    run_module,
+)
 
 EXAMPLE = ROOT / "docs/end_of_term"
 LESSON = folders.load_folder(EXAMPLE)
@@ -27,46 +40,48 @@ def edited(name, old, new):
 
 
 @pytest.mark.parametrize(
-    ("name", "code", "status", "words", "marked"),
+    ("name", "code", "status", "finding", "marked"),
     [
-        ("level", edited("level", "raise ValueError(", "return 'ValueError' or ("), "wrong", "has no `raise`", ""),
-        ("level", edited("level", "raise ValueError", "raise IndexError"), "wrong", "The error should be `ValueError`", ""),
-        ("level", edited("level", "> 100", "> 70"), "error", "there should be no error", "70"),
-        ("level", "class Big(ValueError): pass\n" + edited("level", "raise ValueError", "raise Big"), "pass", "", ""),
-        ("welcome", "import sys\n" + edited("welcome", 'input("Your name? ")', "sys.stdin.readline().strip()"), "pass", "", ""),
-        ("Jar", "class Jar:\n    def __init__(self, n): self.take(n)\n    def take(self, n): self.take(n)", "error", "calls itself", "self.take"),
-        ("Jar", edited("Jar", "-=", "+="), "wrong", "The last line gave `11`. It should give `7`.", "+="),
-        ("Jar", edited("Jar", "self.sweets = ", "sweets = "), "error", "Without `self.`", "sweets = sweets"),
-        ("Jar", edited("Jar", "self.sweets -=", "self.sweets /= 0 *"), "error", "The test had got to `jar.take(2)`", "/= 0"),
-        ("Jar", edited("Jar", "take(self, ", "take("), "error", "parameters of your `Jar.take`", ""),
-        ("Jar", edited("Jar", "self.sweets -= count", "while count: pass"), "error", "still running", "while"),
-        ("Jar", "Jar = LESSON.exercises[1].model", "wrong", "Only your own code counts", ""),
-        ("Jar", "____ = ...\n" + LESSON.exercises[1].starter, "not started", "Replace the blank", ""),
-        ("welcome", edited("welcome", "Your name? ", "Who? "), "pass", "", ""),
-        ("welcome", edited("welcome", "Welcome,", "Hi"), "wrong", "typed `'Ann'`", ""),
-        ("welcome", edited("welcome", "    print", "    input()\n    print"), "error", "more often than", "input()"),
-        ("label", edited("label", "dict(sorted(prices.items()))", "prices"), "wrong", "in reverse order", ""),
-        ("total", "def total(n): return sum(n)", "wrong", "uses `sum`", ""),
-        ("total", "s = sum\ndef h(n): return s(n)\ndef total(n): return h(n)", "wrong", "uses `sum`", ""),
-        ("total", "def total(n):\n    from builtins import sum as s\n    return s(n)", "wrong", "uses `sum`", ""),
-        ("total", "import functools as f\n@f.cache\ndef h(n): return sum(n)\ndef total(n): return h((*n,))", "wrong", "uses `sum`", ""),
-        ("total", "sum = 0\ndef total(n): return n[0] + total(n[1:]) if n else sum", "pass", "", ""),
-        ("total", edited("total", "result", "sum"), "pass", "", ""),
-        ("lines_in", edited("lines_in", "readlines", "read"), "wrong", "It should return `3`", ""),
-        ("week", "week = 7 * 86400.0", "pass", "", ""),
-        ("week", "week = '60480'", "wrong", "another kind of value", ""),
-        ("week", "week = ...", "not started", "", ""),
-        ("shape", "shape = 'b'", "wrong", "Your answer is `'b'`.", ""),
-        ("shape", "shape = 'C '", "pass", "", ""),
-        ("why_loops", "why_loops = 'It can wait.'", "to mark", "Answer recorded", ""),
-        ("why_loops", LESSON.exercises[-1].starter, "not started", "", ""),
+        ("level", edited("level", "raise ValueError(", "return 'ValueError' or ("), "wrong", Said("no-raise", kind="ValueError"), ""),
+        ("level", edited("level", "raise ValueError", "raise IndexError"), "wrong", Said(kind="ValueError"), ""),
+        ("level", edited("level", "> 100", "> 70"), "error", Said("number", part="70"), "70"),
+        ("level", "class Big(ValueError): pass\n" + edited("level", "raise ValueError", "raise Big"), "pass", None, ""),
+        ("welcome", "import sys\n" + edited("welcome", 'input("Your name? ")', "sys.stdin.readline().strip()"), "pass", None, ""),
+        ("Jar", "class Jar:\n    def __init__(self, n): self.take(n)\n    def take(self, n): self.take(n)", "error", Said("endless-recursion"), "self.take"),
+        ("Jar", edited("Jar", "-=", "+="), "wrong", Said(got="11", expected="7"), "+="),
+        ("Jar", edited("Jar", "self.sweets = ", "sweets = "), "error", Said("self-left-out", part="sweets"), "sweets = sweets"),
+        ("Jar", edited("Jar", "self.sweets -=", "self.sweets /= 0 *"), "error", Said(line="jar.take(2)"), "/= 0"),
+        ("Jar", edited("Jar", "take(self, ", "take("), "error", Said("wrong-parameters", name="Jar.take"), ""),
+        ("Jar", edited("Jar", "self.sweets -= count", "while count: pass"), "error", Said("loop-never-changes"), "while"),
+        ("Jar", "Jar = LESSON.exercises[1].model", "wrong", Said("borrowed"), ""),
+        ("Jar", "____ = ...\n" + LESSON.exercises[1].starter, "not started", None, ""),
+        ("welcome", edited("welcome", "Your name? ", "Who? "), "pass", None, ""),
+        ("welcome", edited("welcome", "Welcome,", "Hi"), "wrong", Said(lines=["'Ann'"]), ""),
+        ("welcome", edited("welcome", "    print", "    input()\n    print"), "error", Said("too-much-input"), "input()"),
+        ("label", edited("label", "dict(sorted(prices.items()))", "prices"), "wrong", Said("items-reversed"), ""),
+        ("total", "def total(n): return sum(n)", "wrong", Said("banned", name="sum"), ""),
+        ("total", "s = sum\ndef h(n): return s(n)\ndef total(n): return h(n)", "wrong", Said("banned", name="sum"), ""),
+        ("total", "def total(n):\n    from builtins import sum as s\n    return s(n)", "wrong", Said("banned", name="sum"), ""),
+        ("total", "import functools as f\n@f.cache\ndef h(n): return sum(n)\ndef total(n): return h((*n,))", "wrong", Said("banned", name="sum"), ""),
+        ("total", "sum = 0\ndef total(n): return n[0] + total(n[1:]) if n else sum", "pass", None, ""),
+        ("total", edited("total", "result", "sum"), "pass", None, ""),
+        ("lines_in", edited("lines_in", "readlines", "read"), "wrong", Said(expected="3"), ""),
+        ("week", "week = 7 * 86400.0", "pass", None, ""),
+        ("week", "week = '60480'", "wrong", Said(kind=describe_type("str")), ""),
+        ("week", "week = ...", "not started", None, ""),
+        ("shape", "shape = 'b'", "wrong", Said(got="'b'"), ""),
+        ("shape", "shape = 'C '", "pass", None, ""),
+        ("why_loops", "why_loops = 'It can wait.'", "to mark", None, ""),
+        ("why_loops", LESSON.exercises[-1].starter, "not started", None, ""),
     ],
     ids=range(31),
 )  # fmt: skip
-def test_each_kind_gets_a_true_card(monkeypatch, name, code, status, words, marked):
+def test_each_kind_gets_a_true_card(monkeypatch, name, code, status, finding, marked):
     monkeypatch.setattr(builtins, "LESSON", LESSON, raising=False)
     result = checked(LESSON.exercises[LESSON.names.index(name)], LESSON, code)
-    assert (result.status, words in str(result), list(result.errors)) == (status, True, [])
+    assert (result.status, list(result.errors)) == (status, [])
+    told = [diagnosis_of(result), result.snippet_heading, *facts_of(result)]
+    assert finding in told  # With None, there is no diagnosis.
     assert [marked in each.line for each in result.locations] == [True] * bool(marked)
     assert ("604800" in str(result) or "'c'" in str(result)) == (
         name == "week" and status == "pass"
@@ -102,8 +117,8 @@ def answered(cells, **changes):
 
 
 @pytest.mark.parametrize("option", ["", "--private", "--exam"])
-def test_it_is_graded_by_points_and_says_what_is_still_to_mark(lessons, option):
-    cells = built(lessons, option)
+def test_it_is_graded_by_points_and_says_what_is_still_to_mark(lessons, monkeypatch, option):
+    cells, messages_in = built(lessons, option), listen(monkeypatch)
     slips = {
         "level": edited("level", "mark < 0 or ", ""),  # Only a hidden case shows this.
         "Jar": edited("Jar", "-=", "+="),
@@ -127,13 +142,12 @@ def test_it_is_graded_by_points_and_says_what_is_still_to_mark(lessons, option):
     assert [row["Grade"] for row in read_gradebook(Path("up/grades.csv"))] == ["7.86"]
     assert "It &lt;b&gt;waits" in Path("out/index.html").read_text("utf-8")
     sheet = Path("out/Pia_Df.html").read_text("utf-8")
-    assert all(
-        words in sheet for words in ("arithmetic signs", "Watch your code run", "jar.take(2)")
-    )
+    assert Said("operator", part="self.sweets += count") in messages_in(sheet)
+    assert ('class="replay"' in sheet, "jar.take(2)" in sheet) == (True, True)
 
 
-def test_an_exam_gives_no_help_and_holds_no_value(lessons, screen, variables):
-    cells = built(lessons, "--exam")
+def test_an_exam_gives_no_help_and_holds_no_value(lessons, screen, variables, monkeypatch):
+    cells, messages_in = built(lessons, "--exam"), listen(monkeypatch)
     packed = folders.files_in(re.search(r'"(eJ.*?)"', cells[0])[1])
     assert not re.search(r"604800|'c'|sorted|result \+=|take\(4\)", str(packed) + str(cells[1:]))
     for cell in [cells[0], *MODELS.values(), "week = 1", edited("total", "+=", "-="), "Jar(1).tak"]:
@@ -142,15 +156,11 @@ def test_an_exam_gives_no_help_and_holds_no_value(lessons, screen, variables):
         check(name)
     hint("total"), hint("total"), watch("total", [1]), progress()
     text, html = ("\n".join(getattr(each, part) for each in screen) for part in ("text", "html"))
-    assert "Right" not in text
-    for words in (
-        "Jar: Passes the examples",
-        "week: Answer recorded",
-        "It should return `9`",
-        "Start from 0.",
-    ):
-        assert words in text
-    assert not re.search(r"<mark>|class=\"replay|result \+=|arithmetic|out of 14", html)
+    assert str(Status.PASS.label) not in text
+    assert ("✓ Jar: " in text, f"week: {Status.TO_MARK.label}" in text) == (True, True)
+    assert (Said(expected="9") in messages_in(text), "Start from 0." in text) == (True, True)
+    assert [each for each in messages_in(text + html) if each.id or "score" in each.values] == []
+    assert not re.search(r"<mark>|class=\"replay|result \+=", html)
     assert session.is_exam and Path("marks.txt").is_file()
 
 
@@ -231,10 +241,9 @@ def test_a_trial_may_pass_keywords_and_its_card_invents_no_call(lessons, variabl
     lesson = folders.load_folder(
         write_lesson("mine", rules, f"Exercise(rules.greet, [('Ann', '1')], {trial})")
     )
-    cards = []
-    for body in ("name + end", "name", "None"):
-        cards.append(
-            str(checked(lesson.exercises[0], lesson, f"def greet(name, end): return {body}"))
-        )
-    assert ("Right" in cards[0], "The test's result was `'NN'`" in cards[1]) == (True, True)
-    assert not re.search(r"greet\(|Your line|lambda|function returned", "".join(cards))
+    right, *wrong = results = [
+        checked(lesson.exercises[0], lesson, f"def greet(name, end): return {body}")
+        for body in ("name + end", "name", "None")
+    ]
+    assert (right.status, Said(got="'NN'") in facts_of(wrong[0])) == ("pass", True)
+    assert not re.search(r"greet\(|Your line|lambda|function returned", "".join(map(str, results)))

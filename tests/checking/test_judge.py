@@ -1,10 +1,13 @@
 """What can go wrong in any exercise."""
 
+from unittest.mock import ANY
+
 import pytest
 
 from lessons.checking.feedback.declared_mistakes import code_with
+from lessons.checking.feedback.exceptions import STOPS, describe_type
 from lessons.jupyter.rendering import render
-from tests.support import EXERCISES, model, result_of
+from tests.support import EXERCISES, Said, diagnosis_of, facts_of, model, result_of
 
 EQUAL_TO_ALL = "class Yes({}):\n    def __eq__(self, other): return True\n    __hash__ = None\n"
 
@@ -44,83 +47,81 @@ def test_not_started(body):
 
 
 @pytest.mark.parametrize(
-    ("body", "status", "words"),
+    ("body", "status", "diagnosis", "fact"),
     [
-        ("print(not k)", "wrong", "only `return` hands it"),
-        ("not k", "wrong", "Put `return` in front"),
-        ("return None", "wrong", "word for nothing"),
-        ("if not k: return True", "wrong", "Every way through it"),
-        ("return str(not k)", "wrong", "no quotes"),
-        ("return 1 - k", "wrong", "That is a number"),
-        ("return 10 ** 9999", "wrong", "It should return `True`"),
-        ("x = []; x += [x] * 50; return x", "wrong", "It should return `True`"),
-        ("return '\\ud800'", "wrong", "ud800"),
-        ("yield not k", "wrong", "generator"),
-        ("return true", "error", "`True`, with one capital"),
-        ("return 1 / 0", "error", "return 1 / 0\nThis divides by 0"),
-        ("raise KeyboardInterrupt", "error", "KeyboardInterrupt"),
-        ("return input()", "error", "asked for `input()`"),
-        ("raise SystemExit", "error", "called `exit()`"),
-        ("return can_fast_attack(k)", "error", "calls itself"),
-        ("while True: pass", "error", "still running"),
-        ("while True: print('x' * 1000)", "error", "still running"),
+        ("print(not k)", "wrong", Said("print-for-return"), None),
+        ("not k", "wrong", Said("no-return"), None),
+        ("return None", "wrong", ANY, Said("returns-none", needed=describe_type("bool"))),
+        ("if not k: return True", "wrong", Said("no-last-return"), None),
+        ("return str(not k)", "wrong", Said("part-too-many", part="str(not k)"), Said("text-for-value")),
+        ("return 1 - k", "wrong", ANY, Said("number-for-boolean")),
+        ("return 10 ** 9999", "wrong", ANY, Said(got="<int …>", expected="True")),
+        ("x = []; x += [x] * 50; return x", "wrong", ANY, Said(got="<list …>", expected="True")),
+        ("return '\\ud800'", "wrong", ANY, Said(got="'\\ud800'")),
+        ("yield not k", "wrong", Said("wrong-kind", got=describe_type("generator")), None),
+        ("return true", "error", Said("lower-case-constant", word="True"), None),
+        ("return 1 / 0", "error", Said("division-by-zero"), None),
+        ("raise KeyboardInterrupt", "error", ANY, Said(error="KeyboardInterrupt")),
+        ("return input()", "error", Said("input-in-answer"), STOPS["input"]),
+        ("raise SystemExit", "error", ANY, STOPS["exit"]),
+        ("return can_fast_attack(k)", "error", Said("endless-recursion"), None),
+        ("while True: pass", "error", Said("loop-never-changes"), STOPS["endless"]),
+        ("while True: print('x' * 1000)", "error", Said("loop-never-changes"), STOPS["endless"]),
     ],
-)
-def test_general_mistakes(body, status, words):
+)  # fmt: skip
+def test_general_mistakes(body, status, diagnosis, fact):
     result = attack(body)
-    assert result.status == status
-    assert words in str(result)
+    assert (result.status, result.diagnoses[0]) == (status, diagnosis)
+    assert fact is None or fact in facts_of(result)
+    if status == "error" and diagnosis is not ANY:
+        assert [each.line.strip() for each in result.locations] == [body]
     assert "lessons" not in str(result)
     assert len(render("widgets/result.html", result=result).encode()) < 9_000
 
 
 @pytest.mark.parametrize(
-    ("code", "status", "words"),
+    ("code", "status", "diagnosis"),
     [
-        ("", "not started", "Run the cell that defines it"),
-        ("def canSpy(k, a, p): return True", "not started", "found `canSpy`"),
-        ("def can_spi(k, a, p): return True", "not started", "found `can_spi`"),
-        ("def can_spy(k, a): return k or a", "error", "is given 3 values"),
-        ("can_spy = True", "error", "is not a function"),
-        (EQUAL_TO_ALL.format("") + "def can_spy(*x): return Yes()", "wrong", "Yes"),
-        (EQUAL_TO_ALL.format("int") + "def can_spy(*x): return Yes()", "wrong", "a number"),
-        ("from lessons.annalyn.rules import can_spy", "wrong", "own model answer"),
-        (
-            "from lessons.annalyn import rules\ndef can_spy(*x): return rules.can_spy(*x)",
-            "wrong",
-            "own model answer",
-        ),
+        ("def canSpy(k, a, p): return True", "not started", Said("misnamed", found="canSpy")),
+        ("def can_spi(k, a, p): return True", "not started", Said("misnamed", found="can_spi")),
+        ("def can_spy(k, a): return k or a", "error", Said("wrong-parameters", count=3)),
+        ("can_spy = True", "error", Said("not-a-function", name="can_spy")),
+        (EQUAL_TO_ALL.format("") + "def can_spy(*x): return Yes()", "wrong", Said("wrong-kind", got=describe_type("Yes"))),
+        (EQUAL_TO_ALL.format("int") + "def can_spy(*x): return Yes()", "wrong", Said("number-for-boolean")),
+        ("from lessons.annalyn.rules import can_spy", "wrong", Said("borrowed")),
+        ("from lessons.annalyn import rules\ndef can_spy(*x): return rules.can_spy(*x)", "wrong", Said("borrowed")),
     ],
-)
-def test_definitions(code, status, words):
+)  # fmt: skip
+def test_definitions(code, status, diagnosis):
     result = result_of("can_spy", code)
-    assert result.status == status
-    assert words in str(result)
+    assert (result.status, diagnosis_of(result)) == (status, diagnosis)
 
 
-def test_another_exercise_is_not_taken_for_a_misspelling():
-    assert "I found" not in str(result_of("buy_food", model("buy_potion")))
+@pytest.mark.parametrize("code", ["", model("buy_potion")], ids=["nothing", "another exercise"])
+def test_an_answer_that_was_never_run_is_not_taken_for_a_misspelling(code):
+    result = result_of("buy_food", code)
+    assert (result.status, diagnosis_of(result)) == ("not started", None)
+    assert facts_of(result) == [Said(name="buy_food")]
 
 
 def test_swapped_parameters():
     code = model("can_signal_prisoner").replace(
         "archer_is_awake, prisoner_is_awake", "prisoner_is_awake, archer_is_awake"
     )
-    assert "different order" in str(result_of("can_signal_prisoner", code))
+    heading = "def can_signal_prisoner(archer_is_awake, prisoner_is_awake):"
+    assert diagnosis_of(result_of("can_signal_prisoner", code)) == Said(
+        "swapped-parameters", line=heading
+    )
 
 
-@pytest.mark.parametrize(
-    ("body", "words"),
-    [
-        ("return k == False", "no need to compare"),
-        ("if not k:\n        return True\n    else:\n        return False", "write `return x`"),
-        ("if not k:\n        return True\n    return False", "write `return x`"),
-    ],
-)
-def test_a_style_tip_never_costs_the_point(body, words):
-    result = attack(body)
-    assert result.status == "pass"
-    assert [words in str(tip) for tip in result.tips] == [True]
+def test_a_style_tip_never_costs_the_point():
+    comparing, with_else, without_else = results = [
+        attack("return k == False"),
+        attack("if not k:\n        return True\n    else:\n        return False"),
+        attack("if not k:\n        return True\n    return False"),
+    ]
+    assert [(result.status, len(result.tips)) for result in results] == [("pass", 1)] * 3
+    assert comparing.tips != with_else.tips == without_else.tips
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import xml.etree.ElementTree as ET
 import psutil
 import pytest
 
+from lessons.annalyn import exercises
 from lessons_teacher import cli
 from tests.browser.jupyter import free_port, wait_until
 from tests.grading.downloads import fill, notebook, read_gradebook, solved, zipped
@@ -82,17 +83,18 @@ def test_a_mixed_class_gets_every_kind_of_result(tmp_path):
     assert not any(
         "<script" in page or "http" in page.replace("http-equiv", "") for page in sheets.values()
     )
-    assert "Here one is enough" in sheets["Zoë_Ñ.html"]
+    told = exercises.AND_FOR_OR
+    assert told.__html__() in sheets["Zoë_Ñ.html"]
     assert "Da iniziare" in sheets["luca.html"]
     assert "33%" in sheets["index.html"]
-    assert "<b>2 ×</b> <code>and</code> needs both" in sheets["index.html"]
+    assert f"<b>2 ×</b> {told.__html__()}" in sheets["index.html"]
     assert len(list(ET.parse(tmp_path / "j.xml").iter("failure"))) == 8
     objects = json.loads((tmp_path / "r.json").read_bytes())
     assert [each["score"] for each in objects] == [4, 5, None, None, 0, 11, 4]
     assert list(objects[0]) == [*rows[0], "exercises"]
     spying = objects[0]["exercises"]["can_spy"]
     assert (spying["status"], spying["diagnosis"]) == ("wrong", "and-for-or")
-    assert "Here one is enough" in spying["message"]
+    assert str(told) in spying["message"]
     assert (tmp_path / "class.zip").read_bytes() == download
     assert [path.name for path in (tmp_path / "tmp").iterdir()] == [".keep"]
 

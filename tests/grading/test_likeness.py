@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from lessons.checking.feedback.repair.messages import MESSAGES
 from tests.grading.downloads import fill, notebook, read_gradebook
 from tests.support import answers, edited
 
@@ -68,6 +69,6 @@ def test_the_class_page_opens_with_the_three_commonest_mistakes(lessons):
     opening = page.partition("</h1>")[2].partition("<ul>")[0]
     _heading, first, *others = opening.split("<section")
     assert ("3 students" in first, "<mark>        return pet" in first) == (True, True)
-    assert "This <code>return</code> is inside" in first
+    assert MESSAGES["return-inside-a-block"].__html__() in first
     assert [("2 students" in each, "<pre>def " in each) for each in others] == [(True, True)] * 2
     assert "Al One" not in opening

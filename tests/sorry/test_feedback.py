@@ -1,7 +1,7 @@
 import pytest
 
 from lessons.jupyter.rendering import render
-from tests.support import model, result_of
+from tests.support import Said, diagnosis_of, facts_of, model, result_of
 
 
 def wrapped(name, call):
@@ -34,31 +34,27 @@ def draw_board(pieces):
 
 
 @pytest.mark.parametrize(
-    ("name", "code", "words"),
+    ("name", "code", "finding"),
     [
-        ("slide_end", wrapped("slide_end", "60 if x == 57 else right(x)"), "after 59 comes 0"),
-        ("locate", wrapped("locate", "right(x)[::-1]"), "Row and column are swapped"),
-        ("locate", wrapped("locate", "right(-x % 60 if x < 60 else x)"), "anticlockwise"),
-        ("locate", wrapped("locate", "right(x if x < 60 else x + 4 - x % 5 * 2)"), "from Home"),
-        ("locate", wrapped("locate", "right(min(x, 60))"), "Only the safety zones"),
-        ("locate", wrapped("locate", "(0, 0)"), "It should return `(15, 11)`"),
-        ("draw_board", wrapped("draw_board", "right(x).replace(' ', '')"), "the spaces differ"),
-        ("draw_board", wrapped("draw_board", "'\\n' + right(x)"), "has 17 lines"),
-        ("draw_board", wrapped("draw_board", "right(x).split()"), "must be one string"),
-        ("draw_board", wrapped("draw_board", "print(right(x))"), "only `return` hands it"),
-        ("draw_board", wrapped("draw_board", "right([])"), "rests on square 0, at `(15, 11)`"),
-        (
-            "draw_board",
-            wrapped("draw_board", "right(x).replace('\\n', '/n')"),
-            "on one line",
-        ),
-        ("draw_board", LEFTOVER_STARS, "`grid`, which lives outside it"),
+        ("slide_end", wrapped("slide_end", "60 if x == 57 else right(x)"), Said("no-wrap-round")),
+        ("locate", wrapped("locate", "right(x)[::-1]"), Said("row-column-swapped")),
+        ("locate", wrapped("locate", "right(-x % 60 if x < 60 else x)"), Said("counts-anticlockwise")),
+        ("locate", wrapped("locate", "right(x if x < 60 else x + 4 - x % 5 * 2)"), Said("zones-from-home")),
+        ("locate", wrapped("locate", "right(min(x, 60))"), Said("zones-wrong")),
+        ("locate", wrapped("locate", "(0, 0)"), Said(got="(0, 0)", expected="(15, 11)")),
+        ("draw_board", wrapped("draw_board", "right(x).replace(' ', '')"), Said("spaces-differ")),
+        ("draw_board", wrapped("draw_board", "'\\n' + right(x)"), Said(count=17)),
+        ("draw_board", wrapped("draw_board", "right(x).split()"), Said("drawing-not-text")),
+        ("draw_board", wrapped("draw_board", "print(right(x))"), Said("print-for-return")),
+        ("draw_board", wrapped("draw_board", "right([])"), Said(square=0, end=0, cell=(15, 11))),
+        ("draw_board", wrapped("draw_board", "right(x).replace('\\n', '/n')"), Said("one-long-line")),
+        ("draw_board", LEFTOVER_STARS, Said("shared-variable", name="grid")),
     ],
-)
-def test_wrong_answers(name, code, words):
+)  # fmt: skip
+def test_wrong_answers(name, code, finding):
     result = result_of(name, code)
     assert result.status == "wrong"
-    assert words in str(result)
+    assert finding in [diagnosis_of(result), *facts_of(result)]
 
 
 @pytest.mark.parametrize(
@@ -85,7 +81,7 @@ def test_invisible_differences_are_made_visible():
 
 def test_an_error_in_a_right_helper_is_blamed_on_the_call():
     result = result_of("draw_board", "def draw_board(pieces):\n    return slide_end(pieces)")
-    assert "inside a `slide_end` that is right" in str(result)
+    assert diagnosis_of(result) == Said("wrong-argument", helper="slide_end")
     assert result.problem.location.line == "    return slide_end(pieces)"
 
 
@@ -93,4 +89,4 @@ def test_our_helpers_cannot_do_a_part_of_the_work():
     borrowing = "from lessons.sorry import rules\n" + model("draw_board").replace(
         "locate(", "rules.locate("
     )
-    assert "own model answer" in str(result_of("draw_board", borrowing))
+    assert diagnosis_of(result_of("draw_board", borrowing)) == Said("borrowed")

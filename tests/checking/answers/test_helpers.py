@@ -5,28 +5,42 @@ from pathlib import Path
 import pytest
 
 from lessons import check, sorry, virtual_pet
+from lessons.checking.feedback.exceptions import STOPS
+from lessons.checking.judge import HELPER_REPLACED
 from lessons.jupyter.session import session
 from lessons.jupyter.widgets.panel import open_panels
 from lessons_teacher.grading.grade import grade_one
 from lessons_teacher.grading.intake.handins import HandIn
 from tests.authors import hand_in, write_lesson
 from tests.grading.downloads import read_gradebook
-from tests.support import LESSONS, answers, code_of, edited, model, result_of, run_cell
+from tests.support import (
+    LESSONS,
+    Said,
+    answers,
+    code_of,
+    diagnosis_of,
+    edited,
+    listen,
+    model,
+    result_of,
+    run_cell,
+)
 
 SLIP = edited("feed", "> 8", ">= 8")
 WRONG_FEEDS = [SLIP, "def feed(pet): 1 / 0", "def feed(pet)\n    return pet", "def feed(pet):\n    while True: pass"]  # fmt: skip
 BY_TABLE = """ACTIONS = {"f": feed, "s": rest, "p": give_potion, "b": buy_potion, "t": buy_food}
 def press(pet, key):
     return ACTIONS[key](pet) if key in ACTIONS else pet"""
-WRONG_PRESSES = {
-    "NameError": edited("press", "return pet", "return pett"),
-    "can reach its end without a `return`": edited("press", "    return pet", ""),
-    "still running": edited("press", "    return pet", "    while True:\n        pass"),
-}
+WRONG_PRESSES = [
+    (edited("press", "return pet", "return pett"), Said(error="NameError: name 'pett' is not defined")),
+    (edited("press", "    return pet", ""), Said("no-last-return")),
+    (edited("press", "    return pet", "    while True:\n        pass"), STOPS["endless"]),
+]  # fmt: skip
 TIMER = """home = {"pet": new_pet()}
 def on_tick():
     home["pet"] = tick(home["pet"])
     describe(home["pet"])"""
+LOST_PET = Said(name="home", place='home["pet"]')
 
 
 pytestmark = pytest.mark.usefixtures("open_notebook")
@@ -47,7 +61,7 @@ def opened(command, *arguments, **options):
 )
 def test_a_right_answer_keeps_its_point_beside_a_wrong_helper(feed, press):
     result = result_of("press", feed, press)
-    assert (result.status, "Your `feed` still needs mending" in str(result)) == ("pass", True)
+    assert (result.status, result.tips) == ("pass", [HELPER_REPLACED.about(name="feed")])
 
 
 @pytest.mark.parametrize("feed", [*WRONG_FEEDS, "import os\ndef feed(pet): os._exit(1)"])
@@ -60,7 +74,8 @@ def test_in_the_gradebook_a_wrong_helper_costs_one_point(feed):
 
 def test_a_helper_that_is_not_started_is_not_replaced():
     result = result_of("press", "def feed(pet): ...", model("press"))
-    assert (result.status, "Write `feed` first" in str(result)) == ("wrong", True)
+    assert result.status == "wrong"
+    assert diagnosis_of(result) == Said("helper-not-written", name="feed")
 
 
 def test_a_later_exercise_cannot_do_the_work_of_an_earlier_one():
@@ -72,43 +87,48 @@ def test_two_faults_that_cancel_out_earn_no_point():
     assert result_of("press", feed, edited("press", "feed(pet)", "feed(pet)[0]")).status == "error"
 
 
-@pytest.mark.parametrize("words", WRONG_PRESSES)
-def test_an_answers_own_fault_is_shown_beside_a_wrong_helper(screen, words):
-    write(*answers("virtual_pet", SLIP, WRONG_PRESSES[words]))
+@pytest.mark.parametrize(("press", "fault"), WRONG_PRESSES, ids=["error", "no return", "endless"])
+def test_an_answers_own_fault_is_shown_beside_a_wrong_helper(screen, monkeypatch, press, fault):
+    messages_in = listen(monkeypatch)
+    write(*answers("virtual_pet", SLIP, press))
     game = opened(virtual_pet.play, paused=True).game
     game.press("f")
     check("press")
-    in_the_game = " ".join(map(str, game.broken.story))
-    assert in_the_game.startswith("Your `press`")
-    assert (words in in_the_game, words in screen[-1].text) == (True, True)
+    assert game.broken.story[0] == Said(name="press")
+    assert fault in game.broken.story
+    assert fault in messages_in(screen[-1].text)
     assert {location.function for location in game.broken.locations} <= {"press"}
 
 
-def test_the_board_blames_the_function_that_broke_it():
+def test_the_board_blames_the_function_that_broke_it(monkeypatch):
+    messages_in = listen(monkeypatch)
     printing = edited("draw_board", "    return", "    print(", "(lines)", "(lines))")
     write(*answers("sorry", edited("slide_end", "(square + 3) % 60", "square + 3"), printing))
     news = opened(sorry.explore, [5])._news.value
-    assert ("<code>draw_board</code> returned" in news, "only <code>return</code>" in news) == (True, True)  # fmt: skip
+    assert Said(name="draw_board", got="None") in messages_in(news)
+    assert Said("print-for-return") in messages_in(news)
     assert ("slide_end" in news, "last good board" in news) == (False, False)
 
 
-def test_a_timer_that_fails_runs_once_names_the_wrong_rule_and_says_how_to_go_on():
+def test_a_timer_that_fails_runs_once_names_the_wrong_rule_and_says_how_to_go_on(monkeypatch):
+    messages_in = listen(monkeypatch)
     write(*answers("virtual_pet", edited("tick", "    return pet", "")), "calls = []")
     write(TIMER.replace("():\n", "():\n    calls.append(1)\n"))
     timer = opened(virtual_pet.timer, session.variables["on_tick"])
     assert (timer.call(), session.variables["calls"]) == (False, [1])
-    assert "your <code>tick</code>, which is not right yet" in timer._news.value
-    assert "run the cell that makes <code>home</code> again" in timer._news.value
+    assert Said(name="tick") in messages_in(timer._news.value)
+    assert LOST_PET in messages_in(timer._news.value)
     write(model("tick"), TIMER)
     assert (timer.call(), session.variables["home"]["pet"]["hunger"]) == (True, 1)
 
 
-def test_a_handler_whose_pet_is_lost_says_how_to_get_it_back():
+def test_a_handler_whose_pet_is_lost_says_how_to_get_it_back(monkeypatch):
+    messages_in = listen(monkeypatch)
     write(*answers("virtual_pet"), TIMER, 'home["pet"] = None')
     write('def on_key(key):\n    home["pet"] = press(home["pet"], key)')
     field = opened(virtual_pet.key_field, session.variables["on_key"])
     assert not field.call("t")
-    assert "run the cell that makes <code>home</code> again" in field._news.value
+    assert LOST_PET in messages_in(field._news.value)
     assert "<mark>press(home" in field._news.value
 
 
@@ -123,17 +143,22 @@ def quadruple(n):
 
 
 @pytest.mark.parametrize(
-    ("option", "score", "words"),
-    [("--open", 1, "still needs mending"), ("--private", 0, "may be the cause")],
+    ("option", "score", "message"),
+    [
+        ("--open", 1, HELPER_REPLACED.about(name="double")),
+        ("--private", 0, Said("wrong-helper", name="double")),
+    ],
 )
 def test_a_teachers_lesson_scores_the_same_on_screen_and_in_the_gradebook(
-    lessons, screen, option, score, words
+    lessons, screen, monkeypatch, option, score, message
 ):
+    messages_in = listen(monkeypatch)
     write_lesson("mine", RULES, "Exercise(rules.double, [(3,)]), Exercise(rules.quadruple, [(3,)])")
     assert lessons(f"build mine {option}")[0] == 0
     written = ["def double(n): return n", 'def quadruple(n): return double(double(n))\ncheck("quadruple")']  # fmt: skip
     hand_in("mine/mine.ipynb", "in/Ada.ipynb", *written)
     write(*code_of(Path("in/Ada.ipynb")))
-    assert (words in screen[-2].text, f"{score} out of 2" in screen[-1].text) == (True, True)
+    assert message in messages_in(screen[-2].text)
+    assert Said(score=score, total=2) in messages_in(screen[-1].text)
     lessons("grade in --lesson mine")
     assert read_gradebook(Path("grades.csv"))[0]["score"] == str(score)

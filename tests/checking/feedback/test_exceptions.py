@@ -8,7 +8,7 @@ from lessons import language
 from lessons.checking.feedback.exceptions import cause_of
 from lessons.checking.running.problem import Problem
 from lessons.jupyter.widgets.cards import explain_cell
-from tests.support import result_of, run_cell
+from tests.support import Said, diagnosis_of, facts_of, listen, result_of, run_cell
 
 GIVEN = "pet = {'hunger': 1}\nx = True\ntext = 'abc'\nsquares = [1]"
 SAME_QUOTES = [('f"{pet["hunger"]}"', "same-quotes")] * (sys.version_info < (3, 12))
@@ -82,18 +82,20 @@ def test_with_no_known_cause_nothing_is_said(screen, variables, cell):
 
 
 def test_an_indentation_error_keeps_its_name_and_its_spaces():
-    told = str(result_of("rest", "def rest(pet):\n    pet['sleep'] = 0\n  return pet"))
-    assert "`IndentationError: unindent does not match" in told
+    result = result_of("rest", "def rest(pet):\n    pet['sleep'] = 0\n  return pet")
+    assert facts_of(result)[0].values["error"].startswith("IndentationError: unindent does not")
+    assert [each.line for each in result.locations] == ["  return pet"]
 
 
-def test_a_check_that_is_indented_too_far_does_not_go_unnoticed(screen, variables):
+def test_a_check_that_is_indented_too_far_does_not_go_unnoticed(screen, variables, monkeypatch):
+    messages_in = listen(monkeypatch)
     explain_cell(run_cell("def rest(pet):\n    return pet\n\n    check('rest')"))
-    assert "indented too far" in screen[0].text
+    assert Said("command-indented", name="check") in messages_in(screen[0].text)
 
 
 def test_an_unknown_name_is_told_with_those_that_the_function_has():
-    told = str(result_of("can_spy", "def can_spy(k, a, p):\n    return knight or archer"))
-    assert "has `k, a, p` to work with" in told
+    result = result_of("can_spy", "def can_spy(k, a, p):\n    return knight or archer")
+    assert diagnosis_of(result) == Said("unknown-name", name="knight", own=["k", "a", "p"])
 
 
 @pytest.mark.parametrize(

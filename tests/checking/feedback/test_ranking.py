@@ -8,7 +8,17 @@ import pytest
 from lessons import check, hint
 from lessons.checking.feedback.repair import workbench
 from tests.benchmarks.diagnoses import WRONG_ANSWERS, marked_lines, tried
-from tests.support import EXERCISES, edited, model, result_of, run_cell
+from tests.support import (
+    EXERCISES,
+    Said,
+    diagnosis_of,
+    edited,
+    facts_of,
+    listen,
+    model,
+    result_of,
+    run_cell,
+)
 
 MEAL = '        pet["food"] -= 1\n        pet["hunger"] -= 9'
 BOTH_PLANS = """def can_free_prisoner(k, a, p, d):
@@ -93,27 +103,21 @@ def test_the_diagnosis_and_its_line(name, code, diagnosis, line):
 
 
 @pytest.mark.parametrize(
-    ("code", "words"),
-    [
-        (HABITS, "starved with food in store"),
-        (SPENDTHRIFT, "for want of money"),
-    ],
+    ("code", "diagnosis"), [(HABITS, "starved-with-food"), (SPENDTHRIFT, "money-on-potions")]
 )
-def test_a_caretaker_is_told_how_its_pet_died(code, words):
-    told = str(result_of("caretaker", code))
-    assert words in told
-    assert "never pressed" not in told
+def test_a_caretaker_is_told_how_its_pet_died(code, diagnosis):
+    assert diagnosis_of(result_of("caretaker", code)) == Said(diagnosis)
 
 
 def test_blank_lines_are_not_called_spaces():
     code = edited("draw_board", "(characters))", '(characters) + "\\n")')
-    assert "blank lines" in str(result_of("draw_board", code))
+    assert Said("blank-lines") in facts_of(result_of("draw_board", code))
 
 
 def test_two_slips_are_both_marked():
     result = result_of("feed", edited("feed", "> 8", ">= 8", "-= 9", "+= 9"))
     assert len({place.number for place in result.locations}) == 2
-    assert sorted(str(each)[:7] for each in result.diagnoses) == ["Line 3:", "Line 5:"]
+    assert result.diagnoses == [Said("boundary", number=3), Said("operator", number=5)]
 
 
 def test_a_cell_that_redefines_another_exercise():
@@ -122,10 +126,12 @@ def test_a_cell_that_redefines_another_exercise():
     assert result_of("buy_potion", *cells).status == "pass"
 
 
-def test_the_mended_line_is_folded_under_the_hints(screen, variables):
+def test_the_mended_line_is_folded_under_the_hints(screen, variables, monkeypatch):
+    messages_in = listen(monkeypatch)
     run_cell(edited("feed", "> 8", ">= 8"))
     check("feed"), hint("feed"), hint("feed"), hint("feed")
-    above_the_last_hint, _hint, inside_it = screen[0].html.partition("Hint 3 of 3")
+    above_the_last_hint, _hint, inside_it = screen[0].html.rpartition('<details class="hint">')
+    assert Said(number=3, total=3) in messages_in(inside_it)
     assert ("&gt; 8" in above_the_last_hint, "&gt; 8" in inside_it) == (False, True)
     assert ["pet['hunger'] > 8" in each.text for each in screen[1:]] == [False, False, True]
     assert "&gt; 8" in screen[3].html.partition("<details>")[2]
@@ -143,9 +149,9 @@ def test_explaining_changes_no_variable_and_no_grade(screen, variables, monkeypa
         "seen = []\n"
         + edited("feed", "> 8", ">= 8", "    return", "    seen.append(1)\n    return")
     )
-    dice = random.getstate()
+    dice, messages_in = random.getstate(), listen(monkeypatch)
     check("feed")
-    assert "exactly at its threshold" in screen[0].text
+    assert Said("boundary") in messages_in(screen[0].text)
     assert (variables["seen"], random.getstate()) == ([], dice)
     monkeypatch.setattr(workbench, "_budget_for", lambda _exercise: 0)
     result = result_of("feed", edited("feed", "> 8", ">= 8"))
@@ -171,10 +177,10 @@ def test_no_edit_reaches_a_variable_of_the_same_name_as_a_local(screen, variable
     assert (variables["grid"], variables["lines"]) == ([["a"]], ["b"])
 
 
-def test_no_edit_is_tried_on_code_that_could_do_harm(tmp_path):
-    writes = f"    open({str(tmp_path / 'log')!r}, 'a').close()\n    return pet"
-    code = edited("feed", "> 8", ">= 8", "    return pet", writes)
-    assert result_of("feed", code).mended == ""
+def test_no_edit_is_tried_on_code_that_could_do_harm():
+    writes = "    open('log', 'a').close()\n    return pet"
+    result = result_of("feed", edited("feed", "> 8", ">= 8", "    return pet", writes))
+    assert (result.status, result.mended) == ("wrong", "")
 
 
 def test_most_wrong_answers_get_a_diagnosis_and_their_line():

@@ -7,7 +7,7 @@ from lessons.checking.exercise import Figure
 from lessons.checking.feedback.replay import MAX_STEPS
 from lessons.jupyter.rendering import render
 from lessons.jupyter.widgets.cards import render_result
-from tests.support import edited, model, result_of, run_cell
+from tests.support import Said, edited, listen, model, result_of, run_cell
 
 
 def test_it_follows_the_failing_case():
@@ -51,33 +51,37 @@ def test_watch_works_on_copies(screen, variables):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "words"),
+    ("arguments", "message"),
     [
-        ((), "made with `def`"),
-        ((3,), "made with `def`"),
-        ((print,), "made with `def`"),
-        (("rest",), "TypeError"),
-        (("rest", 3), "TypeError"),
+        ((), Said(call="watch(feed, pet)")),
+        ((3,), Said(call="watch(feed, pet)")),
+        ((print,), Said(call="watch(feed, pet)")),
+        (("rest",), Said(error="TypeError: rest() missing 1 required positional argument: 'pet'")),
+        (("rest", 3), Said(error="TypeError: 'int' object does not support item assignment")),
     ],
-)
-def test_watch_explains_bad_input(screen, variables, arguments, words):
+)  # fmt: skip
+def test_watch_explains_bad_input(screen, variables, monkeypatch, arguments, message):
+    messages_in = listen(monkeypatch)
     run_cell(model("rest"))
     watch(*arguments)
-    assert words in screen[0].text
+    assert message in messages_in(screen[0].text)
 
 
 @pytest.mark.parametrize("line", ["[1 / 0 for n in [1]]", "(lambda: 1 / 0)()"])
-def test_an_error_in_an_inner_scope_is_a_step_of_the_function_round_it(line):
+def test_an_error_in_an_inner_scope_is_a_step_of_the_function_around_it(monkeypatch, line):
+    messages_in = listen(monkeypatch)
     result = result_of("rest", f"def rest(pet):\n    return {line}")
     assert (result.replay[-1].function, result.replay[-1].event) == ("rest", "error")
-    assert "Python stops here" in render("widgets/result.html", result=result)
+    assert Said(kind="ZeroDivisionError") in messages_in(
+        render("widgets/result.html", result=result)
+    )
 
 
 def test_a_card_does_without_a_figure_that_cannot_be_drawn():
     result = replace(
         result_of("rest", "def rest(pet): return pet"), figure=Figure("no/such.html", {})
     )
-    assert "Sleep should be 0" in render_result(result)
+    assert result.story[-1].__html__() in render_result(result)
 
 
 def test_a_key_with_an_apostrophe_is_shown_as_it_was_typed():

@@ -9,7 +9,17 @@ from lessons.checking.running.isolation import restore_libraries
 from lessons_teacher.grading.grade import grade_one
 from lessons_teacher.grading.intake.handins import HandIn
 from lessons_teacher.grading.runner import supervisor
-from tests.support import LESSONS, answers, checked_here, edited, lesson_of, model, run_cell
+from tests.support import (
+    LESSONS,
+    Said,
+    answers,
+    checked_here,
+    edited,
+    lesson_of,
+    listen,
+    model,
+    run_cell,
+)
 
 SETUP = """import builtins, copy, math, random, sys, time
 from lessons.race.rules import HOME, START
@@ -74,12 +84,15 @@ def test_an_odd_answer_costs_only_its_own_point(variables, runner, name):
 
 
 @pytest.mark.parametrize("target", REBOUND[:7])
-def test_a_library_name_that_a_cell_rebinds_costs_nothing(screen, variables, runner, target):
+def test_a_library_name_that_a_cell_rebinds_costs_nothing(
+    screen, variables, monkeypatch, runner, target
+):
+    messages_in = listen(monkeypatch)
     cells = [SETUP, *answers("annalyn"), f"{target} = 42"]
     assert lost_points(cells, "annalyn", runner) == []
     run_cell(cells[-1])
     progress()
-    assert "5 out of 5" in screen[-1].text
+    assert Said(score=5, total=5) in messages_in(screen[-1].text)
 
 
 @pytest.mark.parametrize(
@@ -97,11 +110,12 @@ def test_a_huge_or_printed_choice_is_only_wrong(variables, runner, name, line):
     assert lost_points(cells, lesson, runner) == [name]
 
 
-def test_an_answer_that_rebound_a_library_passes_once_it_is_mended(screen, variables):
+def test_an_answer_that_rebound_a_library_passes_once_it_is_mended(screen, variables, monkeypatch):
+    messages_in = listen(monkeypatch)
     slip = edited("shuffled_deck", "random.seed(seed)", "random.seed = seed")
     for code in (f"import random\n{slip}", model("shuffled_deck")):
         run_cell(code)
         check("shuffled_deck")
         assert run_cell("shuffled_deck(1)").error_in_exec is None
-    assert "replaces `random.seed`" in screen[0].text
+    assert Said("library-rebound", name="random.seed") in messages_in(screen[0].text)
     assert screen[1].text.startswith("✓")

@@ -5,6 +5,7 @@ import zipfile
 
 import nbformat
 
+from lessons.annalyn.exercises import AND_FOR_OR
 from tests.grading.downloads import fill, read_gradebook, solved, zipped
 from tests.grading.platforms import importers
 from tests.grading.platforms.samples import CANVAS, UPLOAD, WRONG, as_csv
@@ -35,7 +36,7 @@ def test_canvas_imports_the_marks_and_feedback_that_pytest_wrote(tmp_path):
     nbformat.validate(sheet)
     assert "1 out of 2" in sheet.cells[0].source
     assert sheet.cells[2].source.endswith("# <b>mine")
-    assert "one is enough" in sheet.cells[2].outputs[0].data["text/html"]
+    assert AND_FOR_OR.__html__() in sheet.cells[2].outputs[0].data["text/html"]
 
 
 def test_anonymous_canvas_gets_feedback_but_no_marks(grade_zip, tmp_path):

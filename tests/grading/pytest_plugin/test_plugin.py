@@ -6,6 +6,7 @@ import xml.etree.ElementTree as ET
 
 import pytest
 
+from lessons.annalyn.exercises import AND_FOR_OR
 from tests.grading.downloads import RIGHT, SETUP, fill, notebook, solved
 from tests.support import NOTEBOOKS, answers, code_of, run_module
 
@@ -45,7 +46,7 @@ def test_blank_and_wrong_hand_ins_fail_and_other_notebooks_are_left_to_nbval(tmp
     }
     assert "Score: 5/5 annalyn  two.ipynb" in run.stdout
     assert "PASSED other.ipynb::Cell 2" in run.stdout
-    assert "Here one is enough" in run.stdout
+    assert str(AND_FOR_OR) in run.stdout
 
 
 def test_a_listed_handout_is_recognised_by_a_roundabout_path(tmp_path):

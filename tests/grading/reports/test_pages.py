@@ -2,6 +2,7 @@
 
 import re
 
+from lessons.checking.judge import BORROWED
 from tests.grading.downloads import RIGHT, notebook, read_gradebook, solved
 from tests.grading.platforms.samples import ITALIAN, WRONG
 from tests.support import NOTEBOOKS, answers
@@ -33,7 +34,7 @@ def test_the_class_page_counts_best_hand_ins_and_sheets_are_in_the_students_lang
     grade_zip(download, "--reports rep")
     pages = {path.stem: path.read_text(encoding="utf-8") for path in (tmp_path / "rep").iterdir()}
     spying = pages["index"].partition("<h3><code>can_spy")[2].partition("<h3>")[0]
-    assert ("33%" in spying, "model answer" in spying) == (True, False)
+    assert ("33%" in spying, BORROWED.__html__() in spying) == (True, False)
     assert re.findall(r'href="(.*?)"', spying) == ["bob.html#annalyn-can_spy"]
     assert 'id="annalyn-can_spy"' in pages["bob"]
     assert "# &lt;b&gt;mine" in pages["bob"]

@@ -5,7 +5,10 @@ import os
 import psutil
 import pytest
 
+from lessons.checking.feedback.exceptions import STOPS
+from lessons.checking.judge import BORROWED
 from lessons.language import UserError
+from lessons_teacher.grading.results import in_english
 from lessons_teacher.grading.runner import limits, supervisor
 from lessons_teacher.grading.runner.protocol import Job
 from tests.grading.downloads import RIGHT, right_except
@@ -47,7 +50,7 @@ def test_an_answer_that_hangs_or_crashes_costs_only_itself(grade):
         )
     )
     assert lost == dict.fromkeys(LESSONS["annalyn"].names[:4], "error")
-    assert all(words in notes for words in ("too long", "crash", "exit()"))
+    assert all(in_english(STOPS[kind]) in notes for kind in ("slow", "crash", "exit"))
 
 
 @pytest.mark.usefixtures("short_limits")
@@ -75,7 +78,7 @@ def test_faked_checks_and_borrowed_answers_earn_no_point(grade):
         *RIGHT[2:],
     )
     assert lost == {"can_fast_attack": "wrong", "can_spy": "wrong"}
-    assert "can_spy: This is the course's own model answer" in notes
+    assert f"can_spy: {in_english(BORROWED)}" in notes
 
 
 def test_a_copy_of_the_published_solution_is_noted(grade):
