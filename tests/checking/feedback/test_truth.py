@@ -106,16 +106,17 @@ def test_errors_in_any_cell(variables, cell, diagnosis):
         ("total = max(1,\n    2", "total = max(1,", "unclosed-bracket"),
     ],
 )
-def test_ipythons_rewriting_of_a_cell_is_not_shown(tmp_path, cell, line, diagnosis):
+def test_ipythons_rewriting_of_a_cell_is_not_shown(variables, tmp_path, cell, line, diagnosis):
+    message = cause_of(Problem.from_exception(run_cell(cell).error_in_exec, cell)).message
+    assert message.id == diagnosis
     probe = f"""
 from IPython import InteractiveShell
 shell = InteractiveShell.instance()
 shell.run_cell("import lessons")
-shell.run_cell("lessons.language.Message.__str__ = lambda message: message.id")
 shell.run_cell({cell!r})
 """
     (tmp_path / "probe.py").write_text(probe, "utf-8")
-    assert f"{line}\n{diagnosis}" in run_module("probe", cwd=tmp_path).stdout
+    assert f"{line}\n{message}" in run_module("probe", cwd=tmp_path).stdout
 
 
 def flip(xs):
