@@ -105,7 +105,7 @@ def test_calling_the_model_answer_earns_nothing(lessons):
     assert in_english(BORROWED) in read_gradebook(Path("grades.csv"))[0]["notes"]
 
 
-@pytest.mark.parametrize("option", ["", "--private"])
+@pytest.mark.parametrize("option", ["--open", "--private"])
 def test_ordinary_python_and_plain_sentences(lessons, option):
     rules = "TWO, _same = 2, 1\n" + DOUBLE.replace("(n)", "(n, by=TWO)").replace(
         "2 * n", "by * n * _same"

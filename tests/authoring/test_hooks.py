@@ -71,7 +71,7 @@ def test_an_error_on_a_hidden_case_shows_its_input_to_no_student(lessons, hook, 
     assert "70707" in mark["message"]  # The teacher's JSON has it.
 
 
-@pytest.mark.parametrize("option", ["", "--private"])
+@pytest.mark.parametrize("option", ["--open", "--private"])
 @pytest.mark.parametrize(
     ("file", "old", "new", "is_noted"),
     [

@@ -102,7 +102,7 @@ def test_the_replay_steps_through_methods_and_leaves_the_class_alone(variables):
 
 def built(lessons, option):
     shutil.copytree(EXAMPLE, "end_of_term")
-    if not option:  # An open lesson has no hidden cases.
+    if option == "--open":  # An open lesson has no hidden cases.
         declaration = Path("end_of_term/__init__.py")
         declaration.write_text(
             re.sub(r"hidden=\[.*\],", "", declaration.read_text("utf-8")), "utf-8"
@@ -116,7 +116,7 @@ def answered(cells, **changes):
     return json.dumps(notebook_of(*cells, *(MODELS | changes).values())).encode()
 
 
-@pytest.mark.parametrize("option", ["", "--private", "--exam"])
+@pytest.mark.parametrize("option", ["--open", "--private", "--exam"])
 def test_it_is_graded_by_points_and_says_what_is_still_to_mark(lessons, monkeypatch, option):
     cells, messages_in = built(lessons, option), listen(monkeypatch)
     slips = {
@@ -136,7 +136,7 @@ def test_it_is_graded_by_points_and_says_what_is_still_to_mark(lessons, monkeypa
     )
     ann, pia = read_gradebook(Path("grades.csv"))
     assert (status, ann["score"], ann["out_of"], ann["why_loops"]) == (0, "11", "14", "not started")
-    assert (pia["score"], pia["why_loops"]) == ("5" if option else "7", "to mark")
+    assert (pia["score"], pia["why_loops"]) == ("7" if option == "--open" else "5", "to mark")
     assert "Still to mark: why_loops" in pia["notes"]
     assert "No mark for Pia Df (4104): you have yet to mark why_loops" in said
     assert [row["Grade"] for row in read_gradebook(Path("up/grades.csv"))] == ["7.86"]
@@ -174,7 +174,7 @@ def test_pytest_skips_what_only_the_teacher_can_mark(lessons):
 KEYS = 'def keys(stock):\n    """Sort the keys."""\n    return dict(sorted(stock.items()))\n'
 
 
-@pytest.mark.parametrize("option", ["", "--private"])
+@pytest.mark.parametrize("option", ["--open", "--private"])
 @pytest.mark.parametrize("indent", ["  ", "\t"])
 def test_any_indentation_builds(lessons, indent, option):
     rules = MODELS["level"] + "\n" + MODELS["Jar"] + "\n"
@@ -209,7 +209,7 @@ def test_the_build_names_an_authors_mistake(lessons, rules, exercise, more, word
     assert words in lessons("build mine")[1]
 
 
-@pytest.mark.parametrize("option", ["", "--private"])
+@pytest.mark.parametrize("option", ["--open", "--private"])
 def test_an_error_class_with_no_body_can_be_an_exercise(lessons, option):
     rules = 'class Empty(Exception):\n    """An error for a jar with nothing in it."""\n'
     write_lesson(
