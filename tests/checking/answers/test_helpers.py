@@ -11,6 +11,7 @@ from lessons.jupyter.session import session
 from lessons.jupyter.widgets.panel import open_panels
 from lessons_teacher.grading.grade import grade_one
 from lessons_teacher.grading.intake.handins import HandIn
+from lessons_teacher.grading.runner.supervisor import Runner
 from tests.authors import hand_in, write_lesson
 from tests.grading.downloads import read_gradebook
 from tests.support import (
@@ -46,6 +47,12 @@ LOST_PET = Said(name="home", place='home["pet"]')
 pytestmark = pytest.mark.usefixtures("open_notebook")
 
 
+@pytest.fixture(scope="module")
+def runner():
+    with Runner() as runner:
+        yield runner
+
+
 def write(*cells):
     for cell in cells:
         run_cell(cell)
@@ -65,9 +72,11 @@ def test_a_right_answer_keeps_its_point_beside_a_wrong_helper(feed, press):
 
 
 @pytest.mark.parametrize("feed", [*WRONG_FEEDS, "import os\ndef feed(pet): os._exit(1)"])
-def test_in_the_gradebook_a_wrong_helper_costs_one_point(feed):
+def test_in_the_gradebook_a_wrong_helper_costs_one_point(runner, feed):
     cells = [feed if "def feed" in cell else cell for cell in answers("virtual_pet")]
-    [grade] = grade_one(HandIn("a.ipynb", list(enumerate(cells, 1)), ["virtual_pet"]), LESSONS)
+    [grade] = grade_one(
+        HandIn("a.ipynb", list(enumerate(cells, 1)), ["virtual_pet"]), LESSONS, runner
+    )
     assert [name for name, mark in grade.marks.items() if mark.topic] == ["feed"]
     assert grade.score == 10
 
