@@ -9,6 +9,7 @@ from dataclasses import replace
 import pytest
 
 from lessons.checking.answers.versions import Answers
+from lessons.checking.compare import answer_key
 from lessons.checking.running.runner import call_once
 from lessons.checking.running.source import model_code
 from lessons.checking.running.values import plain_copy
@@ -123,11 +124,18 @@ def behaves_the_same(exercise, function):
 @pytest.mark.parametrize("name", EXERCISES)
 def test_an_exercise_lets_no_mutant_through(name):
     exercise, caught = EXERCISES[name], 0
-    # Each of a strategy's mutants plays 500 games.
+    if name == "play_race":  # Many of its mutants never end. A game takes a few thousand lines.
+        exercise = replace(exercise, lines=100_000)
+        assert not answer_key(exercise).errors
+    # Each of a strategy's mutants plays up to 500 games.
     for code in list(mutants(model(name)))[:: 3 if name == "my_strategy" else 1]:
         variables = exercise.model.__globals__ | {"__name__": "__main__"}
         cells = ["import random", *(model(helper.name) for helper in exercise.helpers), code]
         exec("\n".join(cells), variables)
+        if name == "my_strategy":
+            with suppress(Exception):
+                if behaves_the_same(exercise, variables[name]):
+                    continue  # It may pass or fail, so the check's slower games would show nothing.
         answer = (
             Answers(cells, replace(lesson_of(name), exercises=[exercise])).last(exercise).answer
         )

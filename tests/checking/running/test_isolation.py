@@ -1,11 +1,14 @@
 """Whatever one answer does, every other exercise keeps its result."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
 from lessons import check, progress
+from lessons.checking.check import check_answer
 from lessons.checking.running.isolation import restore_libraries
+from lessons.jupyter.session import session
 from lessons_teacher.grading.grade import grade_one
 from lessons_teacher.grading.intake.handins import HandIn
 from lessons_teacher.grading.runner import supervisor
@@ -13,7 +16,6 @@ from tests.support import (
     LESSONS,
     Said,
     answers,
-    checked_here,
     edited,
     lesson_of,
     listen,
@@ -65,12 +67,15 @@ def libraries():
     restore_libraries()
 
 
-def lost_points(cells, lesson, runner):
+def lost_points(cells, lesson, runner, skipping=None):
     """The exercises that fail in a notebook of these cells, which the grader must agree on."""
-    [grade] = grade_one(HandIn("a.ipynb", list(enumerate(cells, 1)), [lesson]), LESSONS, runner)
+    exercises = [each for each in LESSONS[lesson].exercises if each.name != skipping]
+    handin = HandIn("a.ipynb", list(enumerate(cells, 1)), [lesson])
+    [grade] = grade_one(handin, {lesson: replace(LESSONS[lesson], exercises=exercises)}, runner)
     for cell in cells:
         run_cell(cell)
-    results = [checked_here(e, LESSONS[lesson]) for e in LESSONS[lesson].exercises]  # fmt: skip
+    here = session.answers(LESSONS[lesson])
+    results = [check_answer(here.chosen(each).answer, here) for each in exercises]
     assert [error for result in results for error in result.errors] == []
     assert {r.exercise: r.status for r in results} == {n: m.status for n, m in grade.marks.items()}
     return [result.exercise for result in results if result.status != "pass"]
@@ -80,7 +85,9 @@ def lost_points(cells, lesson, runner):
 def test_an_odd_answer_costs_only_its_own_point(variables, runner, name):
     lesson, odd = lesson_of(name), odd_answer(name, random.Random(name))
     cells = [odd if each == name else model(each) for each in lesson.names]
-    assert lost_points([SETUP, *cells], lesson.name, runner) == [name], odd
+    # A strategy plays a whole tournament, so it is tried only beside itself and its own helpers.
+    skipping = None if f"{name}(" in model("my_strategy") else "my_strategy"
+    assert lost_points([SETUP, *cells], lesson.name, runner, skipping) == [name], odd
 
 
 @pytest.mark.parametrize("target", REBOUND[:7])
