@@ -7,8 +7,11 @@ import nbformat
 import pytest
 
 from lessons import language
+from lessons.checking.answers.versions import Memory
 from lessons.checking.compare import answer_key
 from lessons.checking.running import isolation
+from lessons.jupyter.session import session
+from lessons.jupyter.widgets.game_panel import GamePanel
 from lessons.jupyter.widgets.panel import open_panels
 from lessons.race import game
 from tests.support import (
@@ -84,11 +87,19 @@ def test_no_given_cell_raises_on_a_partly_solved_handout(screen, monkeypatch, ha
     )
     cells = [cell for cell in code_of(handout) if not cell.startswith("%%")]
     names = ["".join(re.findall(r'\ncheck\("(\w+)"\)$', cell)) for cell in cells]
+    # Every version runs every cell. But most cells are as in an earlier version, so only a new
+    # one is checked, and only after a new one or the last do the open games load their rules again.
+    memory, seen, is_new, refresh = Memory(), set(), True, GamePanel.refresh
+    monkeypatch.setattr(GamePanel, "refresh", lambda panel: is_new and refresh(panel))
     for written in careless_versions([name for name in names if name in EXERCISES]):
         with empty_notebook() as variables:
             variables["display"] = lambda _widget: None
+            session.memory = memory
             for name, cell in zip(names, cells, strict=True):
-                code = f"{written[name]}\ncheck({name!r})" if name in written else cell
+                code = written.get(name) or cell.removesuffix(f'\ncheck("{name}")')
+                is_new = code not in seen or cell is cells[-1]
+                seen.add(code)
+                code += f"\ncheck({name!r})" if name and is_new else ""
                 assert run_cell(code, object()).error_in_exec is None, code
             for panel in open_panels():
                 panel.close()

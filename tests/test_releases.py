@@ -59,13 +59,23 @@ def test_its_class_gets_the_same_gradebook_but_for_the_points_of_right_callers(t
     assert [[row[c] for c in kept] for row in now] == [[row[c] for c in kept] for row in then]
 
 
-@pytest.mark.parametrize("handout", HANDOUTS[:4], ids=lambda path: path.name)
-def test_its_handouts_run_in_a_real_kernel(tmp_path, handout):
-    fill(tmp_path, {"a.ipynb": filled_in(handout, model)})
-    run = run_module("nbconvert", "--execute", "--to=markdown", "--stdout", "a.ipynb", cwd=tmp_path)
+@pytest.fixture(scope="module")
+def executed(tmp_path_factory):
+    """A folder with each English handout, solved and then run in a kernel of its own, as Markdown."""
+    solved = {handout.name: filled_in(handout, model) for handout in HANDOUTS[:4]}
+    folder = fill(tmp_path_factory.mktemp("executed"), solved)
+    # Without the last option, the pet's kernel is given time to finish its timer.
+    options = ["--execute", "--to=markdown", "--ExecutePreprocessor.shutdown_kernel=immediate"]
+    run = run_module("nbconvert", *options, *solved, cwd=folder)
     assert run.returncode == 0, run.stderr
+    return folder
+
+
+@pytest.mark.parametrize("handout", HANDOUTS[:4], ids=lambda path: path.name)
+def test_its_handouts_run_in_a_real_kernel(executed, handout):
+    page = (executed / f"{handout.stem}.md").read_text("utf-8")
     checks = len(re.findall(r'check\(\\"\w+\\"\)"', handout.read_text(encoding="utf-8")))
-    assert len(re.findall(rf"</span> \w+: {Status.PASS.label}</p>", run.stdout)) == checks > 0
+    assert len(re.findall(rf"</span> \w+: {Status.PASS.label}</p>", page)) == checks > 0
 
 
 def test_its_documented_way_to_declare_a_lesson():
