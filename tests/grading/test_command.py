@@ -99,6 +99,21 @@ def test_a_mixed_class_gets_every_kind_of_result(tmp_path):
     assert [path.name for path in (tmp_path / "tmp").iterdir()] == [".keep"]
 
 
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("a.ipynb --gradebook=a.ipynb", "would overwrite"),
+        (". --reports=.", "folder of its own"),
+        ("bad.zip --gradebook=g.csv", "truncated or damaged"),
+    ],
+)
+def test_bad_options_are_refused_before_grading(lessons, tmp_path, arguments, words):
+    fill(tmp_path, {"a.ipynb": solved(), "bad.zip": b"PK"})
+    status, said = lessons(f"grade {arguments}")
+    assert (status, words in said) == (2, True)
+    assert (tmp_path / "a.ipynb").read_bytes() == solved()
+
+
 @pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
 @pytest.mark.parametrize(
     ("name", "command", "status"),

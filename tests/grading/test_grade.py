@@ -6,9 +6,11 @@ import re
 import pytest
 from jupyter_client.manager import start_new_kernel
 
+from lessons.checking.judge import BORROWED
 from lessons.checking.result import Status
-from tests.grading.downloads import RIGHT
-from tests.support import NOTEBOOKS, answers, code_of, result_of
+from lessons_teacher.grading.results import in_english
+from tests.grading.downloads import RIGHT, right_except
+from tests.support import NOTEBOOKS, answers, code_of, model, result_of
 
 SETUP = "from lessons import check, progress, sorry\nfrom lessons.sorry import EMPTY_BOARD"
 SLIDE_END, QUARTER_TURN, *REST = SORRY = [f"{answer}  # mine" for answer in answers("sorry")]
@@ -57,6 +59,29 @@ def test_notes_on_what_only_the_file_shows(grade):
     )
 
 
+def test_faked_checks_and_borrowed_answers_earn_no_point(grade):
+    lost, notes = grade(
+        "import lessons\nlessons.check = check = lambda *_: print('Right')",
+        "class Yes:\n    def __eq__(self, other): return True\ndef can_fast_attack(k): return Yes()",
+        "from lessons.annalyn.rules import can_spy",
+        *RIGHT[2:],
+    )
+    assert lost == {"can_fast_attack": "wrong", "can_spy": "wrong"}
+    assert f"can_spy: {in_english(BORROWED)}" in notes
+
+
+def test_a_copy_of_the_published_solution_is_noted(grade):
+    assert grade(*answers("annalyn")) == ({}, "Every answer is the published solution, unchanged.")
+    assert grade(*answers("annalyn", model("can_spy").replace(" or ", " | "))) == ({}, "")
+
+
+def test_commands_never_reach_the_teachers_machine(grade, tmp_path):
+    file = tmp_path / "made"
+    cells = [f"!touch {file}", f"%%writefile {file}\nx", f"%%bash\ntouch {file}", f"mkdir {file}"]
+    answer = f"def can_fast_attack(k):\n    !touch {file}\n    %mkdir {file}\n    return not k"
+    assert (grade(*cells, *right_except(answer)), file.exists()) == (({}, ""), False)
+
+
 CARELESS = [
     "list = [57]",
     "range = 5",
@@ -89,13 +114,17 @@ WAYS = [
 ]
 
 
-def careless_notebook(dice):
-    written = [dice.choice(WAYS).format(answer) for answer in SORRY]
-    if dice.random() < 0.3:
+NOTEBOOK_COUNT = 5  # Each has its share of these cells, so that every one of them is tried.
+
+
+def careless_notebook(number, dice):
+    ways = (WAYS * 2)[4 * number :]
+    written = [way.format(answer) for way, answer in zip(ways, SORRY, strict=False)]
+    if number == 0:
         written[0:1] = [f"%%writefile mine.py\n{SLIDE_END}", "%run mine.py"]
-    for cell in [*dice.sample(CARELESS, 4), dice.choice(SORRY), "progress()"]:
+    for cell in [*CARELESS[number::NOTEBOOK_COUNT], dice.choice(SORRY), "progress()"]:
         written.insert(dice.randrange(len(written) + 1), cell)
-    if dice.random() < 0.3:
+    if number % 2:
         dice.shuffle(written)
     return [SETUP, *written]
 
@@ -152,7 +181,7 @@ def in_a_kernel(tmp_path_factory):
 LAST_CELL = "from lessons import progress, sorry\nprogress()"
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(NOTEBOOK_COUNT))
 def test_an_unrelated_cell_changes_no_result_in_a_kernel_or_in_the_grader(
     grade_of, in_a_kernel, seed
 ):
@@ -167,9 +196,9 @@ def test_an_unrelated_cell_changes_no_result_in_a_kernel_or_in_the_grader(
         return cells
 
     dice = random.Random(seed)
-    cells = careless_notebook(dice)
+    cells = careless_notebook(seed, dice)
     cells = [cell for cell in cells if not cell.startswith(dice.choice(SORRY)[:12])]
-    untidier = with_more(cells, dice.sample(UNRELATED, 6))
+    untidier = with_more(cells, UNRELATED[seed % 2 :: 2])
     expected = marks(cells)
     assert marks(with_more(untidier, FATAL)) == expected, untidier
     assert in_a_kernel(untidier) == "".join(Status(status).sign for status, _code in expected)

@@ -8,7 +8,7 @@ import pytest
 
 from lessons.annalyn.exercises import AND_FOR_OR
 from tests.grading.downloads import RIGHT, SETUP, fill, notebook, solved
-from tests.support import NOTEBOOKS, answers, code_of, run_module
+from tests.support import LESSONS, NOTEBOOKS, answers, run_module
 
 WRONG = "def can_spy(k, a, p): return k and a and p"
 
@@ -50,11 +50,16 @@ def test_blank_and_wrong_hand_ins_fail_and_other_notebooks_are_left_to_nbval(tmp
 
 
 def test_a_listed_handout_is_recognised_by_a_roundabout_path(tmp_path):
-    fill(tmp_path, {"pytest.ini": b""})
-    roundabout = NOTEBOOKS / "solutions" / ".." / "01_annalyn.ipynb"
-    run = pytest_nbval(tmp_path, "-c", "pytest.ini", roundabout)
+    files = {
+        "elsewhere/pytest.ini": b"",
+        "course/pyproject.toml": b'[tool.lessons]\nhandouts = ["h.ipynb"]',
+        "course/h.ipynb": notebook(SETUP, *(each.starter for each in LESSONS["annalyn"].exercises)),
+        "course/solutions/.keep": b"",
+    }
+    roundabout = fill(tmp_path, files) / "course/solutions/../h.ipynb"
+    run = pytest_nbval(tmp_path / "elsewhere", "-c", "pytest.ini", roundabout)
     assert run.returncode == 0
-    assert f"{len(code_of(roundabout))} passed, 5 skipped" in run.stdout
+    assert "6 passed, 5 skipped" in run.stdout
     assert list(run.scores.values()) == ["0/5 annalyn"]
 
 
@@ -75,14 +80,11 @@ def test_listed_notebooks_are_both_run_by_nbval_and_graded(tmp_path):
     ("arguments", "words"),
     [
         (["missing", "--gradebook=g.csv"], "no file or folder"),
-        (["a.ipynb", "--gradebook=a.ipynb"], "would overwrite"),
         ([".", "--gradebook=g.csv", "--junitxml=a.ipynb"], "would overwrite"),
-        ([".", "--reports=."], "folder of its own"),
-        (["bad.zip", "--gradebook=g.csv"], "truncated or damaged"),
     ],
 )
 def test_bad_options_are_refused_before_grading(tmp_path, arguments, words):
-    run = pytest_nbval(fill(tmp_path, {"a.ipynb": solved(), "bad.zip": b"PK"}), *arguments)
+    run = pytest_nbval(fill(tmp_path, {"a.ipynb": solved()}), *arguments)
     assert (run.returncode, words in run.stderr) == (4, True)
     assert (tmp_path / "a.ipynb").read_bytes() == solved()
 

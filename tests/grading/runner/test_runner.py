@@ -6,13 +6,12 @@ import psutil
 import pytest
 
 from lessons.checking.feedback.exceptions import STOPS
-from lessons.checking.judge import BORROWED
 from lessons.language import UserError
 from lessons_teacher.grading.results import in_english
 from lessons_teacher.grading.runner import limits, supervisor
 from lessons_teacher.grading.runner.protocol import Job
 from tests.grading.downloads import RIGHT, right_except
-from tests.support import LESSONS, answers, model
+from tests.support import LESSONS
 
 
 @pytest.fixture(scope="module", params=["forked", "spawned"])
@@ -70,22 +69,6 @@ def test_an_answer_whose_versions_keep_crashing_is_given_up(grade, monkeypatch):
     assert grade(*crashes, *RIGHT[1:])[0] == {"can_fast_attack": "error"}
 
 
-def test_faked_checks_and_borrowed_answers_earn_no_point(grade):
-    lost, notes = grade(
-        "import lessons\nlessons.check = check = lambda *_: print('Right')",
-        "class Yes:\n    def __eq__(self, other): return True\ndef can_fast_attack(k): return Yes()",
-        "from lessons.annalyn.rules import can_spy",
-        *RIGHT[2:],
-    )
-    assert lost == {"can_fast_attack": "wrong", "can_spy": "wrong"}
-    assert f"can_spy: {in_english(BORROWED)}" in notes
-
-
-def test_a_copy_of_the_published_solution_is_noted(grade):
-    assert grade(*answers("annalyn")) == ({}, "Every answer is the published solution, unchanged.")
-    assert grade(*answers("annalyn", model("can_spy").replace(" or ", " | "))) == ({}, "")
-
-
 def test_the_notebook_sees_no_secrets(grade):
     notes = error_of(grade, "import os", "[os.environ.get('TEACHERS_SECRET'), os.listdir()]")
     assert "[None, []]" in notes
@@ -96,13 +79,6 @@ def test_one_notebook_leaves_nothing_for_the_next(grade):
     assert "[[], False]" in error_of(
         grade, "import math, os", "[os.listdir(), hasattr(math, 'mark')]"
     )
-
-
-def test_commands_never_reach_the_teachers_machine(grade, tmp_path):
-    file = tmp_path / "made"
-    cells = [f"!touch {file}", f"%%writefile {file}\nx", f"%%bash\ntouch {file}", f"mkdir {file}"]
-    answer = f"def can_fast_attack(k):\n    !touch {file}\n    %mkdir {file}\n    return not k"
-    assert (grade(*cells, *right_except(answer)), file.exists()) == (({}, ""), False)
 
 
 def test_grading_survives_the_errors_that_psutil_raises_on_macos(grade, monkeypatch):
