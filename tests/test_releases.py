@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 from lessons import folders
+from lessons.checking.result import Status
 from lessons_teacher import cli
 from tests.grading.downloads import fill, read_gradebook
-from tests.support import EXERCISES, checked, code_of, model, run_cell, run_module
+from tests.support import EXERCISES, Said, checked, code_of, listen, model, run_cell, run_module
 
 RELEASE_1 = Path(__file__).parent / "releases" / "1"
 RELEASE_2 = RELEASE_1.with_name("2")
@@ -58,13 +59,23 @@ def test_its_class_gets_the_same_gradebook_but_for_the_points_of_right_callers(t
     assert [[row[c] for c in kept] for row in now] == [[row[c] for c in kept] for row in then]
 
 
-@pytest.mark.parametrize("handout", HANDOUTS[:4], ids=lambda path: path.name)
-def test_its_handouts_run_in_a_real_kernel(tmp_path, handout):
-    fill(tmp_path, {"a.ipynb": filled_in(handout, model)})
-    run = run_module("nbconvert", "--execute", "--to=markdown", "--stdout", "a.ipynb", cwd=tmp_path)
+@pytest.fixture(scope="module")
+def executed(tmp_path_factory):
+    """A folder with each English handout, solved and then run in a kernel of its own, as Markdown."""
+    solved = {handout.name: filled_in(handout, model) for handout in HANDOUTS[:4]}
+    folder = fill(tmp_path_factory.mktemp("executed"), solved)
+    # Without the last option, the pet's kernel is given time to finish its timer.
+    options = ["--execute", "--to=markdown", "--ExecutePreprocessor.shutdown_kernel=immediate"]
+    run = run_module("nbconvert", *options, *solved, cwd=folder)
     assert run.returncode == 0, run.stderr
+    return folder
+
+
+@pytest.mark.parametrize("handout", HANDOUTS[:4], ids=lambda path: path.name)
+def test_its_handouts_run_in_a_real_kernel(executed, handout):
+    page = (executed / f"{handout.stem}.md").read_text("utf-8")
     checks = len(re.findall(r'check\(\\"\w+\\"\)"', handout.read_text(encoding="utf-8")))
-    assert len(re.findall(r"</span> \w+: Right</p>", run.stdout)) == checks > 0
+    assert len(re.findall(rf"</span> \w+: {Status.PASS.label}</p>", page)) == checks > 0
 
 
 def test_its_documented_way_to_declare_a_lesson():
@@ -75,8 +86,9 @@ def test_its_documented_way_to_declare_a_lesson():
 
 
 @pytest.mark.parametrize("kind", ["open", "private"])
-def test_a_teachers_handout_that_carries_its_lesson(screen, variables, kind):
+def test_a_teachers_handout_that_carries_its_lesson(screen, variables, monkeypatch, kind):
+    messages_in = listen(monkeypatch)
     for cell in code_of(RELEASE_2 / f"{kind}.ipynb"):
         answered = cell.replace("    ...", "    return first == second")
         assert run_cell(answered).error_in_exec is None
-    assert screen[-1].text.startswith("Dice: 1 out of 1")
+    assert Said(lesson="Dice", score=1, total=1) in messages_in(screen[-1].text)

@@ -1,15 +1,27 @@
 """Whatever one answer does, every other exercise keeps its result."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
 from lessons import check, progress
+from lessons.checking.check import check_answer
 from lessons.checking.running.isolation import restore_libraries
+from lessons.jupyter.session import session
 from lessons_teacher.grading.grade import grade_one
 from lessons_teacher.grading.intake.handins import HandIn
 from lessons_teacher.grading.runner import supervisor
-from tests.support import LESSONS, answers, checked_here, edited, lesson_of, model, run_cell
+from tests.support import (
+    LESSONS,
+    Said,
+    answers,
+    edited,
+    lesson_of,
+    listen,
+    model,
+    run_cell,
+)
 
 SETUP = """import builtins, copy, math, random, sys, time
 from lessons.race.rules import HOME, START
@@ -55,12 +67,15 @@ def libraries():
     restore_libraries()
 
 
-def lost_points(cells, lesson, runner):
+def lost_points(cells, lesson, runner, skipping=None):
     """The exercises that fail in a notebook of these cells, which the grader must agree on."""
-    [grade] = grade_one(HandIn("a.ipynb", list(enumerate(cells, 1)), [lesson]), LESSONS, runner)
+    exercises = [each for each in LESSONS[lesson].exercises if each.name != skipping]
+    handin = HandIn("a.ipynb", list(enumerate(cells, 1)), [lesson])
+    [grade] = grade_one(handin, {lesson: replace(LESSONS[lesson], exercises=exercises)}, runner)
     for cell in cells:
         run_cell(cell)
-    results = [checked_here(e, LESSONS[lesson]) for e in LESSONS[lesson].exercises]  # fmt: skip
+    here = session.answers(LESSONS[lesson])
+    results = [check_answer(here.chosen(each).answer, here) for each in exercises]
     assert [error for result in results for error in result.errors] == []
     assert {r.exercise: r.status for r in results} == {n: m.status for n, m in grade.marks.items()}
     return [result.exercise for result in results if result.status != "pass"]
@@ -70,16 +85,21 @@ def lost_points(cells, lesson, runner):
 def test_an_odd_answer_costs_only_its_own_point(variables, runner, name):
     lesson, odd = lesson_of(name), odd_answer(name, random.Random(name))
     cells = [odd if each == name else model(each) for each in lesson.names]
-    assert lost_points([SETUP, *cells], lesson.name, runner) == [name], odd
+    # A strategy plays a whole tournament, so it is tried only beside itself and its own helpers.
+    skipping = None if f"{name}(" in model("my_strategy") else "my_strategy"
+    assert lost_points([SETUP, *cells], lesson.name, runner, skipping) == [name], odd
 
 
 @pytest.mark.parametrize("target", REBOUND[:7])
-def test_a_library_name_that_a_cell_rebinds_costs_nothing(screen, variables, runner, target):
+def test_a_library_name_that_a_cell_rebinds_costs_nothing(
+    screen, variables, monkeypatch, runner, target
+):
+    messages_in = listen(monkeypatch)
     cells = [SETUP, *answers("annalyn"), f"{target} = 42"]
     assert lost_points(cells, "annalyn", runner) == []
     run_cell(cells[-1])
     progress()
-    assert "5 out of 5" in screen[-1].text
+    assert Said(score=5, total=5) in messages_in(screen[-1].text)
 
 
 @pytest.mark.parametrize(
@@ -97,11 +117,12 @@ def test_a_huge_or_printed_choice_is_only_wrong(variables, runner, name, line):
     assert lost_points(cells, lesson, runner) == [name]
 
 
-def test_an_answer_that_rebound_a_library_passes_once_it_is_mended(screen, variables):
+def test_an_answer_that_rebound_a_library_passes_once_it_is_mended(screen, variables, monkeypatch):
+    messages_in = listen(monkeypatch)
     slip = edited("shuffled_deck", "random.seed(seed)", "random.seed = seed")
     for code in (f"import random\n{slip}", model("shuffled_deck")):
         run_cell(code)
         check("shuffled_deck")
         assert run_cell("shuffled_deck(1)").error_in_exec is None
-    assert "replaces `random.seed`" in screen[0].text
+    assert Said("library-rebound", name="random.seed") in messages_in(screen[0].text)
     assert screen[1].text.startswith("✓")
