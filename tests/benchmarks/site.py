@@ -47,9 +47,11 @@ def bare_visit(device, host):
 def our_visit(device, host):
     """From the home page until a pet is on the screen."""
     notebook = LessonPage.from_card(open_home(device, host.url, "Ada"), "The virtual pet")
+    is_back = "bring back" in notebook.status.inner_text()  # The pet then returns by itself.
     notebook.wait_for_python()
-    notebook.run(notebook.find("set_language"))
-    notebook.run(notebook.find("pet.play("))
+    if not is_back:
+        notebook.run(notebook.find("set_language"))
+        notebook.run(notebook.find("pet.play("))
     notebook.page.get_by_label("Pet keys").first.wait_for()
     return notebook
 

@@ -27,8 +27,10 @@ def test_a_card_warns_at_the_first_keystroke(notebook):
 def test_a_deleted_red_cell_no_longer_counts(notebook):
     notebook.run(1, REST)
     expect(notebook.append("def rest(pet)\n    pass")).to_contain_text("needs a colon")
-    expect(notebook.output(1)).to_contain_text("Your code has changed")
+    expect(notebook.run(2, "progress()")).to_contain_text("is red")
+    notebook.select(3)
     notebook.command("notebook:delete-cell")
+    expect(notebook.output(2)).to_contain_text("Your code has changed")
     expect(notebook.run(2, "check(rest)")).to_contain_text("rest: Right")
 
 
@@ -40,6 +42,33 @@ def test_the_replay_works_by_keyboard(notebook):
     expect(card.locator(".step:visible")).to_contain_text('pet["hunger"] >= 8 → True')
     notebook.page.keyboard.press("ArrowRight")
     expect(card.locator(".step:visible mark")).to_have_text('pet["food"] = 9')
+
+
+FAST = "def can_fast_attack(k):\n    return not k"
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [["delete-cell"], ["change-cell-to-markdown"], ["edit", "clear-cell-output"]],
+    ids=" ".join,
+)
+def test_no_tick_is_left_for_an_answer_that_is_gone(notebook, commands):
+    camp = notebook.play(1, "annalyn.explore('can_fast_attack')")
+    number = len(notebook.sources())
+    notebook.append(FAST)
+    card = notebook.run(2, "check(can_fast_attack)\nprogress()")
+    expect(camp.get_by_text("✓")).to_have_count(4)
+    expect(card.locator(".warning:visible")).to_have_count(0)
+    notebook.select(number)
+    for command in commands:
+        if command == "edit":
+            notebook.write(number, FAST.replace("not ", ""))
+        else:
+            notebook.command(f"notebook:{command}")
+    expect(camp.get_by_text("✓")).to_have_count(0)
+    expect(card.locator(".stale > .warning")).to_have_count(2)
+    expect(notebook.run(2, "progress()")).to_contain_text("0 out of 5")
+    notebook.js("panel.model.sharedModel.deleteCellRange(3, panel.model.cells.length);")
 
 
 def test_run_all_goes_past_red_cells_to_the_score(open_notebook, server):
@@ -80,33 +109,6 @@ def test_coming_back(open_notebook, server):
     expect(notebook.game.locator(".camp-picture")).to_be_visible()
     expect(notebook.cells.locator(".earlier:visible")).to_have_count(0)
     expect(notebook.page.get_by_text("Jupyter news")).to_have_count(0)
-
-
-FAST = "def can_fast_attack(k):\n    return not k"
-
-
-@pytest.mark.parametrize(
-    "commands",
-    [["delete-cell"], ["change-cell-to-markdown"], ["edit", "clear-cell-output"]],
-    ids=" ".join,
-)
-def test_no_tick_is_left_for_an_answer_that_is_gone(notebook, commands):
-    camp = notebook.play(1, "annalyn.explore('can_fast_attack')")
-    number = len(notebook.sources())
-    notebook.append(FAST)
-    card = notebook.run(2, "check(can_fast_attack)\nprogress()")
-    expect(camp.get_by_text("✓")).to_have_count(4)
-    expect(card.locator(".warning:visible")).to_have_count(0)
-    notebook.select(number)
-    for command in commands:
-        if command == "edit":
-            notebook.write(number, FAST.replace("not ", ""))
-        else:
-            notebook.command(f"notebook:{command}")
-    expect(camp.get_by_text("✓")).to_have_count(0)
-    expect(card.locator(".stale > .warning")).to_have_count(2)
-    expect(notebook.run(2, "progress()")).to_contain_text("0 out of 5")
-    notebook.js("panel.model.sharedModel.deleteCellRange(3, panel.model.cells.length);")
 
 
 def test_nothing_vouches_for_an_edited_answer_out_of_view_after_a_reload(open_notebook, server):

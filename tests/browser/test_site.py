@@ -68,7 +68,10 @@ def test_the_other_games_by_touch(notebook):
         ("def rest(pet): exit()\ncheck(rest)", "called exit()"),
         ("virtual_pet.simulate()", "The pet died on tick 179."),
         (f"%%golf virtual_pet\n{render('virtual_pet/golf.txt')}", "Right, in 314 bytes."),
-        ("import threading\nthreading.Thread(target=print, args=[6 * 7]).start()", "42"),
+        (
+            "import threading\nt = threading.Thread(target=print, args=[6])\nt.start(), t.join(), 6 * 7",
+            "42",
+        ),
         ("False or true", "NameError"),
         ("Not True", "no capital letters"),
     ],

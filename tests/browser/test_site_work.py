@@ -28,7 +28,7 @@ from tests.browser.school import (
     upload,
     watched,
 )
-from tests.grading.downloads import read_gradebook
+from tests.grading.downloads import fill, read_gradebook
 from tests.support import NOTEBOOKS, ROOT, model, notebook_of
 
 pytestmark = pytest.mark.other_front_ends
@@ -97,14 +97,13 @@ def solve_and_go_home(device, host):
 def come_back(home):
     notebook = LessonPage.from_card(home, ANNALYN)
     answer = notebook.output(notebook.find("def can_spy"))
-    expect(notebook.status).to_contain_text("will run your cells again")
+    expect(notebook.status).to_contain_text("will bring back your functions")
     expect(answer.get_by_text("can_spy: Right")).to_be_in_viewport()
     notebook.cells.first.evaluate(GROW)
     expect(answer.get_by_text("can_spy: Right")).to_be_in_viewport()
-    assert notebook.cells.locator(".warning:visible").count() == 0
     notebook.wait_for_python()
-    expect(answer.locator(".lessons-live")).to_be_attached()
-    expect(notebook.cells.locator(".warning:visible")).to_have_count(0)
+    assert notebook.evaluate("can_spy(True, False, False)") is True
+    expect(answer.locator(".earlier")).to_be_visible()
     assert notebook.outputs(notebook.find("predict(")) == "[]"
     return notebook
 
@@ -306,6 +305,24 @@ def test_pupils_who_share_a_browser_each_have_their_own_work(device, host):
     assert re.findall("# by .*", LessonPage(page).text()) == ["# by Ada"]
 
 
+def test_a_pupil_can_correct_their_name_and_remove_it(device, host):
+    home = open_home(device, host.url, "Aad")
+    home.evaluate("sessionStorage.clear()")  # As after half an hour.
+    upload(home, "x.ipynb", work_on(NOTEBOOKS / PATH, "by Ada"))
+    read_notice(home)
+    assert "# by Ada" in LessonPage(home).text()
+    LessonPage(home).go_home().locator("#edit-name").click()
+    home.locator("#new-name").fill("Ada")
+    home.get_by_role("button", name="Change it").click()
+    expect(home.locator("#pupil-name")).to_have_text("Ada")
+    expect(card(home, ANNALYN)).to_contain_text("Continue")
+    home.locator("#edit-name").click()
+    home.get_by_role("button", name="Remove it").click()
+    home.get_by_role("button", name="Delete my name and my work").click()
+    expect(home.locator("#who")).to_be_visible()
+    expect(home.locator("#pupils li")).to_have_count(0)
+
+
 def test_what_the_released_site_stored_opens_whole(device, host):
     storage = json.loads(RELEASED_STORAGE.read_bytes())
     files, checkpoints = storage["stores"]["files"], storage["stores"]["checkpoints"]
@@ -320,6 +337,7 @@ def test_what_the_released_site_stored_opens_whole(device, host):
     page.goto(f"{host.url}lab/index.html?path=it/01_annalyn.ipynb")
     page.get_by_role("button", name="Zoë").click()
     notebook = LessonPage(page)
+    assert "edizione" in read_notice(page)
     stored = files[f"it/{PATH}"]["content"]["cells"]
     assert notebook.sources() == ["".join(cell["source"]) for cell in stored]
     assert "✓ can_spy" in notebook.outputs(notebook.find("# mine"))
@@ -334,11 +352,13 @@ def test_what_the_released_site_stored_opens_whole(device, host):
     expect(other.get_by_role("link", name="Continue")).to_have_count(0)
 
 
-def test_a_corrected_handout_reaches_those_who_only_opened_it(chromium, tmp_path, monkeypatch):
+def test_a_corrected_handout_and_its_data_reach_every_pupil(chromium, tmp_path, monkeypatch):
     def publish(story):
         rules = 'def double(n):\n    """Return twice n."""\n    return 2 * n\n'
         source = f"# Dice\n\n{story}\n\n@setup\n\n@include name\n\n@exercise double"
         write_lesson("dice", rules, "Exercise(rules.double, [(1,), (2,)])", source)
+        declaration = Path("dice/__init__.py").read_text("utf-8")[:-2] + ", files=['a.txt'])"
+        fill(Path("dice"), {"__init__.py": declaration.encode(), "a.txt": story.encode()})
         assert cli.main(["build", "dice", "--open"]) == 0
         assert cli.main(["site", "site", "--lesson", "dice", "--solutions"]) == 0
 
@@ -352,6 +372,8 @@ def test_a_corrected_handout_reaches_those_who_only_opened_it(chromium, tmp_path
         upload(writer, "x.ipynb", work_on("dice/dice.ipynb", "by Ben"))
         read_notice(writer)
         LessonPage(writer).add_comment("again")
+        LessonPage(writer).wait_for_python()
+        LessonPage(writer).run(LessonPage(writer).find("set_language"))
         LessonPage(writer).go_home().locator("#offline").wait_for()
 
         publish("No mistake.")
@@ -360,9 +382,12 @@ def test_a_corrected_handout_reaches_those_who_only_opened_it(chromium, tmp_path
         assert sum(host.sent) < 200_000
         reader.go_home()
         writer.reload()
-        assert re.search(
-            r"(?s)A tpyo.*# again.*# by Ben", LessonPage.from_card(writer, "Dice").text()
-        )
+        notebook = LessonPage.from_card(writer, "Dice")
+        assert "has changed this lesson" in read_notice(writer)
+        assert re.fullmatch(r"(?s)# Dice\s+No mistake.*# again.*# by Ben", notebook.text())
+        assert (notebook.text().count("unpack("), notebook.text().count("def double")) == (1, 1)
+        notebook.wait_for_python()
+        assert notebook.evaluate("open('a.txt').read()") == "No mistake."
         card(LessonPage(writer).go_home(), "Dice").get_by_text("Il notebook risolto").click()
         assert "return 2 * n" in LessonPage(writer).text()
 

@@ -123,6 +123,7 @@ function adopt(tab, model) {
   };
   // The focus is noted before it moves, since a click in an output first selects that cell.
   listen(tab, "pointerdown", noteFocus, signal);
+  listen(tab, "focusin", ({ target }) => target.isContentEditable && noteFocus(), signal);
   listen(
     window,
     "keydown",

@@ -1,6 +1,7 @@
 """The card of `progress()`, which grades the text that will be handed in."""
 
 import ast
+from dataclasses import replace
 from typing import Any
 
 from lessons.checking.answers.cells import Statement, read_cell
@@ -26,6 +27,11 @@ def show_progress(lesson: Lesson, needs_a_name: bool) -> None:
     answers = session.answers(lesson, session.texts_to_hand_in)
     chosen = [answers.chosen(each).answer for each in lesson.exercises]
     results = [check_answer(each, answers, explain=False) for each in chosen]
+    if session.page is not None:  # Then an answer that is missing is not just "Not run yet".
+        results = [
+            r if a.attempt.is_started else replace(r, own_label=None)
+            for a, r in zip(chosen, results, strict=True)
+        ]
     passed = {result.exercise for result in results if result.status is Status.PASS}
     score, total = total_of(e.points for e in lesson.exercises if e.name in passed), lesson.points
     headline = _("{lesson}: {score} out of {total}", lesson=lesson.title, score=score, total=total)

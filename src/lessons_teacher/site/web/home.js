@@ -135,6 +135,7 @@ async function fillCard(card, lesson, pupil, files) {
   card.more.hidden = !isWork(file) && !versions.length;
   if (!isWork(file)) return;
   const handout = await fetchHandout(path);
+  card.newer.hidden = !handout || file.handout === handout.handout;
   card.afresh.hidden = !handout;
   card.afresh.onclick = async () => {
     location.assign(lessonAddress({ path, version: await putAside(pupil, handout) }));

@@ -135,7 +135,7 @@ async function main() {
   keepSaved();
   connectBar();
   if (query.has("file")) tell(words("opened", { file: query.get("file"), lesson: title }));
-  else if (work.isUpdated) tell(words("updated"));
+  else if (work.news) tell(words(work.news));
   startPython(panel);
 }
 

@@ -51,35 +51,38 @@ export const isSetUp = (cell) =>
   cell.cell_type === "code" && sourceOf(cell).includes("set_language(");
 
 /**
- * Return a pupil's notebook with the changes that were made to its handout, and all that they wrote.
- * `before` has the sources of the handout that it began as, or is null if those are not known.
+ * Return a pupil's notebook with the corrections to its handout, and all that they wrote.
+ * `before` has the sources that it began with, if they are known. It returns null for a whole new
+ * edition, which would make a muddle of their work.
  */
 export function withChanges(notebook, before, handout) {
-  const old = JSON.parse(before) ?? [];
+  const isIn = (sources) => (cell) => sources.includes(sourceOf(cell));
+  const isGiven = (cell) => cell.cell_type === "markdown" || isSetUp(cell);
+  if (!before) {
+    const isCurrent = handout.cells.filter(isGiven).every(isIn(notebook.cells.map(sourceOf)));
+    return isCurrent ? notebook : null;
+  }
+  const old = JSON.parse(before);
+  const changed = handout.cells.filter((cell) => !isIn(old)(cell));
+  if (changed.length > Math.max(5, handout.cells.length / 5)) return null;
   const origin = (cell) => old[/^cell-(\d+)$/.exec(cell.id)?.[1]] ?? sourceOf(cell);
-  const rest = [...notebook.cells];
   const cells = [];
-  const places = new Map(); // The cell of the result that stands for one of the pupil's.
+  const places = new Map(); // For a cell of the pupil's, the same cell in the result.
   for (const cell of handout.cells) {
-    const index = rest.findIndex((each) => origin(each) === sourceOf(cell));
-    const isNew = before
-      ? !old.includes(sourceOf(cell))
-      : cell.cell_type !== "code" || isSetUp(cell);
-    const [theirs] = index < 0 ? [] : rest.splice(index, 1);
-    if (theirs || isNew) cells.push({ ...(theirs ?? cell), id: cell.id });
+    const theirs = notebook.cells.find((c) => !places.has(c) && origin(c) === sourceOf(cell));
+    if (theirs || changed.includes(cell)) cells.push({ ...(theirs ?? cell), id: cell.id });
     places.set(theirs, cells.at(-1));
   }
   // Each of their own cells goes before the one that followed it. So it is below a new starter.
   let next;
   for (const cell of [...notebook.cells].reverse()) {
-    const isOutdated = before ? old.includes(sourceOf(cell)) : isSetUp(cell);
-    if (!places.has(cell) && isOutdated) continue;
+    if (!places.has(cell) && isIn(old)(cell)) continue;
     const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
     const placed = places.get(cell) ?? { ...cell, id };
     if (!places.has(cell)) cells.splice(next ? cells.indexOf(next) : cells.length, 0, placed);
     next = placed;
   }
-  return { ...notebook, nbformat_minor: handout.nbformat_minor, cells };
+  return { ...notebook, cells };
 }
 
 /** Return the lesson that a notebook was made from, if it is one of these, by what it holds. */

@@ -9,7 +9,7 @@ let isLoading = true;
 let isSlow = false;
 let slowTimer;
 
-// With this class, site.css hides the cards' warnings that Python has forgotten them.
+// With this class, site.css hides the warnings that Python has forgotten the notebook.
 export const isCatchingUp = () => document.body.classList.contains("catching-up");
 
 export function startPython(panel) {

@@ -2,6 +2,7 @@
 //
 // A file is JupyterLite's record (`path`, `format`, `content`, `last_modified`), to which we add:
 //   handout     the sources of the handout that it began as, or null if they are not known
+//   toldOf      the sources of the newer edition of which the pupil has been told
 //   downloaded  its sources when it was last downloaded
 //   cell        the number of the cell that the pupil was in
 //   versionOf   for a version that was put aside, the path of the notebook that it belongs to

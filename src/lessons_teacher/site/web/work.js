@@ -57,7 +57,7 @@ export class Work {
   /**
    * Store the notebook that Jupyter is to open, and return its file, or null if there is none.
    * It is the version that is asked for, or else the pupil's work, or else the latest handout.
-   * If the handout has changed, their work gets those changes, and `isUpdated` is set.
+   * If the handout has changed, their work gets the corrections, and `news` names a sentence.
    */
   async open(version) {
     const handout = await fetchHandout(this.path);
@@ -71,11 +71,18 @@ export class Work {
       }
       if (!chosen) return null;
       if (handout && chosen.handout !== handout.handout) {
-        const content = withChanges(chosen.content, chosen.handout, handout.content);
-        this.isUpdated = isWork(chosen) && sourcesOf(content) !== sourcesOf(chosen.content);
-        if (this.isUpdated && chosen !== stored) keep(files, chosen);
-        await this.#renewDataFiles(files, chosen.content, content);
-        chosen = { ...chosen, content, handout: handout.handout };
+        const content = isWork(chosen)
+          ? withChanges(chosen.content, chosen.handout, handout.content)
+          : handout.content;
+        if (content) {
+          const isChanged = isWork(chosen) && sourcesOf(content) !== sourcesOf(chosen.content);
+          this.news = isChanged && "updated";
+          await this.#renewDataFiles(files, chosen.content, content);
+          chosen = { ...chosen, content, handout: handout.handout };
+        } else {
+          this.news = chosen.toldOf !== handout.handout && "newer";
+          chosen = { ...chosen, toldOf: handout.handout };
+        }
       }
       this.#remember(chosen);
       this.#replace(files, stored, { ...chosen, content: withoutFloods(chosen.content) });
