@@ -38,7 +38,7 @@ def test_a_rule_takes_over_and_a_broken_one_waits_to_be_mended(notebook):
     notebook.run(2, "def landing(step, card): return HOME")
     expect(game).to_contain_text("✗ landing")
     game.get_by_label("Race keys").press_sequentially("1234")
-    expect(game.get_by_role("status")).to_contain_text(re.compile("You win!|Red wins"))
+    expect(game.get_by_role("status")).to_contain_text("nobody wins")
     notebook.run(2, model("landing"))
     game.get_by_role("button", name="New game").click()
     expect(game.get_by_role("button", name="4: Start →")).to_be_visible()

@@ -23,14 +23,14 @@ function reportCells(model, notebook) {
   let sent;
   let timer;
   const report = () => {
-    const cells = notebook.cells.filter((cell) => cell.cell_type === "code");
+    const cells = notebook.sharedModel.cells.filter((cell) => cell.cell_type === "code");
     const texts = JSON.stringify(cells.map((cell) => [cell.id, cell.source]));
     timer = texts !== sent && !kernelLife.signal.aborted && setTimeout(report, THROTTLE);
     if (timer) model.send({ cells: JSON.parse(texts) });
     sent = texts;
   };
   // Not at once: moving a cell removes it first, and then puts it back.
-  notebook.changed.connect(() => queueMicrotask(() => timer || report()));
+  notebook.contentChanged.connect(() => queueMicrotask(() => timer || report()));
   report();
 }
 
@@ -233,7 +233,7 @@ export default {
     const session = context.sessionContext;
     session.kernelChanged.connect(() => kernelLife.abort());
     session.statusChanged.connect((_session, now) => GONE.includes(now) && kernelLife.abort());
-    reportCells(model, context.model.sharedModel);
+    reportCells(model, context.model);
     markOldCards(model);
   },
 
