@@ -96,7 +96,9 @@ def checked(exercise, lesson, *cells):
     """The result that counts for an exercise, in a notebook of these cells."""
     answers = Answers(cells, lesson)
     result = check_answer(answers.chosen(exercise).answer, answers)
-    assert not result.errors  # The guard hides our own faults from learners, but not from us.
+    assert not result.errors, (
+        result.errors
+    )  # The guard hides our own faults from learners, but not from us.
     return result
 
 

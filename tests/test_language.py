@@ -64,5 +64,5 @@ def test_a_verdict_takes_its_language_when_it_is_shown(code):
     result = result_of("can_spy", answer_line)
     with language.speaking(code):
         translated, answer = str(result), model_code(EXERCISES["can_spy"].model)
-    assert set(translated.splitlines()) & set(str(result).splitlines()) == {f"    {answer_line}"}
+    assert set(translated.splitlines()) & set(str(result).splitlines()) == {f"   1  {answer_line}"}
     assert result_of("can_spy", answer).status == "pass"

@@ -30,7 +30,7 @@ def result_for(name, expression):
         ("can_spy", "k and a and p", "and-for-or", None),
         ("can_spy", "k or a and p", "and-for-or", None),
         ("can_spy", "not k and a and not p", "one-example", None),
-        ("can_spy", "k or a", "other-way-missing", Said("fact-ignored", fact=PRISONER.when_true)),
+        ("can_spy", "k or a", "parameter-unused", Said("fact-ignored", fact=PRISONER.when_true)),
         ("can_spy", "k or not a or p", "not-too-many", Said("part-inverted", this=ARCHER.when_true)),
         ("can_signal_prisoner", "a and p", "not-missing", Said("part-inverted", this=ARCHER.when_true)),
         ("can_signal_prisoner", "not a or p", "or-for-and", None),
@@ -42,8 +42,8 @@ def result_for(name, expression):
         ("can_free_prisoner", "d and not a or p and not (k and a)", "not-both-for-neither", None),
         ("can_free_prisoner", "not a and (not d or p and not k)", "not-missing", Said("part-inverted", this=DOG.when_true)),
         ("stealth_attack_damage", "12 if seen else 7", "not-missing", Said("opposite")),
-        ("stealth_attack_damage", "'7' if seen else '12'", "quoted-value", Said("text-for-value")),
-        ("stealth_attack_damage", "7.0 if seen else 12.0", "decimal-for-whole", None),
+        ("stealth_attack_damage", "'7' if seen else '12'", "quoted-value", None),
+        ("stealth_attack_damage", "7.0 if seen else 12.0", "decimal-result", None),
     ],
 )  # fmt: skip
 def test_diagnoses(name, expression, diagnosis, fact):
@@ -107,7 +107,7 @@ def test_no_diagnosis_is_untrue_of_any_possible_can_spy():
             "one-example": sum(results) == 1,
             "part-inverted": all(table[row] == any(other[row]) for row in rows),
             "fact-ignored": all(table[row] == table[other[row]] for row in rows),
-            "condition-too-many": len({row[who] for row in rows if table[row]}) == 1,
+            "needless-condition": len({row[who] for row in rows if table[row]}) == 1,
             "and-for-or": not all(table[row] for row in rows if sum(row) == 1),
         }
         assert claims[said.id], said

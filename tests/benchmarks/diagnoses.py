@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 from statistics import median
 
-from tests.support import EXERCISES, LESSONS, model, timed_result
+from tests.support import EXERCISES, LESSONS, lesson_of, model, timed_result
 
 WRONG_ANSWERS = Path(__file__).parents[1] / "wrong_answers"
 RACE = LESSONS["race"].names
@@ -30,17 +30,18 @@ def first_zone(step):
 
 def tried(name, code):
     """The result, and the milliseconds that it took, in a notebook where all else is right."""
-    others = [model(other) for other in EXERCISES if other != name]
+    others = [model(other) for other in lesson_of(name).names if other != name]
     with contextlib.redirect_stdout(io.StringIO()):
         result, seconds = timed_result(name, GIVEN, *others, code)
     return result, 1000 * seconds
 
 
-def marked_lines(result, answer):
-    """For each line that the card marks, whether the answer's label lists it as faulty."""
+def marked_lines(result, answer, only_blamed=False):
+    """For each line that the card shows or blames, whether the answer's label lists it as faulty."""
     lines = answer["code"].split("\n")
     faulty = {(number, lines[number - 1].strip()) for number in answer["lines"]}
-    marked = {(location.number, location.line.strip()) for location in result.locations}
+    shown = [each for each in result.locations if each.is_blamed or not only_blamed]
+    marked = {(location.number, location.line.strip()) for location in shown}
     return [line in faulty for line in marked]
 
 
@@ -48,7 +49,9 @@ def show(number, answer, result):
     print(f"=== {number}. {answer['exercise']}")
     print(*(f"{n:2} {line}" for n, line in enumerate(answer["code"].split("\n"), 1)), sep="\n")
     print(f"LABEL (lines {answer['lines']}): {answer['truth']}")
-    print(f"CARD (marks lines {sorted({each.number for each in result.locations})}):\n{result}\n")
+    print(
+        f"CARD (highlights lines {sorted({e.number for e in result.locations if e.is_blamed})}):\n{result}\n"
+    )
 
 
 def report(path, slowest_pass):
@@ -58,10 +61,12 @@ def report(path, slowest_pass):
         for number, (answer, result, _ms) in enumerate(rows):
             show(number, answer, result)
     marks = [marked_lines(result, answer) for answer, result, _ms in rows]
-    all_marks = [is_faulty for card in marks for is_faulty in card]
+    blamed = [each for answer, result, _ms in rows for each in marked_lines(result, answer, True)]
+    words = median(len(str(result).split()) for _answer, result, _ms in rows)
     print(
-        f"{path.name}: {sum(map(any, marks))} of {len(rows)} cards mark a labelled line. "
-        f"{all_marks.count(False)} of {len(all_marks)} marked lines are not labelled."
+        f"{path.name}: {sum(map(any, marks))} of {len(rows)} cards point at a labelled line. "
+        f"{blamed.count(False)} of {len(blamed)} blamed lines are not labelled. "
+        f"The median card has {words:.0f} words."
     )
     for is_race, title in {False: "first three lessons", True: "race"}.items():
         own = [(result, ms) for a, result, ms in rows if (a["exercise"] in RACE) == is_race]

@@ -1,4 +1,4 @@
-"""The built site on a static host, and a pupil's way round its two pages."""
+"""The built site on a static host, and a pupil's way around its two pages."""
 
 import json
 import threading

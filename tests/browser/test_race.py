@@ -31,7 +31,7 @@ def test_by_key_button_pawn_and_ring(notebook):
     assert notebook.sources() == cells
 
 
-def test_a_rule_takes_over_and_a_broken_one_waits_to_be_mended(notebook):
+def test_a_rule_takes_over_and_a_broken_one_waits_to_be_fixed(notebook):
     game = notebook.play(1, PLAY)
     notebook.run(2, "def landing(step, card): return step + crad")
     expect(game.get_by_role("status")).to_contain_text("it does know card")

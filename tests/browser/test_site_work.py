@@ -102,9 +102,9 @@ def come_back(home):
     notebook.cells.first.evaluate(GROW)
     expect(answer.get_by_text("can_spy: Right")).to_be_in_viewport()
     notebook.wait_for_python()
-    assert notebook.evaluate("can_spy(True, False, False)") is True
     expect(answer.locator(".earlier")).to_be_visible()
     assert notebook.outputs(notebook.find("predict(")) == "[]"
+    expect(notebook.append("can_spy(True, False, False)")).to_have_text(re.compile("True"))
     return notebook
 
 

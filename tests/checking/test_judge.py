@@ -51,10 +51,10 @@ def test_not_started(body):
     [
         ("print(not k)", "wrong", Said("print-for-return"), None),
         ("not k", "wrong", Said("no-return"), None),
-        ("return None", "wrong", ANY, Said("returns-none", needed=describe_type("bool"))),
+        ("return None", "wrong", ANY, Said(got="None", expected="True")),
         ("if not k: return True", "wrong", Said("no-last-return"), None),
-        ("return str(not k)", "wrong", Said("part-too-many", part="str(not k)"), Said("text-for-value")),
-        ("return 1 - k", "wrong", ANY, Said("number-for-boolean")),
+        ("return str(not k)", "wrong", Said("part-too-many", part="str(not k)"), None),
+        ("return 1 - k", "wrong", Said("number-for-boolean"), None),
         ("return 10 ** 9999", "wrong", ANY, Said(got="<int …>", expected="True")),
         ("x = []; x += [x] * 50; return x", "wrong", ANY, Said(got="<list …>", expected="True")),
         ("return '\\ud800'", "wrong", ANY, Said(got="'\\ud800'")),

@@ -17,7 +17,7 @@ CARDS = {
 Picture the camp: the archer is asleep, the prisoner is awake.
 Your function returned `False`. It should return `True`.
 The prisoner hears the bird call, and the archer sleeps through it.
-    return a and not p
+   2  return a and not p
 In `a and not p`, the `not` stands in front of the wrong thing.""",
     ),
     "an error": (

@@ -89,7 +89,7 @@ def test_no_game_goes_on_with_a_function_whose_cell_is_red(screen, slip):
     assert CHANGED in screen[-1].text
 
 
-def test_mending_a_helper_clears_the_pets_error():
+def test_fixing_a_helper_clears_the_pets_error():
     write(NAP.replace("return pet", "return 1 / 0"), WITH_A_HELPER)
     pet = opened(virtual_pet.play, paused=True)
     pet.game.press("s")
@@ -130,7 +130,7 @@ def test_the_pet_and_check_blame_the_same_function(screen, name, changes, key):
     pet.game.press(key)
     in_a_cell(check, "press")
     assert str(pet.game.broken.story[0]) == f"Your `{name}` is not right yet."
-    assert f"Your `{name}` still needs mending" in screen[-1].text
+    assert f"Your `{name}` still needs fixing" in screen[-1].text
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,7 @@ def test_the_board_and_check_blame_the_same_function(screen, name, changes):
     board = opened(sorry.explore, [15, 38, 59])
     in_a_cell(check, "draw_board")
     assert f"<p>Your <code>{name}</code> " in board._news.value
-    blamed = [each for each in EXERCISES if f"`{each}` still needs mending" in screen[-1].text]
+    blamed = [each for each in EXERCISES if f"`{each}` still needs fixing" in screen[-1].text]
     assert blamed == ([] if name == "draw_board" else [name])
 
 

@@ -119,7 +119,7 @@ def test_red_plays_by_their_strategy(game):
         ("def longest_move(moves, card): return 99", "one of the numbers"),
     ],
 )
-def test_a_broken_rule_stops_the_game_until_it_is_mended(game, code, words):
+def test_a_broken_rule_stops_the_game_until_it_is_fixed(game, code, words):
     write(game, code)
     while not game.broken:
         move(game, max(game.ends))
@@ -137,7 +137,7 @@ def test_a_broken_rule_stops_the_game_until_it_is_mended(game, code, words):
         (
             "shuffled_deck",
             "deck = []\n" + edited("shuffled_deck", "    deck = []\n", ""),
-            "32 cards",
+            "shared by every call",
         ),
         (
             "shuffled_deck",

@@ -9,7 +9,7 @@ from tests.support import Said, diagnosis_of, edited, facts_of, model, result_of
     [
         ("tick", edited("tick", ">= 80", "> 80"), Said("boundary"), None),
         ("tick", edited("tick", '    if pet["sleep"]', '    elif pet["sleep"]'), Said("elif-for-if"), None),
-        ("tick", "def tick(p): return p", Said("never-changed", key="hunger"), Said(stat=LABELS["hunger"], expected=1, got=0)),
+        ("tick", "def tick(p): return p", None, Said(stat=LABELS["hunger"], expected=1, got=0)),
         ("feed", edited("feed", "> 8", ">= 8"), Said("boundary", part='pet["hunger"] >= 8'), None),
         ("feed", edited("feed", "    return pet", "        return pet"), Said("return-inside-a-block"), None),
         ("buy_food", edited("buy_food", "> 8", "> -1"), Said("below-zero"), None),

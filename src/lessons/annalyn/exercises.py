@@ -43,7 +43,7 @@ EITHER_WAY = "with_the_dog or by_sneaking"
 CAN_FAST_ATTACK = _exercise(
     rules.can_fast_attack,
     [
-        _("When `knight_is_awake` is `True`, the answer is `False`, and the other way round."),
+        _("When `knight_is_awake` is `True`, the answer is `False`, and the other way around."),
         _("`not` turns `True` into `False`, and `False` into `True`."),
     ],
 )

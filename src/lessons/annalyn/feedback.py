@@ -119,7 +119,7 @@ def _patterns(yours: Table, right: Table, facts: Sequence[Fact]) -> Iterator[Mes
         if all(yours[row] == right[_flipped(row, place)] for row in right):
             yield diagnosis(
                 "part-inverted",
-                "One part is the wrong way round: where {this}, you answer as if {that}. "
+                "One part is the wrong way around: where {this}, you answer as if {that}. "
                 "Look for a `not` that is missing, or one too many.",
                 this=fact.when_true,
                 that=fact.when_false,
@@ -133,7 +133,7 @@ def _patterns(yours: Table, right: Table, facts: Sequence[Fact]) -> Iterator[Mes
     for (place, fact), value in product(enumerate(facts), (True, False)):
         if all(yours[row] == (right[row] and row[place] == value) for row in right):
             yield diagnosis(
-                "condition-too-many",
+                "needless-condition",
                 "You only say `True` when {fact}, and the rule does not always need that.",
                 fact=fact.in_words(value),
             )

@@ -62,6 +62,7 @@ class Explanation:
     results: Message | None = None  # In place of "Your function returned …"
     why: Message | None = None  # Why the right result is right.
     figure: Figure | None = None
+    is_the_cause: bool = False  # The situation is the first thing that went wrong.
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ BLOCKED = diagnosis(
     "their plain names. It cannot open other folders, start programs or use the internet.",
 )
 HELPER_REPLACED = _(
-    "Your `{name}` still needs mending, so for this check I used a right one in its place."
+    "Your `{name}` still needs fixing, so for this check I used a right one in its place."
 )
 
 
@@ -144,7 +144,7 @@ def _not_started(name: str, attempt: Attempt) -> Result:
         return replace(result, story=[unwritten])
     undefined = _(
         "Python has not met `{name}` yet. Run the cell that defines it. If that cell shows an "
-        "error, mend the error first.",
+        "error, fix the error first.",
         name=name,
     )
     return replace(result, story=[undefined], own_label=_("Not run yet"))

@@ -23,7 +23,7 @@ class Finding:
 
     message: Message
     locations: Sequence[Location] = ()
-    mended: str = ""  # The function's code after a repair that passes every case, for `hint`.
+    fixed: str = ""  # The function's code after a repair that passes every case, for `hint`.
     is_lint: bool = False  # A lint rule suspected it, and an edit bore that out.
 
 
@@ -39,6 +39,10 @@ class Step:
     changed: list[str] = field(default_factory=list)
     parts: list[tuple[str, str]] = field(default_factory=list)  # Of a condition, with their values.
     printed: str = ""
+    call: int = 0  # The steps of one call of a function share this number.
+    values: dict[str, str] = field(
+        default_factory=dict
+    )  # Of the line's expressions, by their code.
 
 
 @dataclass(frozen=True)
@@ -66,7 +70,7 @@ class Attempt:
     confused_with: str = ""  # Another exercise whose `def` stands where this one's should.
     handout_differs: bool = False  # The grader saw that the teacher has since changed the tests.
     repairs: Sequence[Finding] = ()  # The one or two edits that make every case pass.
-    partial_repair: Finding | None = None  # Failing that, an edit that helps.
+    partial_repair: Finding | None = None  # Failing that, a mistake that a lint rule found.
     replay: Sequence[Step] = ()
     errors: Sequence[str] = ()  # Faults of ours while this was gathered.
 
@@ -126,7 +130,8 @@ class Result:
     status: Status
     story: Sequence[Message] = ()  # What was tried, and what happened.
     diagnoses: Sequence[Message] = ()
-    locations: Sequence[Location] = ()  # The lines that the card marks.
+    locations: Sequence[Location] = ()  # The lines that the card shows.
+    account: Sequence[Message] = ()  # What the learner's code did, with its values.
     why: Message | None = None
     figure: Figure | None = None
     failing_case: Any = None
@@ -135,7 +140,7 @@ class Result:
     tips: Sequence[Message] = ()
     sources: Sequence[Source] = ()
     replay: Sequence[Step] = ()
-    mended: str = ""  # Their code after a repair. Only `hint` shows it.
+    fixed: str = ""  # Their code after a repair. Only `hint` shows it.
     snippet: Snippet | None = None  # The failing case, if the card is to show its lines.
     own_label: Message | None = None  # In place of the status's.
     errors: Sequence[str] = ()  # Faults in an author's hooks, or in ours. No learner sees them.
@@ -152,8 +157,9 @@ class Result:
         return _("I ran this code:")
 
     def __str__(self) -> str:
-        lines = dict.fromkeys(f"    {location.line.strip()}" for location in self.locations)
+        lines = {each.key: f"{each.number:4}  {each.line.strip()}" for each in self.locations}
         headline = f"{self.status.sign} {self.exercise}: {self.label}"
         snippet = [self.snippet_heading, indent(self.snippet.code, "    ")] if self.snippet else []
-        parts = [headline, *snippet, *self.story, self.why, *lines, *self.diagnoses, *self.tips]
+        parts = [headline, *snippet, *self.story, self.why, *map(lines.get, sorted(lines))]
+        parts += [*self.account, *self.diagnoses, *self.tips]
         return "\n".join(str(part) for part in parts if part)

@@ -47,7 +47,7 @@ def _check_here(exercise: Exercise, lesson: Lesson) -> Result:
 def hint(exercise: object = None) -> None:
     """Show an exercise's hints so far. Each time that you run this, it shows one more.
 
-    With the last hint it also tests your code, and offers a small change that mends it, if it
+    With the last hint it also tests your code, and offers a small change that fixes it, if it
     finds one.
     """
     lesson, found = _find_exercise(exercise, "hint")
@@ -57,18 +57,18 @@ def hint(exercise: object = None) -> None:
         _("Hint {number} of {total}: {hint}", number=number, total=total, hint=as_message(text))
         for number, text in enumerate(hints, 1)
     ]
-    mended = ""
+    fixed = ""
     if len(hints) < total:
         messages.append(_("Run this cell again for another hint."))
     else:
-        mended = _check_here(found, lesson).mended
-        if not mended:
+        fixed = _check_here(found, lesson).fixed
+        if not fixed:
             messages.append(_("There are no more hints.") if total else _("This one has no hints."))
         if lesson.is_open and found.kind != "written":
             call = f'solution("{found.name}")'
             messages.append(_("`{call}` shows a model answer.", call=call))
-    if mended:
-        cards.show_mended(found, lesson, messages, mended)
+    if fixed:
+        cards.show_fixed(found, lesson, messages, fixed)
     else:
         display.say(*messages)
 

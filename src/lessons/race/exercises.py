@@ -90,7 +90,7 @@ SQUARE_OF = Exercise(
     [
         _("Three kinds of step, so three `return`s: Start or Home, the safety zone, the track."),
         _("`player` is 0 or 1, so `30 * player` adds 30 for Red and nothing for Yellow."),
-        _("On the track, take 1 away, add Red's 30, and wrap round with `% 60`."),
+        _("On the track, take 1 away, add Red's 30, and wrap around with `% 60`."),
     ],
     because(feedback.about_a_square),
     [

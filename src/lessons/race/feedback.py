@@ -119,11 +119,12 @@ def explain_play_race(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explana
         return Explanation(
             why=_("The same seed always gives the same game. Follow the steps exactly.")
         )
+    parted = any(a != b for a, b in zip(theirs, ours, strict=False))
     situation = _("I played `play_race({seed})` beside our own game. {difference}")
     situation = situation.about(seed=failure.args[0], difference=_parting(theirs, ours))
     results = _("Your function returned `{got}`. It should return `{expected}`.")
     got, expected = short_repr(failure.seen.value), short_repr(failure.expected)
-    return Explanation(situation, results.about(got=got, expected=expected))
+    return Explanation(situation, results.about(got=got, expected=expected), is_the_cause=parted)
 
 
 def _moves_in_our_game(seed: int) -> list[Case]:

@@ -142,7 +142,7 @@ class RacePanel(GamePanel):
         self._draw()
 
     def reload_rules(self) -> None:
-        # The learner's own strategy is no rule of the lesson's, and may have been mended too.
+        # The learner's own strategy is no rule of the lesson's, and may have been fixed too.
         if self.race.rules.reload() or (self.race.broken and callable(self.race.rival)):
             self._after(self.race.advance)
 
@@ -204,7 +204,7 @@ class RacePanel(GamePanel):
     def _ending(self) -> Message:
         """Return the last line of the news: who has won, or what to do next."""
         if self.race.broken:
-            return _("Mend your function and run its cell, and the game goes on.")
+            return _("Fix your function and run its cell, and the game goes on.")
         if self.race.winner is not None and self.race.culprits:
             return _("The race is over, but not by the rules, so nobody wins.")
         if self.race.winner is not None:

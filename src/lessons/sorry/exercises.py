@@ -70,10 +70,15 @@ QUARTER_TURN = Exercise(
         ),
         Mistake(quarter_turn, {"col, 15 - row": "15 - row, col"}, SWAPPED),
     ],
-    accepts=feedback.is_same_cell,
+    compare=feedback.is_same_cell,
 )
 
-ZONE_MISTAKES = [
+NUMBERING_MISTAKES = [
+    Mistake(
+        locate,
+        {"    if square < 60:": "    if square < 60:\n        square = -square % 60"},
+        feedback.ANTICLOCKWISE,
+    ),
     Mistake(
         locate,
         {"14 - step": "10 + step"},
@@ -105,7 +110,7 @@ LOCATE = Exercise(
     ],
     feedback.explain_locate,
     [
-        *ZONE_MISTAKES,
+        *NUMBERING_MISTAKES,
         Mistake(locate, {"return (row, col)": "return (col, row)"}, SWAPPED),
         Mistake(
             locate,
@@ -119,7 +124,7 @@ LOCATE = Exercise(
     ],
     mistakes_at_once=2,
     diagnose=feedback.diagnose_locate,
-    accepts=feedback.is_same_cell,
+    compare=feedback.is_same_cell,
     helpers=[QUARTER_TURN],
 )
 
@@ -161,17 +166,12 @@ DRAW_BOARD = Exercise(
             )
             for only_one in (":1", "-1:")
         ),
-        Mistake(
-            locate,
-            {"    if square < 60:": "    if square < 60:\n        square = -square % 60"},
-            feedback.ANTICLOCKWISE,
-        ),
         *SLIDE_END.mistakes,
-        *ZONE_MISTAKES,
+        *NUMBERING_MISTAKES,
     ],
     mistakes_at_once=2,
     diagnose=feedback.diagnose_draw_board,
-    accepts=feedback.is_same_drawing,
+    compare=feedback.is_same_drawing,
     helpers=[SLIDE_END, QUARTER_TURN, LOCATE],
     lines=5_000_000,  # Looking for every piece in every cell is slow, but it is right.
 )

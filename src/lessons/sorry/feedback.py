@@ -1,7 +1,6 @@
 """Compares cells and drawings, and explains a failing case in the board's words."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import zip_longest
 
 from lessons.checking.exercise import Explanation, Figure, Outcome
@@ -11,25 +10,24 @@ from lessons.sorry.game import SQUARES, is_cell
 from lessons.sorry.rules import EMPTY_BOARD, locate, slide_end
 
 ZONES_WRONG = diagnosis(
-    "zones-wrong", "All 60 squares of the track are right. Only the safety zones are left to mend."
+    "zones-wrong", "All 60 squares of the track are right. Only the safety zones are left to fix."
 )
 NO_WRAP_ROUND = diagnosis(
     "no-wrap-round",
-    "You slide from 57 to 60, but after 59 comes 0. Put brackets round the whole sum, and then "
+    "You slide from 57 to 60, but after 59 comes 0. Put brackets around the whole sum, and then "
     "take `% 60`.",
 )
 ANTICLOCKWISE = diagnosis(
     "counts-anticlockwise",
-    "You count round the track anticlockwise. From square 0, it runs to the left.",
+    "You count around the track anticlockwise. From square 0, it runs to the left.",
 )
 TEMPLATE = "sorry/boards.html"
 VISIBLE = {" ": "·", "\t": "→", "": "∅"}
 
 
-def is_same_cell(outcome: Outcome) -> bool:
+def is_same_cell(theirs: object, ours: Sequence[int]) -> bool:
     """Whether the answer gave the right cell, as a tuple or as a list."""
-    value = outcome.seen.value
-    return values_match(tuple(value) if isinstance(value, list) else value, tuple(outcome.expected))
+    return values_match(tuple(theirs) if isinstance(theirs, list) else theirs, tuple(ours))
 
 
 def lines_of(drawing: str) -> list[str]:
@@ -37,9 +35,8 @@ def lines_of(drawing: str) -> list[str]:
     return [line.rstrip(" \r") for line in drawing.rstrip(" \r\n").split("\n")]
 
 
-def is_same_drawing(outcome: Outcome) -> bool:
-    value = outcome.seen.value
-    return isinstance(value, str) and lines_of(value) == lines_of(outcome.expected)
+def is_same_drawing(theirs: object, ours: str) -> bool:
+    return isinstance(theirs, str) and lines_of(theirs) == lines_of(ours)
 
 
 def compare_boards(expected: str, got: str) -> Figure:
@@ -127,7 +124,7 @@ def diagnose_slide_end(outcomes: Sequence[Outcome]) -> Message | None:
     if wrong and wrong[0].args[0] >= 15:
         return diagnosis(
             "first-quarter-only",
-            "The first quarter of the track, 0 to 14, is right. Further round, it goes wrong.",
+            "The first quarter of the track, 0 to 14, is right. Further around, it goes wrong.",
         )
     return None
 
@@ -156,14 +153,11 @@ def explain_locate(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanatio
 
 
 def diagnose_locate(outcomes: Sequence[Outcome]) -> Message | None:
-    wrong = [outcome.args[0] for outcome in outcomes if not is_same_cell(outcome)]
+    wrong = [outcome.args[0] for outcome in outcomes if outcome.fault]
     if not is_cell(outcomes[wrong[0]].seen.value):
         return diagnosis(
             "not-a-cell", "That is not a cell. A cell is a row and a column, each from 0 to 15."
         )
-    mirrored = [replace(each, expected=locate(-each.args[0] % 60)) for each in outcomes[:60]]
-    if all(map(is_same_cell, mirrored)):
-        return ANTICLOCKWISE
     if wrong[0] >= 60:
         return ZONES_WRONG
     if wrong[0] >= 15 and set(range(15, 60)) <= set(wrong):

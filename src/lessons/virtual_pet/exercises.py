@@ -96,7 +96,7 @@ BELOW_ZERO = diagnosis(
 CAPPED = diagnosis("health-capped", "Your function stops health at 100. There is no upper limit.")
 HEALS = 'pet["health"] += 9'
 
-MISTAKES = [  # Those that no small edit mends.
+MISTAKES = [  # Those that no small edit fixes.
     Mistake(rules.feed, {' and pet["food"] > 0': ""}, BELOW_ZERO),
     Mistake(rules.feed, {'pet["hunger"] > 8 and ': ""}, BELOW_ZERO),
     Mistake(rules.feed, {'> 8 and pet["food"] > 0': ">= 0"}, BELOW_ZERO),
@@ -143,7 +143,7 @@ DESCRIBE = _exercise(
     ],
     explain=feedback.explain_describe,
     diagnose=feedback.diagnose_describe,
-    accepts=feedback.describes_the_pet,
+    compare=feedback.describes_the_pet,
 )
 
 REST = _action("s", _('Give `pet["sleep"]` a new value with `=`, then return the pet.'))

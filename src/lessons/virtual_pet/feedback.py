@@ -137,8 +137,8 @@ def _read_description(text: object) -> list[tuple[str, str]]:
     return sorted((stats.get(label.casefold(), label), n.strip()) for label, _colon, n in pairs)
 
 
-def describes_the_pet(outcome: Outcome) -> bool:
-    return _read_description(outcome.seen.value) == _read_description(outcome.expected)
+def describes_the_pet(theirs: object, ours: str) -> bool:
+    return _read_description(theirs) == _read_description(ours)
 
 
 def explain_describe(failure: Outcome, _outcomes: Sequence[Outcome]) -> Explanation:

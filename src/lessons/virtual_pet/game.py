@@ -161,7 +161,7 @@ def life_of(keys: Sequence[Any]) -> Iterator[Pet]:
 PAUSED = _("The game is paused. Resume it, or take one tick at a time with Step.")
 WAITING = _("Your pet is waiting. Time starts when you press a key, or click it.")
 OVER = _("The game is over. Restart it for a new pet.")
-MEND = _("The game is paused. Mend your function, run its cell, and resume.")
+FIX = _("The game is paused. Fix your function, run its cell, and resume.")
 SILENCE = 6.0  # Seconds without a word from the page, after which it counts as gone.
 NEEDS: dict[str, Need] = {
     "describe": Need(lambda value: isinstance(value, str), _("The game needs a string.")),
@@ -198,7 +198,7 @@ class Game:
     @property
     def news(self) -> list[Message | None]:
         """The sentences to show under the pet."""
-        return [OVER] if self.over else [MEND if self.broken else None, self._news]
+        return [OVER] if self.over else [FIX if self.broken else None, self._news]
 
     def begin(self, paused: bool = False) -> None:
         """Set out a new pet, which waits for a key or a click. If paused, it waits for Resume."""
@@ -294,7 +294,7 @@ class Game:
 
     @contextmanager
     def _updating(self) -> Iterator[None]:
-        """Hold the lock round a change, and then redraw.
+        """Hold the lock around a change, and then redraw.
 
         An exception is not passed on. It stops the clock, and is kept in `broken` to be shown.
         """

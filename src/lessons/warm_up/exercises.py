@@ -22,7 +22,7 @@ BERRIES_LEFT = Exercise(
             {"picked - eaten": "eaten - picked"},
             diagnosis(
                 "subtraction-reversed",
-                "The subtraction is the wrong way round. Start from the picked berries.",
+                "The subtraction is the wrong way around. Start from the picked berries.",
             ),
         ),
     ],

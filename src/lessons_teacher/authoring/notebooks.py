@@ -45,7 +45,7 @@ ONLY_IN = re.compile(r" *# *(?P<notebook>handout|solution) *(:.*)?$", re.IGNOREC
 # Paragraphs that start with these words are folded away, behind these summaries.
 FOLDED = {"@why": "Why? Open this after you have run it.", "@answer": "Stuck? Here is one way."}
 INSTRUCTIONS = {
-    "mend": "**Optional practice: mend it.** One line is wrong. Change it, and run the cell.",
+    "mend": "**Optional practice: fix it.** One line is wrong. Change it, and run the cell.",
     "gap": "**Optional practice: fill the gap.** Replace the blank, `____`, and run the cell.",
     "order": "**Optional practice: put it in order.** The lines are shuffled. Move them, and run "
     "the cell.",

@@ -31,6 +31,7 @@ from lessons_teacher.site import downloads, pages
 
 NOT_FOR_A_BROWSER = {"lesson.md", "__pycache__"}
 LIBRARIES = ["anywidget", "comm", "ipyevents", "ipywidgets", "jinja2", "markupsafe", "psygnal"]
+LIBRARIES += ["typing_extensions"]
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 EXTENSIONS = [KERNEL, "@jupyter-widgets/jupyterlab-manager", "anywidget", "ipyevents"]
 

@@ -58,7 +58,7 @@ def add_cache(site: Path) -> None:
         source_map.unlink()
     needed: dict[str, str] = {}
     rare: dict[str, str] = {}
-    for path in sorted(filter(Path.is_file, site.rglob("*"))):
+    for path in sorted({*filter(Path.is_file, site.rglob("*"))} - {site / WORKER}):
         name = path.relative_to(site).as_posix()
         hashes = rare if path in rare_scripts or RARE_FILES.search(name) else needed
         hashes[name] = b64encode(hashlib.sha256(path.read_bytes()).digest()).decode()

@@ -2,6 +2,7 @@
 
 import json
 import random
+from statistics import median
 
 import pytest
 
@@ -99,7 +100,8 @@ HABITS = """def caretaker(pet):
 def test_the_diagnosis_and_its_line(name, code, diagnosis, line):
     result = result_of(name, "from lessons import check, progress", code)
     assert result.diagnoses[0].id == diagnosis
-    assert any(line in each.line for each in result.locations) if line else not result.locations
+    blamed = [each.line for each in result.locations if each.is_blamed]
+    assert any(line in each for each in blamed) if line else not blamed
 
 
 @pytest.mark.parametrize(
@@ -126,7 +128,7 @@ def test_a_cell_that_redefines_another_exercise():
     assert result_of("buy_potion", *cells).status == "pass"
 
 
-def test_the_mended_line_is_folded_under_the_hints(screen, variables, monkeypatch):
+def test_the_fixed_line_is_folded_under_the_hints(screen, variables, monkeypatch):
     messages_in = listen(monkeypatch)
     run_cell(edited("feed", "> 8", ">= 8"))
     check("feed"), hint("feed"), hint("feed"), hint("feed")
@@ -141,7 +143,7 @@ def test_the_mended_line_is_folded_under_the_hints(screen, variables, monkeypatc
 def test_the_model_answer_is_never_laid_over_theirs(name):
     first = EXERCISES[name].parameters[0]
     code = f"{model(name).splitlines()[0]}\n    return {first}"
-    assert result_of(name, code).mended == ""
+    assert result_of(name, code).fixed == ""
 
 
 def test_explaining_changes_no_variable_and_no_grade(screen, variables, monkeypatch):
@@ -155,7 +157,7 @@ def test_explaining_changes_no_variable_and_no_grade(screen, variables, monkeypa
     assert (variables["seen"], random.getstate()) == ([], dice)
     monkeypatch.setattr(workbench, "_budget_for", lambda _exercise: 0)
     result = result_of("feed", edited("feed", "> 8", ">= 8"))
-    assert (result.status, result.mended) == ("wrong", "")
+    assert (result.status, result.fixed) == ("wrong", "")
 
 
 def test_the_same_answer_gets_the_same_card_in_another_notebook():
@@ -180,14 +182,15 @@ def test_no_edit_reaches_a_variable_of_the_same_name_as_a_local(screen, variable
 def test_no_edit_is_tried_on_code_that_could_do_harm():
     writes = "    open('log', 'a').close()\n    return pet"
     result = result_of("feed", edited("feed", "> 8", ">= 8", "    return pet", writes))
-    assert (result.status, result.mended) == ("wrong", "")
+    assert (result.status, result.fixed) == ("wrong", "")
 
 
-def test_most_wrong_answers_get_a_diagnosis_and_their_line():
-    answers = json.loads((WRONG_ANSWERS / "third.json").read_bytes())
+def test_most_messy_answers_get_a_short_card_with_a_faulty_line():
+    answers = json.loads((WRONG_ANSWERS / "sixth.json").read_bytes())
     results = [tried(each["exercise"], each["code"])[0] for each in answers]
     marks = [marked_lines(result, each) for result, each in zip(results, answers, strict=True)]
     assert "pass" not in {result.status for result in results}
-    assert sum(any(said.id for said in v.diagnoses) for v in results) >= 0.9 * len(results)
-    assert sum(map(any, marks)) >= 60
-    assert sum(card.count(False) for card in marks) <= 0.1 * sum(map(len, marks))
+    blamed = [ok for pair in zip(results, answers, strict=True) for ok in marked_lines(*pair, True)]
+    assert sum(map(any, marks)) >= 85
+    assert blamed.count(False) <= 0.05 * len(blamed)
+    assert median(len(str(result).split()) for result in results) <= 70

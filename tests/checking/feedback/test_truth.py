@@ -76,7 +76,11 @@ CAP = '    if pet["health"] > 100:\n        pet["health"] = 100\n    return pet'
 )  # fmt: skip
 def test_the_card_gives_the_real_cause_and_marks_only_its_lines(code, diagnosis, marked):
     result = result_of(code.partition("def ")[2].partition("(")[0], code)
-    lines = list({location.number: location.line for location in result.locations}.values())
+    lines = list(
+        {
+            location.number: location.line for location in result.locations if location.is_blamed
+        }.values()
+    )
     assert diagnosis_of(result) == diagnosis
     assert len(lines) == len(marked), lines
     assert all(part in line for part, line in zip(marked, lines, strict=True)), lines
@@ -158,8 +162,8 @@ def result_for(model, body):
         (without_twos, "return xs[:1]", Said("items-missing", missing="1")),
         (without_twos, "return list(xs)", Said("items-extra", extra="2, 2")),
         (counts, "return {x: len(x) for x in xs}", Said("keys-capitals")),
-        (size, "return len(xs + [0])", Said("too-many", amount="1")),
-        (size, "return len", Said("function-not-called")),
+        (size, "return len(xs + [0])", Said("part-too-many")),
+        (size, "return xs and len", Said("function-result")),
         (greeting, "return f'hello, number {xs[0]}!'.upper()", Said("text-capitals")),
         (greeting, "return f'Hello, number {xs[0]}.'", Said("text-differs", got="'.'", expected="'!'")),
     ],
@@ -172,7 +176,7 @@ def test_a_teachers_exercise_is_told_how_its_result_differs(variables, model, bo
 
 def test_a_loop_is_not_said_to_lose_its_place_if_a_copy_does_the_same(variables):
     body = "for x in xs:\n        xs.remove(x)\n        return xs"
-    assert diagnosis_of(result_for(without_twos, body)) == Said("items-differ")
+    assert diagnosis_of(result_for(without_twos, body)) == Said("return-in-loop")
 
 
 @pytest.mark.parametrize(

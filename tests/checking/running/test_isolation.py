@@ -117,7 +117,7 @@ def test_a_huge_or_printed_choice_is_only_wrong(variables, runner, name, line):
     assert lost_points(cells, lesson, runner) == [name]
 
 
-def test_an_answer_that_rebound_a_library_passes_once_it_is_mended(screen, variables, monkeypatch):
+def test_an_answer_that_rebound_a_library_passes_once_it_is_fixed(screen, variables, monkeypatch):
     messages_in = listen(monkeypatch)
     slip = edited("shuffled_deck", "random.seed(seed)", "random.seed = seed")
     for code in (f"import random\n{slip}", model("shuffled_deck")):

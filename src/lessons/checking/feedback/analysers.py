@@ -11,10 +11,11 @@ from collections.abc import Iterator
 from lessons.checking.compare import is_open_ended
 from lessons.checking.feedback import exceptions
 from lessons.checking.feedback.failure import Failure
-from lessons.checking.feedback.trees import keys_assigned, model_tree, names_read
+from lessons.checking.feedback.syntax import BLANK_LEFT
+from lessons.checking.feedback.trees import model_tree, names_read
 from lessons.checking.result import Finding
 from lessons.checking.running.snippet import Snippet
-from lessons.checking.running.source import Definition, function_called, nodes_in, parse, text_of
+from lessons.checking.running.source import BLANK, Definition, is_target, nodes_in, parse, text_of
 from lessons.checking.style import indented_commands
 from lessons.language import diagnosis
 
@@ -53,6 +54,28 @@ def indented_command(failure: Failure) -> Iterator[Finding]:
     yield from indented_commands(failure.attempt.sources)
 
 
+def method_out_of_reach(failure: Failure) -> Iterator[Finding]:
+    """Yield a finding for a misspelt `__init__`, and for an attribute that has a method's name."""
+    misspelt = diagnosis(
+        "init-misspelt", "Python looks for `__init__`, with two underscores on each side."
+    )
+    hidden = diagnosis(
+        "method-replaced",
+        "`{name}` is a method's name too, and this line puts a value in that method's place. "
+        "Give the value another name.",
+    )
+    if not (problem := failure.problem):
+        return
+    for source in failure.attempt.sources[:1]:
+        methods = {each.name: each for each in nodes_in(source.tree(), ast.FunctionDef)}
+        for name, method in methods.items():
+            if name.strip("_").lower() in ("init", "int") and "__init__" not in methods:
+                yield Finding(misspelt, [source.location(method)])
+        for node in filter(is_target, nodes_in(source.tree(), ast.Attribute)):
+            if node.attr in methods and "not callable" in problem.text:
+                yield Finding(hidden.about(name=node.attr), [source.location(node)])
+
+
 def call_does_not_fit(failure: Failure) -> Iterator[Finding]:
     """Yield a finding if a snippet's call does not fit the answer's or a method's parameters."""
     problem = failure.problem
@@ -84,7 +107,7 @@ def unfinished_helper(failure: Failure) -> Iterator[Finding]:
     wrong = diagnosis(
         "wrong-helper",
         "This calls your `{name}`, which does not pass its own check. That may be the cause, so "
-        "mend `{name}` first.",
+        "fix `{name}` first.",
     )
     called = [name for name, _arguments in failure.outcome.seen.helper_calls]
     if isinstance(failure.outcome.args, Snippet):  # Its calls are not recorded.
@@ -97,13 +120,9 @@ def unfinished_helper(failure: Failure) -> Iterator[Finding]:
 
 
 def lint_repair(failure: Failure) -> Iterator[Finding]:
-    """Yield each repair, full or partial, that a lint rule suggested.
-
-    One is left out if a full repair passes every case without touching its lines.
-    """
-    for finding in [*failure.attempt.repairs, *partial_repair(failure)]:
-        if finding.is_lint and not _is_cleared(finding, failure):
-            yield finding
+    """Yield each edit, suggested by a lint rule, that helps the answer or repairs it."""
+    findings = [*failure.attempt.repairs, *partial_repair(failure)]
+    yield from (finding for finding in findings if finding.is_lint)
 
 
 def full_repair(failure: Failure) -> Iterator[Finding]:
@@ -112,9 +131,9 @@ def full_repair(failure: Failure) -> Iterator[Finding]:
 
 
 def partial_repair(failure: Failure) -> Iterator[Finding]:
-    """Yield the finding of a small edit that helps the failing case, if the search found one."""
-    if failure.attempt.partial_repair:
-        yield failure.attempt.partial_repair
+    """Yield a lint rule's finding that is no whole repair, unless one leaves its lines alone."""
+    if (finding := failure.attempt.partial_repair) and not _is_cleared(finding, failure):
+        yield finding
 
 
 def wrong_argument(failure: Failure) -> Iterator[Finding]:
@@ -125,7 +144,11 @@ def wrong_argument(failure: Failure) -> Iterator[Finding]:
     """
     problem = failure.problem
     functions = [each.name for each in failure.lesson.exercises if inspect.isfunction(each.model)]
-    if problem and problem.inside in functions and not failure.attempt.repairs:
+    if (
+        problem
+        and problem.inside in functions
+        and not (failure.attempt.repairs or failure.is_a_symptom)
+    ):
         yield Finding(exceptions.WRONG_ARGUMENT.about(helper=problem.inside))
 
 
@@ -156,7 +179,7 @@ def shared_variable(failure: Failure) -> Iterator[Finding]:
     """
     name = failure.outcome.seen.shared_variable
     # A repair that passes every case, and still uses the variable, proves it harmless.
-    is_harmless = any(name in names_read(parse(each.mended)) for each in failure.attempt.repairs)
+    is_harmless = any(name in names_read(parse(each.fixed)) for each in failure.attempt.repairs)
     if name and not is_harmless:
         message = diagnosis(
             "shared-variable",
@@ -164,6 +187,14 @@ def shared_variable(failure: Failure) -> Iterator[Finding]:
             "every call. Work only on your parameters, and on things made inside the function.",
         )
         yield Finding(message.about(name=name))
+
+
+def blank_left(failure: Failure) -> Iterator[Finding]:
+    """Yield a finding for each of the starter's blanks that is still in the answer."""
+    for source in failure.attempt.sources[:1]:
+        for name in nodes_in(source.tree(), ast.Name):
+            if name.id == BLANK:
+                yield Finding(BLANK_LEFT, [source.location(name)])
 
 
 def missing_return(failure: Failure) -> Iterator[Finding]:
@@ -240,51 +271,16 @@ def unused_parameter(failure: Failure) -> Iterator[Finding]:
             yield Finding(message.about(name=theirs))
 
 
-def unused_helper(failure: Failure) -> Iterator[Finding]:
-    """Yield a finding for each helper that the model answer calls, and the learner's never does.
-
-    An open-ended exercise gets none, because a right answer to it need not be like the model.
-    """
-    message = diagnosis(
-        "helper-unused",
-        "Your function never calls `{name}`, which would do a part of this work for it.",
-    )
-    unused = _names_needed(failure) - names_read(*_trees(failure))
-    for helper in failure.exercise.helpers:
-        if helper.name in unused and failure.attempt.sources:
-            yield Finding(message.about(name=helper.name))
-
-
-def unchanged_key(failure: Failure) -> Iterator[Finding]:
-    """Yield a finding for each wrong key of the result that no line of the answer assigns to.
-
-    The case must be one plain call. Nothing is yielded if the code could change a key without
-    naming it: by a variable key, a new dictionary, or any call but `print`, `min` and `max`.
-    """
-    message = diagnosis(
-        "never-changed", "No line of your function changes `{key}`, and the rule does."
-    )
-    for tree in _trees(failure)[:1] if failure.is_one_call else ():
-        # With any of these, it could change a key without naming it.
-        keys = [each.slice for each in nodes_in(tree, ast.Subscript)]
-        has_variable_key = any(not isinstance(key, ast.Constant) for key in keys)
-        calls = {function_called(call) for call in nodes_in(tree, ast.Call)}
-        if has_variable_key or calls - {"print", "min", "max"} or nodes_in(tree, ast.Dict):
-            return
-        for key in failure.outcome.wrong_keys:
-            if key not in keys_assigned(tree):
-                yield Finding(message.about(key=key))
-
-
 def _cause(failure: Failure) -> list[Finding]:
     """Return the known cause of the failing case's error as a list of one, or else an empty list.
 
     The list is empty too if the error happened inside another exercise.
     """
     problem = failure.problem
-    if not problem or problem.inside in failure.lesson.names:
+    if not problem or problem.inside in failure.lesson.names or failure.is_a_symptom:
         return []
-    cause = exceptions.cause_of(problem)
+    texts = [each.value for each in nodes_in(model_tree(failure.exercise.model), ast.Constant)]
+    cause = exceptions.cause_of(problem, texts)
     return [cause] if cause else []
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from lessons.checking.compare import outcome_of, printed_lines
-from lessons.checking.exercise import Outcome
+from lessons.checking.exercise import Outcome, is_expected
 from lessons.checking.feedback.exceptions import TYPES, describe_type
 from lessons.checking.feedback.failure import Failure
 from lessons.checking.result import Finding
@@ -20,6 +20,7 @@ from lessons.language import Message, diagnosis
 
 COLLECTIONS = (list, tuple, set, frozenset)
 MAX_LISTED = 6
+SHORT = 16  # Characters. Two values as short as this are compared at a glance.
 MAX_NEAR_MATCHES = 50  # Each takes a search of the whole collection.
 WRONG_TYPES = {  # By the name of the type that was returned, and of the one that is needed.
     ("int", "bool"): diagnosis(
@@ -27,7 +28,7 @@ WRONG_TYPES = {  # By the name of the type that was returned, and of the one tha
         "That is a number. This rule answers with a boolean: `True` or `False`.",
     ),
     ("float", "int"): diagnosis(
-        "decimal-for-whole",
+        "decimal-result",
         "That is a decimal number. It must be a whole number, with no dot in it.",
     ),
 }
@@ -46,13 +47,14 @@ def difference(failure: Failure) -> Iterator[Finding]:
     """
     outcome, message = failure.outcome, None
     seen, model = outcome.seen, outcome.model
+    has_own_rule = failure.exercise.accepts is not is_expected
     if outcome.fault == "printed":
         message = describe("\n".join(printed_lines(seen)), "\n".join(printed_lines(model)))
     elif outcome.fault == "arguments" and failure.exercise.may_change_arguments:
         left = seen.arguments if type(seen.arguments) is tuple else ()  # Or it was far too big.
         pairs = zip(left, model.arguments or (), strict=False)
         message = next((describe(a, b) for a, b in pairs if not values_match(a, b)), None)
-    elif outcome.fault == "result" and not failure.explanation.results:
+    elif outcome.fault == "result" and not failure.explanation.results and not has_own_rule:
         message = _constant_offset(failure.outcomes) or describe(seen.value, _expected(failure))
     if message:
         yield Finding(message)
@@ -71,7 +73,7 @@ def _expected(failure: Failure) -> Any:
 
 def describe(got: Any, expected: Any) -> Message | None:
     """Say how two plain values differ, or return None if showing both says it all."""
-    if values_match(got, expected):  # Only an author's stricter comparison can tell them apart.
+    if got is None or values_match(got, expected):  # An author's comparison may be stricter.
         return None
     if type(got) is not type(expected) and (type(got), type(expected)) != (int, float):
         return _of_types(got, expected)
@@ -105,17 +107,13 @@ def _constant_offset(outcomes: Sequence[Outcome]) -> Message | None:
 def _of_types(got: Any, expected: Any) -> Message:
     theirs, ours = type_name(got), type_name(expected)
     types = {"got": describe_type(theirs), "needed": describe_type(ours)}
-    if got is None:
-        message = diagnosis(
-            "returns-none", "`None` is Python's word for nothing. The result must be {needed}."
-        )
-    elif type(got) is Placeholder and theirs in TYPES and "function" not in theirs:
+    if type(got) is Placeholder and theirs in TYPES and "function" not in theirs:
         message = diagnosis("too-big", "That is {got} of enormous size.")
     elif expected is None:
         message = diagnosis("result-spare", "Here the result must be `None`, which means nothing.")
     elif theirs in ("function", "builtin_function_or_method", "method"):
         message = diagnosis(
-            "function-not-called",
+            "function-result",
             "That is a function, and not its result. A call has round brackets after the name.",
         )
     elif theirs == "str" and got.strip().lower() == str(expected).lower():
@@ -154,6 +152,8 @@ def _of_collections(got: Any, expected: Any) -> Message | None:
         return diagnosis("items-reordered", "Yours has the right items, in another order.")
     if len(got) != len(expected) or len(missing) > 2:
         return _missing_and_extra(missing, extra)
+    if len(repr(got)) < SHORT:
+        return None
     index = next(n for n, item in enumerate(got) if not values_match(item, expected[n]))
     return diagnosis(
         "item-differs",

@@ -68,8 +68,8 @@ CAUSES = {
     ),
     r"IndexError": diagnosis(
         "past-the-end",
-        "That position is past the end. Counting starts at 0, so the last is one less than the "
-        "length, and an empty list has no position at all.",
+        "The number in square brackets is a position, counted from 0, and there is no such "
+        "position here.",
     ),
     r".*\bellipsis\b": BLANK_LEFT,
     r".*NoneType": diagnosis(
@@ -166,8 +166,7 @@ MAY_BEGIN_ELSEWHERE = {"past-the-end", "endless-loop", "none-used", "empty-list"
 MAY_BEGIN_ELSEWHERE |= {"used-before-set", "unpacking", "no-parts", "function-as-value"}
 WRONG_ARGUMENT = diagnosis(
     "wrong-argument",
-    "The error happened inside a `{helper}` that is right, so look at what it was given. Is that "
-    "the kind of value that `{helper}` expects?",
+    "The error happened inside a `{helper}` that is right, so look at what it was given.",
 )
 
 
@@ -219,10 +218,11 @@ def what_happened(problem: Problem, marked: Sequence[Location] | None = None) ->
     return story
 
 
-def cause_of(problem: Problem) -> Finding | None:
+def cause_of(problem: Problem, texts: Collection[object] = ()) -> Finding | None:
     """Return the likely cause of an error, with its line, or None if it is not one that we know.
 
     It is also None for an error that came from a `raise` in the learner's or the author's code.
+    `texts` are the strings that the task is about, which may have been typed without quotes.
     """
     if problem.cell:
         return explain_syntax_error(problem)
@@ -230,7 +230,9 @@ def cause_of(problem: Problem) -> Finding | None:
         return None
     quoted = "".join(re.findall(r"'(.*?)'", problem.text)[:1])
     if problem.location and problem.kind in ("NameError", "UnboundLocalError"):
-        return Finding(_explain_name(quoted, problem, problem.location), [problem.location])
+        return Finding(
+            _explain_name(quoted, problem, problem.location, quoted in texts), [problem.location]
+        )
     line = problem.location.line if problem.location else ""
     if problem.kind == "KeyError" and not re.search(r"\.(remove\(|pop\(\))", line):  # A set's.
         key = quoted if problem.text == repr(quoted) else ""
@@ -243,12 +245,12 @@ def cause_of(problem: Problem) -> Finding | None:
     return None
 
 
-def _explain_name(name: str, problem: Problem, location: Location) -> Message:
+def _explain_name(name: str, problem: Problem, location: Location, is_text: bool) -> Message:
     """Say why Python does not know a name."""
     holders = [holder for holder, keys in problem.known_names.items() if name in keys]
     holder = holders[-1] if holders else ""
     before, after = location.line[: location.start].rstrip(), location.line[location.end :].lstrip()
-    if BLANK in name and (name != BLANK or location.function):
+    if (BLANK in name or name in ("__", "___")) and (name != BLANK or location.function):
         return BLANK_LEFT
     if name.title() in ("True", "False", "None"):
         return diagnosis(
@@ -263,7 +265,7 @@ def _explain_name(name: str, problem: Problem, location: Location) -> Message:
             "capital-keyword", "Python writes `{word}` with no capital letter.", word=name.lower()
         )
     is_a_key = (before.endswith("[") and holder) or (after.startswith(":") and before[-1:] in "{,")
-    if is_a_key or before.endswith("student_name ="):
+    if is_a_key or before.endswith("student_name =") or (is_text and not holder):
         return diagnosis(
             "missing-quotes",
             "Without quotes, Python takes `{name}` for a variable. Text needs quotes.",
@@ -299,7 +301,8 @@ def _explain_name(name: str, problem: Problem, location: Location) -> Message:
             "cell, near the top, or choose Run > Run All Cells.",
         )
     near = closest_name(name, [*problem.known_names, "print", "range", "list"])
-    if near and len(name) > 1:
+    is_a_list_of = name == f"{near}s" and (after.startswith("[") or before.endswith(" in"))
+    if near and len(name) > 1 and not is_a_list_of:
         message = MISSPELT_OR_NOT_RUN if may_be_another_cells else MISSPELT
         return message.about(name=name, near=near)
     is_handed_over = re.match(r"(check|watch|hint|\w+\.\w+)\($", before) and not location.function
@@ -313,8 +316,7 @@ def _explain_name(name: str, problem: Problem, location: Location) -> Message:
     if problem.local_names:
         return diagnosis(
             "unknown-name",
-            "Python has no value for `{name}`. Here your function has `{own}` to work with. If "
-            "you mean text, it needs quotes.",
+            "Python has no value for `{name}`. Here your function has `{own}` to work with.",
             name=name,
             own=problem.local_names,
         )

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from lessons.checking.exercise import Outcome
+from lessons.checking.exercise import Outcome, is_expected
 from lessons.checking.feedback import exceptions
 from lessons.checking.feedback.failure import Failure
 from lessons.checking.feedback.ranking import Diagnosis, diagnose
@@ -52,9 +52,11 @@ def explained(result: Result, failure: Failure) -> Result:
     outcome, attempt, problem = failure.outcome, failure.attempt, failure.problem
     explanation = failure.explanation
     is_exam, is_snippet = failure.lesson.is_exam, isinstance(outcome.args, Snippet)
-    found = Diagnosis([], [], []) if is_exam else diagnose(failure)
+    found = Diagnosis() if is_exam else diagnose(failure)
     story = [explanation.situation] if explanation.situation else _what_was_tried(failure)
-    if problem:
+    if problem and failure.is_a_symptom:
+        story.append(_("Later on, your code could not finish."))
+    elif problem:
         told = replace(problem, stack=[]) if is_exam else problem
         story += exceptions.what_happened(told, found.locations)
         story += _what_should_have_happened(outcome, problem)
@@ -66,6 +68,7 @@ def explained(result: Result, failure: Failure) -> Result:
         result,
         story=[*story, *(fact for fact in found.facts if fact != why)],
         diagnoses=found.messages,
+        account=found.account,
         locations=found.locations,
         why=None if why in found.messages else why,
         figure=None if problem else explanation.figure,
@@ -75,7 +78,7 @@ def explained(result: Result, failure: Failure) -> Result:
         printed=shorten(outcome.seen.printed, 600),
         sources=attempt.sources,
         replay=attempt.replay,
-        mended="\n\n".join(dict.fromkeys(repair.mended for repair in attempt.repairs)),
+        fixed="\n\n".join(dict.fromkeys(repair.fixed for repair in attempt.repairs)),
         errors=[*attempt.errors, *failure.guard.errors],
     )
 
@@ -114,7 +117,10 @@ def _got_and_expected(failure: Failure) -> Message:
     if outcome.fault == "printed":
         values["got"] = short_repr(seen.printed.rstrip())
         values["expected"] = short_repr(model.printed.rstrip())
+    has_own_rule = exercise.accepts is not is_expected or values["got"] == values["expected"]
     match outcome.fault:
+        case "result" if has_own_rule:  # The model's result is then not the only right one.
+            return _("The result was `{got}`, and the test does not accept that.", **values)
         case "error" if model.problem:
             due = _("That gave `{got}`. It should stop with the error `{kind}`.", **values)
             return due.about(kind=model.problem.kind)

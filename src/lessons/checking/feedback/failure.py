@@ -33,6 +33,11 @@ class Failure:
         return problem and trim_traceback(problem, helpers, self.attempt.sources)
 
     @property
+    def is_a_symptom(self) -> bool:
+        """Whether the lesson has found that things went wrong before the result or the error."""
+        return self.explanation.is_the_cause
+
+    @property
     def is_one_call(self) -> bool:
         """Whether the failing case is one plain call, so that its value is what that returned."""
         return self.exercise.trial is call_once and not isinstance(self.outcome.args, Snippet)

@@ -3,20 +3,27 @@
 import ast
 import sys
 import traceback
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from types import CodeType
 from typing import Any
 
 from lessons.checking.answers.answer import Answer
-from lessons.checking.feedback.trees import compile_functions, functions_in, install, is_not
+from lessons.checking.feedback.trees import (
+    as_written,
+    compile_functions,
+    functions_in,
+    install,
+    is_not,
+)
 from lessons.checking.result import Attempt, Step
 from lessons.checking.running.limits import Function, Limits
 from lessons.checking.running.runner import Case, Observation, run
 from lessons.checking.running.snippet import Snippet
-from lessons.checking.running.source import Source
+from lessons.checking.running.source import Source, is_filler
 from lessons.checking.running.values import plain_copy, short_repr, shorten
 
 RECORDER, FILENAME = "__replay__", "<replay>"
@@ -26,7 +33,8 @@ MAX_VARIABLES = 14
 MAX_HELPER_CALLS = 3_000
 LIMITS, LIMITS_IF_ENDLESS = Limits(lines=100_000), Limits(lines=3_000)
 INNER_SCOPES: tuple[type, ...] = (ast.FunctionDef, ast.ClassDef, ast.Lambda, ast.comprehension)
-INNER_SCOPES += (ast.ListComp, ast.GeneratorExp)
+INNER_SCOPES += (ast.ListComp, ast.GeneratorExp, ast.SetComp, ast.DictComp, ast.pattern)
+VALUES = (ast.Name, ast.Subscript, ast.Call, ast.Attribute, ast.BinOp)
 
 
 def record_failure(answer: Answer, attempt: Attempt, failing: int) -> Attempt:
@@ -67,7 +75,8 @@ def _summary(seen: Observation) -> tuple[str, str]:
 class _CallLog:
     """A loaded answer that notes each call that it makes of an earlier exercise.
 
-    It counts the calls of the answer, and keeps the first MAX_HELPER_CALLS of the latest one.
+    It counts the calls of the answer, and keeps the first MAX_HELPER_CALLS of the latest one, and
+    its last.
     """
 
     def __init__(self, answer: Answer) -> None:
@@ -86,8 +95,7 @@ class _CallLog:
 
     def _logged(self, name: str, helper: Function) -> Function:
         def call(*args: Any, **keywords: Any) -> Any:
-            if len(self.helper_calls) < MAX_HELPER_CALLS:
-                self.helper_calls.append((name, plain_copy(args)))
+            self.helper_calls[MAX_HELPER_CALLS:] = [(name, plain_copy(args))]
             return helper(*args, **keywords)
 
         return call
@@ -110,24 +118,32 @@ class Recorder:
         self._answer = sources[0].name
         # The code objects to trace: the learner's functions, without their lambdas.
         self._codes: list[CodeType] = []
+        self._installers = []
         variables[RECORDER] = self
         for source in sources:
             tree = source.tree()
             for function in functions_in(tree):
                 _Instrumenter(source, self._texts).visit(function)
             codes = compile_functions(ast.fix_missing_locations(tree), FILENAME)
-            install(codes, variables, source.name)
+            self._installers.append(partial(install, codes, variables, source.name))
             self._codes += codes
 
     def record(self, function: Function, /, *args: Any, **keywords: Any) -> Any:
-        """Call something that runs the answer, and return its result. Earlier steps are dropped.
+        """Call something that runs the answer, and return its result.
 
         An exception is recorded as a last step, and raised again.
         """
         self._calls_left -= 1
+        if self._calls_left:
+            return function(*args, **keywords)
+        for install_codes in self._installers:
+            install_codes()
         self._steps, self._folded = [], 0
         self._visits: Counter[tuple[str, int]] = Counter()
-        self._before: dict[str, dict[str, str]] = {}  # Each function's variables at its last step.
+        self._numbers = count(1)
+        self._calls: dict[int, int] = {}  # The number of the call that each frame runs, by its id.
+        self._before: dict[int, dict[str, str]] = {}  # Each call's variables at its last step.
+        self._values: defaultdict[int, dict[str, Any]] = defaultdict(dict)  # Likewise by frame.
         self._parts: list[tuple[str, Any]] = []
         self._printed = len(getattr(sys.stdout, "text", ""))
         try:
@@ -149,34 +165,49 @@ class Recorder:
         self._parts.append((self._texts[index], value))
         return value
 
+    def on_value(self, text: str, number: int, value: Any) -> Any:
+        """Note the value of one expression on a line, and pass that value on."""
+        frame = sys._getframe(1)
+        # The line may go on to change a list. One that is folded away is not worth a copy.
+        is_kept = self._has_room(_definition_of(frame), number)
+        is_fixed = is_kept or type(value) not in (list, dict, set)
+        values = self._values[id(frame)]
+        values[text] = plain_copy(value) if is_kept else value if is_fixed else ...
+        if type(value) in (list, tuple, str):
+            values[f"len({text})"] = len(value)
+        return value
+
+    def _has_room(self, function: str, number: int) -> bool:
+        return len(self._steps) < MAX_STEPS and self._visits[function, number] < MAX_VISITS
+
     def on_step(self, number: int, event: str, value: Any = None) -> Any:
         """Note that a line has run, and pass on its value: a condition's, or a result.
 
-        Only the chosen call is recorded. Past MAX_STEPS steps, or MAX_VISITS to one line, a step is
-        only counted, unless it ends the answer.
+        Past MAX_STEPS steps, or MAX_VISITS to one line, a step is only counted, unless it ends the
+        answer.
         """
-        if self._calls_left:
-            return value
         if event == "test":
             value = bool(value)
             event = "true" if value else "false"
         frame = sys._getframe(1)
         line = _definition_of(frame), number
-        self._visits[line] += 1
+        if event == "call":
+            self._calls[id(frame)] = next(self._numbers)
         is_last = event in ("return", "end") and line[0] == self._answer
-        if is_last or (len(self._steps) < MAX_STEPS and self._visits[line] <= MAX_VISITS):
+        if is_last or self._has_room(*line):
             result = short_repr(plain_copy(value), 600) if event == "return" else ""
             shown = frame.f_code.co_name if event == "call" else result
             self._add_step(frame, number, event, shown)
         else:
             self._folded, self._parts = self._folded + 1, []
+        self._visits[line] += 1
+        self._values.pop(id(frame), None)
         return value
 
     def _add_step(self, frame: Any, number: int, event: str, value: str) -> None:
         self._end_fold()
-        function, now = frame.f_code.co_qualname, _rows_for(frame.f_locals)
-        before = self._before.get(function, {}) if event != "call" else {}
-        self._before[function] = now
+        call, now = self._calls.get(id(frame), 0), _rows_for(frame.f_locals)
+        before, self._before[call] = self._before.get(call, {}), now
         changed = [name for name in now if now[name] != before.get(name)]
         parts = [(text, short_repr(plain_copy(part), 40)) for text, part in self._parts[:12]]
         console = getattr(sys.stdout, "text", "")
@@ -184,8 +215,10 @@ class Recorder:
         self._printed, self._parts = len(console), []
         variables = {name: shorten(text, 100) for name, text in now.items()}
         step = Step(_definition_of(frame), number, event, value, variables, changed, parts, printed)
-        if len(self._steps) <= MAX_STEPS + 1:  # A recursive function has many last lines.
-            self._steps.append(step)
+        used = {text: each for text, each in self._values[id(frame)].items() if each is not ...}
+        values = {text: short_repr(plain_copy(each), 60) for text, each in used.items()}
+        # A recursive function has many last lines, and the very last must be kept.
+        self._steps[MAX_STEPS + 1 :] = [replace(step, call=call, values=values)]
 
     def _end_fold(self) -> None:
         """Add one step that stands for all those that have just been left out, if any have.
@@ -218,10 +251,8 @@ def _rows_for(variables: dict[str, Any]) -> dict[str, str]:
             rows |= {f"{name}.{key}": repr(plain_copy(item)) for key, item in attributes.items()}
         elif type(value) is dict and 0 < len(value) <= 8:
             for key, item in value.items():
-                label = short_repr(key, 20)
-                if '"' not in label:  # The lessons write their keys in double quotes.
-                    label = label.replace("'", '"')
-                rows[f"{name}[{label}]"] = repr(item)
+                label = as_written(ast.Constant(key)) if type(key) is str else repr(key)
+                rows[f"{name}[{shorten(label, 20)}]"] = repr(item)
         elif name.isidentifier():
             rows[name] = repr(value)
     return dict(list(rows.items())[:MAX_VARIABLES])
@@ -239,10 +270,12 @@ class _Instrumenter(ast.NodeTransformer):
         self._is_inside = True
         if isinstance(node, ast.expr):
             return self._visit_expression(node)
+        if isinstance(node, ast.Expr) and is_filler(node):
+            return node
         self.generic_visit(node)
         number = getattr(node, "lineno", 0)
         match node:
-            case ast.Expr(ast.Constant() | ast.Name("____")):  # A docstring, or a blank.
+            case ast.Expr(ast.Constant()):  # A docstring.
                 pass
             case ast.FunctionDef():
                 end = _on_step(node.end_lineno or number, "end")
@@ -266,6 +299,15 @@ class _Instrumenter(ast.NodeTransformer):
             node.left, *node.comparators = map(self._reported, [node.left, *node.comparators])
         elif is_not(node) and not isinstance(node.operand, ast.Name):
             node.operand = self._reported(node.operand)
+        elif isinstance(node, VALUES) and not isinstance(
+            getattr(node, "ctx", 0), ast.Store | ast.Del
+        ):
+            place = ast.Constant(as_written(node)), ast.Constant(node.lineno)
+            called = getattr(node, "func", None)
+            self.generic_visit(node)
+            if isinstance(called, VALUES):  # The function itself is of no interest.
+                node.func = called  # type: ignore[union-attr]
+            return ast.copy_location(_call_recorder("on_value", *place, node), node)
         else:
             self.generic_visit(node)
         return node

@@ -8,11 +8,13 @@ from collections.abc import Callable, Iterator
 
 from lessons.checking.result import Finding
 from lessons.checking.running.problem import Location, Problem
+from lessons.checking.running.source import STRINGS_AND_COMMENTS
 from lessons.language import Message, _, diagnosis
 
 BLANK_LEFT = diagnosis(
     "dots-left", "The blank only marks the place. Delete it, and leave your own code there."
 )
+UNCLOSED = diagnosis("unclosed-bracket", "This bracket is opened, and never closed.")
 CAPITALISED = "|".join(
     f"{word.title()}|{word.upper()}" for word in keyword.kwlist if word.islower()
 )
@@ -72,6 +74,14 @@ CHARACTER_FIXES: list[Fix] = [
         diagnosis("other-language", "Python has no `++` or `--`. Write `+= 1` or `-= 1`."),
     ),
     (
+        r" *\{(?= *$)(?<=[)e] \{)|(?<=\))\{(?= *$)",
+        ":",
+        diagnosis(
+            "other-language",
+            "Python puts no curly brackets around a block. It has a colon, and indents the lines.",
+        ),
+    ),
+    (
         r" +then\b:?",
         ":",
         diagnosis("other-language", "Python has no `then`. A colon does its job."),
@@ -107,7 +117,7 @@ GRAMMAR_FIXES: list[Fix] = [
         rf"(?<== ) *(?=[A-ZÀ-Ý]){WORD}( +{WORD})+ *$",
         "0",
         diagnosis(
-            "missing-quotes", "Python takes these words for code. Text needs quotes round it."
+            "missing-quotes", "Python takes these words for code. Text needs quotes around it."
         ),
     ),
     (
@@ -186,7 +196,7 @@ GRAMMAR_FIXES: list[Fix] = [
         r"\1 \\",
         diagnosis(
             "line-broken",
-            "The line ends before its condition does. Keep it on one line, or put brackets round "
+            "The line ends before its condition does. Keep it on one line, or put brackets around "
             "it all.",
         ),
     ),
@@ -196,7 +206,7 @@ GRAMMAR_FIXES: list[Fix] = [
         diagnosis(
             "line-broken",
             "A line cannot begin in the middle of a condition. Keep it on one line, or put "
-            "brackets round it all.",
+            "brackets around it all.",
         ),
     ),
     (r"\.\.\.|____", "", BLANK_LEFT),
@@ -210,6 +220,7 @@ GRAMMAR_FIXES: list[Fix] = [
         "*",
         diagnosis("times-sign", "If you mean to multiply here, Python needs a `*` for that."),
     ),
+    (r"\((?=[^()]*(\([^()]*\)[^()]*)*$)", ",", UNCLOSED),
     (
         rf"\b({'|'.join(keyword.kwlist)}) +\1\b",
         r"\1",
@@ -237,7 +248,7 @@ GRAMMAR_FIXES: list[Fix] = [
 ALL_FIXES = CHARACTER_FIXES + GRAMMAR_FIXES
 # For these, a pattern in Python's own message is enough.
 BY_MESSAGE = {
-    r"never closed": diagnosis("unclosed-bracket", "This bracket is opened, and never closed."),
+    r"never closed": UNCLOSED,
     r"unmatched|does not match opening|expecting '\}'|single '\}'": diagnosis(
         "unmatched-bracket",
         "The brackets on this line do not pair up. Each `(`, `[` and `{{` needs one of its own "
@@ -279,6 +290,11 @@ BY_MESSAGE = {
         "on the right.",
     ),
 }
+NO_SUCH_COMMAND = diagnosis(
+    "no-such-command",
+    "Python has no command `{word}`. It repeats with `for` or `while`, and sets a variable with "
+    "just a name and `=`.",
+)
 STRAY_BRANCH = diagnosis(
     "stray-branch",
     "`elif` and `else` must line up under their `if`, with only indented lines in between.",
@@ -318,6 +334,12 @@ def explain_syntax_error(problem: Problem) -> Finding | None:
                     return Finding(message, [Location("", number, line[:300], start, end)])
     if not known and re.match(r"\s*(elif\b.*|else *):", location.line):
         known = STRAY_BRANCH
+    # With several faults on a line, no one change lets Python read it.
+    code = STRINGS_AND_COMMENTS.sub("0", location.line)
+    foreign = [message for pattern, _new, message in CHARACTER_FIXES if re.search(pattern, code)]
+    if first_word := re.match(rf"\s*({WORD}) +{WORD}|\s*({WORD}) +\d", code):
+        foreign.append(NO_SUCH_COMMAND.about(word=first_word[1] or first_word[2]))
+    known = known or next(iter(foreign), None)
     return Finding(known, [location]) if known else None
 
 

@@ -67,3 +67,9 @@ def keys_assigned(*trees: Any) -> set[object]:
 def is_not(node: object) -> bool:
     """Whether a node is a `not` expression."""
     return isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
+
+
+def as_written(node: ast.AST) -> str:
+    """Return a node's code, with the double quotes that the lessons use where that is safe."""
+    code = ast.unparse(node)
+    return code if '"' in code else code.replace("'", '"')

@@ -95,7 +95,9 @@ class Tracer:
         problem = Problem.from_exception(error)
         if self.stopped_because or isinstance(error, SystemExit):
             kind = self.stopped_because or "exit"
-            return replace(problem, kind=kind, text="", known_names={}, base_kinds=())
+            return replace(
+                problem, kind=kind, text="", known_names={}, base_kinds=(), is_raised=False
+            )
         return problem
 
     def _on_call(self, frame: FrameType, _event: str, _arg: object) -> Any:

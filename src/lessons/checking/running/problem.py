@@ -31,6 +31,7 @@ class Location:
     line: str
     start: int = 0  # The columns of the part. Both are 0 for the whole line.
     end: int = 0
+    is_blamed: bool = True  # Otherwise it is only quoted, in an account of what happened.
 
     @property
     def key(self) -> tuple[str, int]:

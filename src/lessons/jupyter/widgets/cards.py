@@ -171,7 +171,7 @@ def show_result(result: Result, exercise: Exercise, lesson: Lesson) -> None:
     ).show()
 
 
-def show_mended(exercise: Exercise, lesson: Lesson, hints: Sequence[Message], code: str) -> None:
+def show_fixed(exercise: Exercise, lesson: Lesson, hints: Sequence[Message], code: str) -> None:
     """Show some hints, and folded under them the learner's own code after a repair."""
     offer = _("See the small change that makes your own code pass every test")
     data: dict[str, Any] = {"messages": hints, "folded_under": offer, "code": code, "tone": "note"}

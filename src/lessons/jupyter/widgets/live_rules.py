@@ -117,7 +117,7 @@ def _lost_values(names: Collection[str]) -> list[Message]:
     """Return advice on each of these variables that is a dictionary with a None in it."""
     lost = _(
         "`{place}` holds `None`, which is what a function gives when it has no `return`. Once that "
-        "is mended, run the cell that makes `{name}` again."
+        "is fixed, run the cell that makes `{name}` again."
     )
     story = []
     for name in sorted(names):

@@ -104,7 +104,7 @@ class FolderTree:
             return label
         if depth >= self._outer_folders:
             return label if self._is_one_students(files) else ""
-        # The folder round the whole download is a class's, unless nothing speaks for that.
+        # The folder around the whole download is a class's, unless nothing speaks for that.
         lessons = [lesson for file in files for lesson in file.lessons]
         is_named_inside = any(self._own_label(file) not in ("", label) for file in files)
         are_alike = all(_agree(*pair) for pair in combinations(typed, 2))

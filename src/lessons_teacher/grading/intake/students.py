@@ -36,7 +36,7 @@ Owners = Iterator[tuple[str, Student]]  # Paths of a download, each with whose f
 def match_paths(pattern: re.Pattern[str], paths: Sequence[str]) -> dict[str, re.Match[str]]:
     """Find the paths in which a folder's or file's name fits a pattern, each with its match.
 
-    The outermost name that fits is taken, but folders round the whole download are tried last.
+    The outermost name that fits is taken, but folders around the whole download are tried last.
     """
     shared = shared_prefix_length([path.split("/")[:-1] for path in paths])
     matches = {}

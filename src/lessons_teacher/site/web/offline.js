@@ -23,7 +23,7 @@ export async function useNewestSite() {
   try {
     if (before?.scriptURL !== WORKER) {
       const registration = await serviceWorker.register(WORKER);
-      registration.active?.postMessage("claim"); // A forced reload goes round the worker.
+      registration.active?.postMessage("claim"); // A forced reload goes around the worker.
       await within(UPDATE_TIME, changed);
       return;
     }

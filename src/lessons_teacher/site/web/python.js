@@ -45,7 +45,7 @@ async function catchUp(panel) {
   );
   const resume = "__import__('lessons').jupyter.lite.resume";
   const code = `${resume}(__import__('json').loads(${JSON.stringify(cells)}))`;
-  setCatchingUp(Boolean(setUp && ran.length));
+  setCatchingUp(ran.length > 0);
   try {
     if (!isCatchingUp()) return;
     await session.ready;

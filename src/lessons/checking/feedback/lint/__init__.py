@@ -1,7 +1,8 @@
 """Patterns in code that are typical of beginners' mistakes.
 
 A rule takes one function, and yields for each suspicious place the edit that would undo the
-mistake. The learner hears of it only if that edit improves the failing case.
+mistake. The learner hears of it only if that edit improves the failing case, or if the rule is
+certain and the place has a part in that case.
 """
 
 from collections.abc import Callable, Iterator
@@ -10,6 +11,7 @@ from lessons.checking.feedback.lint import returns_and_loops, values
 from lessons.checking.feedback.repair.edits import Edit, EditContext
 
 RULES: list[Callable[[EditContext], Iterator[Edit]]] = [  # The most telling first.
+    returns_and_loops.condition_never_changes,
     values.library_rebound,
     values.self_left_out,
     values.parameter_overwritten,
@@ -23,7 +25,6 @@ RULES: list[Callable[[EditContext], Iterator[Edit]]] = [  # The most telling fir
     returns_and_loops.unreachable,
     returns_and_loops.return_in_loop,
     returns_and_loops.return_decides_alone,
-    returns_and_loops.return_before_a_step,
     values.value_thrown_away,
     values.copied_value,
     values.key_as_variable,
@@ -32,5 +33,4 @@ RULES: list[Callable[[EditContext], Iterator[Edit]]] = [  # The most telling fir
     returns_and_loops.loop_variable_replaced,
     returns_and_loops.reset_in_loop,
     returns_and_loops.best_never_updated,
-    returns_and_loops.condition_never_changes,
 ]

@@ -15,7 +15,7 @@ from lessons.checking.feedback.repair.edits import (
     negated,
     variable,
 )
-from lessons.checking.feedback.trees import keys_assigned, names_read
+from lessons.checking.feedback.trees import names_read
 from lessons.checking.running.source import (
     is_filler,
     is_target,
@@ -57,7 +57,7 @@ def unreachable(context: EditContext) -> Iterator[Edit]:
                 if _always_returns([line]) and not is_filler(following):
                     told = message.about(number=following.lineno)
                     for early in reversed(nodes_in(line, ast.Return)):
-                        yield Edit(told, [early], [context.replace(early)], ast.dump(early))
+                        yield Edit(told, [early], [context.replace(early)], ast.dump(early), True)
                     if isinstance(line, ast.Return) and isinstance(following, ast.Return):
                         values = [each.value for each in block if isinstance(each, ast.Return)]
                         either = ast.BoolOp(ast.Or(), [value for value in values if value])
@@ -82,7 +82,7 @@ def return_in_loop(context: EditContext) -> Iterator[Edit]:
         if _always_returns(loop.body) and not nodes_in(loop, ast.Continue, ast.Break):
             for line in sorted(nodes_in(loop, ast.Return), key=lambda each: -each.lineno):
                 changes = [context.replace(line), context.replace(loop, loop, line)]
-                yield Edit(message, [line], changes)
+                yield Edit(message, [line], changes, is_certain=True)
                 for kept in ways_to_keep(line.value):
                     yield Edit(message, [line], [context.replace(line, kept)])
 
@@ -109,21 +109,6 @@ def return_decides_alone(context: EditContext) -> Iterator[Edit]:
         yield Edit(message, [line.body[-1] for line in ifs], opposites)
 
 
-def return_before_a_step(context: EditContext) -> Iterator[Edit]:
-    """Yield an edit that deletes a `return` which ran, if a later line assigns to a wrong key.
-
-    A wrong key is one whose value in the answer's dictionary differs from the model's.
-    """
-    message = diagnosis(
-        "return-too-early",
-        "`return` ends the whole function. Here it came first, so the steps under it never ran.",
-    )
-    for line in context.executed(ast.Return):
-        later = [each for each in context.tree.body if each.lineno > line.lineno]
-        if keys_assigned(*later) & {*context.outcome.wrong_keys}:
-            yield Edit(message, [line], [context.replace(line)], habit=True)
-
-
 def list_changed_in_loop(context: EditContext) -> Iterator[Edit]:
     """Yield an edit for a loop that removes items from the very list that it goes through.
 
@@ -143,10 +128,7 @@ def list_changed_in_loop(context: EditContext) -> Iterator[Edit]:
 
 
 def loop_variable_replaced(context: EditContext) -> Iterator[Edit]:
-    """Yield an edit for an assignment to a loop's variable that was meant to change the list.
-
-    The edit assigns to the list's item instead. It only tests the suspicion, and is no repair.
-    """
+    """Yield, with no change, an assignment to a loop's variable that no later line reads."""
     message = diagnosis(
         "item-replaced",
         "This line only gives the name `{name}` another value. What the loop is going through "
@@ -154,12 +136,9 @@ def loop_variable_replaced(context: EditContext) -> Iterator[Edit]:
     )
     for loop in context.executed(ast.For):
         for line in nodes_in(loop, ast.Assign):
-            target, items = line.targets[0], ast.unparse(loop.iter)
-            name = getattr(target, "id", "")
-            if name in names_assigned(loop.target) and isinstance(loop.iter, ast.Name):
-                item = ast.parse(f"{items}[{items}.index({name})]", mode="eval").body
-                change = context.replace(line, assignment(item, line.value))
-                yield Edit(message.about(name=name), [line], [change], is_probe=True)
+            later = [each for each in context.nodes(ast.Name) if each.lineno > line.end_lineno]
+            for name in names_assigned(line) & (names_assigned(loop.target) - names_read(*later)):
+                yield Edit(message.about(name=name), [line], [], is_certain=True)
 
 
 def reset_in_loop(context: EditContext) -> Iterator[Edit]:
@@ -200,10 +179,7 @@ def best_never_updated(context: EditContext) -> Iterator[Edit]:
 
 
 def condition_never_changes(context: EditContext) -> Iterator[Edit]:
-    """Yield an edit for an endless `while` loop that changes nothing which its condition reads.
-
-    The edit turns the `while` into an `if`. It only tests the suspicion, and is no repair.
-    """
+    """Yield, with no change, an endless `while` loop that changes nothing in its condition."""
     message = diagnosis(
         "loop-never-changes",
         "Nothing inside this loop changes its condition, so once it has started it never ends.",
@@ -218,8 +194,7 @@ def condition_never_changes(context: EditContext) -> Iterator[Edit]:
         can_leave = nodes_in(loop, ast.Break, ast.Return)
         is_stuck = not names_read(loop.test) & (names_assigned(loop) | changed) and not can_leave
         if problem and problem.kind == "endless" and is_stuck:
-            once = ast.If(loop.test, loop.body, [])
-            yield Edit(message, [loop], [context.replace(loop, once)], is_probe=True)
+            yield Edit(message, [loop], [], is_certain=True)
 
 
 def _is_last(line: ast.stmt, context: EditContext) -> bool:

@@ -12,7 +12,7 @@ from lessons.checking.feedback.repair.edits import (
     EditContext,
     altered,
     assignment,
-    negated,
+    placed_at,
     variable,
 )
 from lessons.checking.feedback.trees import keys_assigned, model_tree, names_read
@@ -27,7 +27,7 @@ from lessons.language import diagnosis
 
 IN_PLACE = {"append", "clear", "extend", "insert", "remove", "reverse", "seed", "shuffle", "sort"}
 # How a replay shows each type. `False` is left out, as `food == False` is a way to ask for 0.
-REPRS = {"int": r"-?\d+$", "str": "['\"]", "list": r"\[", "tuple": r"\(", "bool": "True"}
+REPRS = {"int": r"-?\d+$", "str": "['\"]", "list": r"\[", "tuple": r"\(", "bool": "True$"}
 
 
 def library_rebound(context: EditContext) -> Iterator[Edit]:
@@ -57,8 +57,8 @@ def self_left_out(context: EditContext) -> Iterator[Edit]:
         attributes = {each.attr for each in in_model if ast.unparse(each.value) == "self"}
         for node in context.nodes(ast.Name):
             if node.id in attributes and (is_target(node) or node.id not in context.parameters):
-                mended = ast.Attribute(variable("self"), node.id, node.ctx)
-                yield Edit(message, [node], [context.replace(node, mended)], habit=node.id)
+                fixed = ast.Attribute(variable("self"), node.id, node.ctx)
+                yield Edit(message, [node], [context.replace(node, fixed)], habit=node.id)
 
 
 def parameter_overwritten(context: EditContext) -> Iterator[Edit]:
@@ -72,7 +72,8 @@ def parameter_overwritten(context: EditContext) -> Iterator[Edit]:
     for line in context.tree.body:
         if isinstance(line, ast.Assign) and not names_read(line) & set(context.parameters):
             for name in sorted(names_assigned(line) & unread)[:1]:
-                yield Edit(message.about(name=name), [line], [context.replace(line)], habit=True)
+                change = context.replace(line)
+                yield Edit(message.about(name=name), [line], [change], habit=True, is_certain=True)
         unread -= names_read(line)
 
 
@@ -135,7 +136,7 @@ def none_kept(context: EditContext) -> Iterator[Edit]:
 def always_true(context: EditContext) -> Iterator[Edit]:
     """Yield edits for a constant that is used as a condition, as in `key == "f" or "F"`.
 
-    One completes the comparison. Another negates the constant, only to test the suspicion.
+    The edit completes the comparison.
     """
     message = diagnosis(
         "always-true",
@@ -152,14 +153,14 @@ def always_true(context: EditContext) -> Iterator[Edit]:
             if isinstance(first, ast.Compare):
                 whole = altered(first, comparators=[node])
                 yield Edit(message, [node], [context.replace(node, whole)], habit=True)
-            yield Edit(message, [node], [context.replace(node, negated(node))], is_probe=True)
+            yield Edit(message, [node], [], is_certain=True)
 
 
 def quoted_value(context: EditContext) -> Iterator[Edit]:
     """Yield an edit that takes the quotes off a number, a boolean or the name of a variable."""
     message = diagnosis(
         "quoted-value",
-        "Quotes make `{part}` a piece of text. Write the value itself, with no quotes round it.",
+        "Quotes make `{part}` a piece of text. Write the value itself, with no quotes around it.",
     )
     names = [*context.variables, *filter(str.isupper, context.exercise.rules)]
     for node in context.nodes(ast.Constant):
@@ -174,10 +175,7 @@ def quoted_value(context: EditContext) -> Iterator[Edit]:
 
 
 def types_compared(context: EditContext) -> Iterator[Edit]:
-    """Yield an edit that negates an `==` or `!=` whose sides the replay saw to differ in type.
-
-    The edit only tests the suspicion, and is no repair.
-    """
+    """Yield, with no change, an `==` or `!=` whose sides the replay saw to differ in type."""
     message = diagnosis(
         "kinds-compared", "This compares {kind} with {other}. Compare two things of one kind."
     )
@@ -185,16 +183,13 @@ def types_compared(context: EditContext) -> Iterator[Edit]:
         left, right = (_type_seen(side, context) for side in (node.left, node.comparators[0]))
         if isinstance(node.ops[0], ast.Eq | ast.NotEq) and left and right and left != right:
             told = message.about(kind=describe_type(left), other=describe_type(right))
-            yield Edit(told, [node], [context.replace(node, negated(node))], is_probe=True)
+            yield Edit(told, [node], [], is_certain=True)
 
 
 def _type_seen(node: ast.expr, context: EditContext) -> str:
     """Return the name of the one type that the replay saw this value have, or else ""."""
-    values = [ast.unparse(node)] if isinstance(node, ast.Constant) else context.values_seen(node)
-    for name, pattern in REPRS.items():
-        if values and all(re.match(pattern, value) for value in values):
-            return name
-    return ""
+    values = context.values_seen(node) or [ast.unparse(node)]
+    return next((n for n, text in REPRS.items() if all(re.match(text, v) for v in values)), "")
 
 
 def list_in_list(context: EditContext) -> Iterator[Edit]:
@@ -204,19 +199,23 @@ def list_in_list(context: EditContext) -> Iterator[Edit]:
     """
     shared = diagnosis(
         "list-shared",
-        "Multiplying does not copy the inner list: every place holds the very same one. A change "
-        "to one is a change to all.",
+        "This does not copy the inner list: every place holds the very same one. A change to one "
+        "is a change to all.",
     )
     nested = diagnosis(
         "list-appended",
         "`.append` adds one item, and here that item is a whole list. So you get a list of lists.",
     )
-    for node in context.executed(ast.BinOp, ast.Call):
+    for node in context.executed(ast.BinOp, ast.Call, ast.List):
         match node:
             case ast.BinOp(ast.List([inner]), ast.Mult(), count) if _may_be_a_list(inner, context):
                 copies = f"[list({ast.unparse(inner)}) for _ in range({ast.unparse(count)})]"
                 separate = ast.parse(copies, mode="eval").body
                 yield Edit(shared, [node], [context.replace(node, separate)])
+            case ast.List([ast.Name(one) as first, ast.Name(two)]) if one == two:
+                copy = ast.Call(variable("list"), [first], [])
+                if _type_seen(first, context) == "list":
+                    yield Edit(shared, [node], [(node.elts, 0, placed_at(copy, first))], None, True)
             case ast.Call(ast.Attribute(attr="append") as method, [ast.List() | ast.BinOp()]):
                 extend = altered(method, attr="extend")
                 yield Edit(nested, [node], [context.replace(method, extend)], habit=True)
@@ -241,9 +240,9 @@ def value_thrown_away(context: EditContext) -> Iterator[Edit]:
         is_text = isinstance(value, ast.Constant) and not isinstance(value.value, int)
         if is_text or function_called(value) == "print" or method_called(value) in IN_PLACE:
             continue
-        for habit, kept in enumerate(ways_to_keep(value), 1):
-            yield Edit(not_kept, [line], [context.replace(line, kept)], habit)
         is_working = isinstance(value, ast.Compare | ast.BinOp)
+        for habit, kept in enumerate(ways_to_keep(value), 1):
+            yield Edit(not_kept, [line], [context.replace(line, kept)], habit, is_working)
         is_change = is_working and type(context.outcome.expected) is dict
         if context.gave_nothing and not is_change:
             yield Edit(not_returned, [line], [context.replace(line, ast.Return(value))], habit=True)

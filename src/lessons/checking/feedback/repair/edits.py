@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from lessons.checking.exercise import Exercise, Lesson, Outcome
-from lessons.checking.feedback.trees import model_tree
+from lessons.checking.feedback.trees import as_written, model_tree
 from lessons.checking.result import Step
-from lessons.checking.running.source import is_target, nodes_in
+from lessons.checking.running.source import Source, is_target, nodes_in
 from lessons.language import Message
 
 Change = tuple[Any, Any, Any]  # A list or a node's fields, a key into that, and the other value.
@@ -22,8 +22,8 @@ class Edit:
     message: Message
     nodes: Sequence[Any]  # What to mark.
     changes: list[Change]
-    habit: object = None  # The same for edits that mend one mistake that was made in many places.
-    is_probe: bool = False  # It only tests a suspicion, and is not a way to mend the code.
+    habit: object = None  # The same for edits that fix one mistake that was made in many places.
+    is_certain: bool = False  # Its message is true even if the edit does not help, or is empty.
 
     def toggle(self) -> None:
         """Make the edit in the tree, or take it back if it has been made."""
@@ -33,7 +33,7 @@ class Edit:
 
 
 def with_habits(edits: Iterable[Edit]) -> list[Edit]:
-    """Return the edits, and for each habit one more edit that mends it everywhere at once.
+    """Return the edits, and for each habit one more edit that fixes it everywhere at once.
 
     A habit is one mistake made in several places: two or more edits with the same message id and
     `habit`. They are combined only if each makes one change, in a place of its own.
@@ -59,6 +59,7 @@ class EditContext:
 
     def __init__(
         self,
+        source: Source,
         tree: ast.FunctionDef,
         exercise: Exercise,
         lesson: Lesson,
@@ -67,7 +68,7 @@ class EditContext:
         lines_run: set[int],
     ) -> None:
         self.tree, self.exercise, self.lesson, self.outcome = tree, exercise, lesson, outcome
-        self.steps = steps
+        self.source, self.steps = source, steps
         self.lines_run = lines_run  # In the failing case.
         self.parents = {c: node for node in ast.walk(tree) for c in ast.iter_child_nodes(node)}
         self.parameters = [each.arg for each in tree.args.args]
@@ -108,10 +109,11 @@ class EditContext:
         return [node for node in self.nodes(*kinds) if node.lineno in self.lines_run]
 
     def values_seen(self, node: ast.expr) -> list[str]:
-        """Return, as text, each value that the replay saw for this part of a condition."""
-        code = ast.unparse(node).replace("'", '"').replace(" ", "")
-        parts = [part for step in self.steps if step.number == node.lineno for part in step.parts]
-        return [value for text, value in parts if text.replace("'", '"').replace(" ", "") == code]
+        """Return, as text, each value that the replay saw for this expression."""
+        seen = [
+            step.values.get(as_written(node)) for step in self.steps if step.number == node.lineno
+        ]
+        return list(filter(None, seen))
 
     def replace(self, old: Any, *new: Any) -> Change:
         """Return, without making it, the change that puts other nodes in a node's place.

@@ -9,7 +9,7 @@ from lessons.checking.compare import answer_key
 from lessons.checking.feedback.repair.edits import Edit, EditContext, altered, negated, variable
 from lessons.checking.feedback.repair.messages import MESSAGES
 from lessons.checking.feedback.trees import is_not
-from lessons.checking.running.source import function_called, is_target, nodes_in
+from lessons.checking.running.source import function_called, is_target, nodes_in, parse
 
 BOUNDARY: dict[type, type] = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 COMPARISONS = [*BOUNDARY, ast.Eq, ast.NotEq, ast.In]
@@ -30,6 +30,18 @@ def expression_edits(context: EditContext) -> Iterator[Edit]:
         for kind, new in variants:
             change = context.replace(node, new)
             yield Edit(MESSAGES[kind], [node], [change], _habit(node, new, parent))
+
+
+def swapped_and_or(context: EditContext) -> Iterator[Edit]:
+    """Yield the edit that writes every `and` as `or`, and every `or` as `and`."""
+    joined, other = context.nodes(ast.BoolOp), {" and ": " or ", " or ": " and "}
+    whole = [node for node in joined if not isinstance(context.parents[node], ast.BoolOp)]
+    # Without brackets the words also decide the grouping, so it is the text that is changed.
+    texts = ["\n" * (n.lineno - 1) + context.source.location(n).part for n in whole]
+    texts = [re.sub(" (and|or) ", lambda word: other[word[0]], text) for text in texts]
+    new = [getattr(line, "value", None) for text in texts for line in parse(text).body]
+    if len({type(node.op) for node in joined}) == 2 and len(new) == len(whole) and all(new):
+        yield Edit(MESSAGES["and-or-swapped"], whole, list(map(context.replace, whole, new)))
 
 
 def _editable_nodes(nodes: Any, context: EditContext) -> Iterator[Any]:
@@ -158,9 +170,7 @@ def _other_arithmetic(node: ast.BinOp, may_multiply: bool) -> Variants:
 
 
 def _other_constants(value: object, parent: Any, context: EditContext) -> Iterator[tuple[str, Any]]:
-    if isinstance(value, bool):
-        yield "boolean", not value
-    elif isinstance(value, int):
+    if type(value) is int:
         # A number that is compared with something may have been meant as that thing's value.
         seen = context.values_seen(parent.left) if isinstance(parent, ast.Compare) else []
         numbers = [value + 1, value - 1, *context.numbers, *map(int, filter(str.isdecimal, seen))]
@@ -173,7 +183,7 @@ def _other_constants(value: object, parent: Any, context: EditContext) -> Iterat
 
 def _other_names(node: ast.Name, parent: Any, context: EditContext) -> Variants:
     name, is_called = node.id, getattr(parent, "func", None) is node
-    if is_target(node):  # Renaming a target only ever mends by making a later line right.
+    if is_target(node):  # Renaming a target only ever fixes by making a later line right.
         return
     others = context.helpers if is_called else context.variables
     if not is_called or name in others:
@@ -184,7 +194,7 @@ def _other_names(node: ast.Name, parent: Any, context: EditContext) -> Variants:
 
 
 def _with_more_arithmetic(node: Any, parent: Any, context: EditContext) -> Variants:
-    """Yield a value passed through a helper, or with a small sum such as `+ 1` done to it.
+    """Yield a value with a small sum such as `+ 1` done to it.
 
     The node must be a variable that is read, a call or a sum. Nothing is yielded if the function is
     given a boolean, and no sums if it looks up keys in a dictionary that it is given.
@@ -195,9 +205,6 @@ def _with_more_arithmetic(node: Any, parent: Any, context: EditContext) -> Varia
     is_object = isinstance(parent, holders) and parent.value is node
     if not is_value or is_object or is_target(node) or context.flags:
         return
-    for helper in context.exercise.helpers:
-        if len(helper.parameters) == 1:
-            yield "call-missing", ast.Call(variable(helper.name), [node], [])
     if not context.lookups:
         lengths = [number for number in context.numbers if number >= 15][:3]  # Of a track, say.
         wraps = [(operator, number) for operator in (ast.Mod, ast.Sub) for number in lengths]
@@ -217,8 +224,6 @@ def _other_conditions(node: Any, parent: Any, context: EditContext) -> Variants:
     for condition in [*flags, *map(negated, flags), *thresholds]:
         if is_whole or flags:
             yield "condition-missing", ast.BoolOp(ast.And(), [node, condition])
-        if is_whole and flags:
-            yield "other-way-missing", ast.BoolOp(ast.Or(), [node, condition])
 
 
 def _habit(old: Any, new: Any, parent: Any) -> object:

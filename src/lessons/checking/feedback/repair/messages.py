@@ -1,6 +1,6 @@
-"""What to say when an edit of each kind mends an answer, and how large each kind of edit is.
+"""What to say when an edit of each kind fixes an answer, and how large each kind of edit is.
 
-No sentence gives the mended line away: `hint` does that.
+No sentence gives the fixed line away: `hint` does that.
 """
 
 from lessons.language import diagnosis
@@ -12,6 +12,10 @@ LINT, DELETION, SUBSTITUTION, MOVE, ADDITION = range(5)
 _BY_SIZE = {
     DELETION: [
         diagnosis("line-too-many", "This line does something that the rule does not ask for here."),
+        diagnosis(
+            "return-too-early",
+            "`return` ends the whole function. Here it came first, so the later steps never ran.",
+        ),
         diagnosis(
             "condition-too-many",
             "`{part}` has a condition too many: one of its parts does not belong here.",
@@ -52,12 +56,17 @@ _BY_SIZE = {
             "were the items.",
         ),
         diagnosis(
+            "and-or-swapped",
+            "Your `and` and `or` are swapped. `and` needs both of its sides to be true. For `or`, "
+            "one is enough.",
+        ),
+        diagnosis(
             "and-or",
             "Look at how the conditions on this line are joined. `and` needs both of its sides to "
             "be true. For `or`, one is enough.",
         ),
         diagnosis(
-            "not-too-many", "`{part}` is the wrong way round. Does the rule need that `not`?"
+            "not-too-many", "`{part}` is the wrong way around. Does the rule need that `not`?"
         ),
         diagnosis("key", "`{part}` is the wrong key for this place."),
         diagnosis(
@@ -66,7 +75,7 @@ _BY_SIZE = {
             "rule.",
         ),
         diagnosis(
-            "not-missing", "`{part}` is the wrong way round here. The rule needs its opposite."
+            "not-missing", "`{part}` is the wrong way around here. The rule needs its opposite."
         ),
         diagnosis("not-misplaced", "In `{part}`, the `not` stands in front of the wrong thing."),
         diagnosis(
@@ -89,11 +98,7 @@ _BY_SIZE = {
         diagnosis(
             "text", "`{part}` is not the text that the rule needs here. Every character counts."
         ),
-        diagnosis("boolean", "`{part}` is the opposite of what the rule needs here."),
         diagnosis("part-too-many", "`{part}` does more to its value than the rule asks for."),
-        diagnosis(
-            "if-for-while", "This `if` runs its lines once at most, and they need to be repeated."
-        ),
         diagnosis(
             "while-for-if", "This `while` repeats its lines, and they should run once at most."
         ),
@@ -115,11 +120,6 @@ _BY_SIZE = {
             "Every way through it needs one.",
         ),
         diagnosis(
-            "asked-too-late",
-            "This question comes too late. An earlier branch takes the cases that were meant for "
-            "it.",
-        ),
-        diagnosis(
             "changed-too-soon",
             "This line changes a variable whose old value the next line still needs.",
         ),
@@ -128,28 +128,11 @@ _BY_SIZE = {
             "This step comes too late. Each line sees what the lines before it did, so their "
             "order matters.",
         ),
-        diagnosis(
-            "too-early",
-            "This step comes too early. Each line sees what the lines before it did, so their "
-            "order matters.",
-        ),
     ],
     ADDITION: [
         diagnosis(
-            "call-missing",
-            "`{part}` is used as it is. It must go through one of your other functions first.",
-        ),
-        diagnosis(
-            "change-missing",
-            "In this case `{key}` needs one more change, which no line makes. Read the rule again.",
-        ),
-        diagnosis(
             "condition-missing",
             "`{part}` is not the whole condition. The rule asks one more question here.",
-        ),
-        diagnosis(
-            "other-way-missing",
-            "`{part}` leaves out a situation in which the rule is true as well.",
         ),
         diagnosis(
             "part-missing",
@@ -160,7 +143,7 @@ _BY_SIZE = {
 }
 MESSAGES = {message.id: message for messages in _BY_SIZE.values() for message in messages}
 SIZES = {message.id: size for size, messages in _BY_SIZE.items() for message in messages}
-# For a line that can be mended in several ways, which disagree about the cause.
+# For a line that can be fixed in several ways, which disagree about the cause.
 NEUTRAL = diagnosis(
     "line-at-fault",
     "One small change to the marked line would make every test pass. Read it beside the rule.",

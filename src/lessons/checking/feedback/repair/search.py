@@ -7,13 +7,14 @@ from collections.abc import Generator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from itertools import islice
+from operator import ge
 
 from lessons.checking.answers.answer import Answer
 from lessons.checking.compare import is_open_ended
 from lessons.checking.exercise import Outcome
 from lessons.checking.feedback.lint import RULES
 from lessons.checking.feedback.repair.edits import Edit, EditContext, altered, with_habits
-from lessons.checking.feedback.repair.expressions import expression_edits
+from lessons.checking.feedback.repair.expressions import expression_edits, swapped_and_or
 from lessons.checking.feedback.repair.messages import (
     ADDITION,
     LINT,
@@ -73,7 +74,7 @@ class _Candidate:
     def is_convincing(self) -> bool:
         """Whether the edit is a lint rule's, or a substitution that leads towards the model.
 
-        Such an edit is unlikely to help by chance, even if it does not mend everything.
+        Such an edit is unlikely to help by chance, even if it does not fix everything.
         """
         return self.size == LINT or (self.gain > 0 and self.size == SUBSTITUTION)
 
@@ -90,6 +91,7 @@ class _Search:
         self.singles: list[_Candidate] = []  # Each makes every case pass.
         self._pairs: list[tuple[_Candidate, _Candidate]] = []
         self._helpful: list[_Candidate] = []
+        self._certain: list[Finding] = []
 
     def try_single_edits(self) -> None:
         """Try each edit, the smallest first, and keep those that repair the answer or help it.
@@ -98,7 +100,7 @@ class _Search:
         """
         self._first_scores = self._bench.scores()
         for candidate in self._improvements(self._failing, ADDITION):
-            if not candidate.edit.is_probe and self._bench.first_failing_case() is None:
+            if self._bench.first_failing_case() is None:
                 self.singles.append(candidate)
             elif candidate.size == LINT or (candidate.size < ADDITION and candidate.gain >= 0):
                 self._helpful.append(replace(candidate, scores=self._bench.scores()))
@@ -106,7 +108,7 @@ class _Search:
     def try_pairs(self) -> None:
         """For each of the most helpful edits, look for a second one that finishes the repair."""
         start = sum(self._first_scores)
-        firsts = [c for c in self._helpful if sum(c.scores) > start and not c.edit.is_probe]
+        firsts = [c for c in self._helpful if sum(c.scores) > start]
         for first in sorted(firsts, key=lambda each: -sum(each.scores))[:MAX_SECOND_ROUNDS]:
             with self._bench.editing(first.source, first.edit):
                 failing = self._bench.first_failing_case() or 0
@@ -131,29 +133,25 @@ class _Search:
             is_guess = self.singles[0].size == SUBSTITUTION and rivals[0].message.id != "boundary"
             if is_guess and len({rival.message.id for rival in rivals}) > 1:
                 whole_lines = [replace(each, start=0, end=0) for each in rivals[0].locations]
-                return [Finding(NEUTRAL, whole_lines, rivals[0].mended)]
+                return [Finding(NEUTRAL, whole_lines, rivals[0].fixed)]
             # Of two lines with the same name in them, the later is the one that was copied.
             return rivals[-1:] if rivals[0].message.id == "name" else rivals[:1]
         if not self._pairs:
             return []
         first, second = min(self._pairs, key=lambda pair: _rank(*pair))
         if first.source is second.source:
-            return [replace(first.finding, mended=second.finding.mended), second.finding]
+            return [replace(first.finding, fixed=second.finding.fixed), second.finding]
         return [first.finding, second.finding]
 
     def best_partial(self) -> Finding | None:
-        """Return the finding of the first convincing edit that helps without mending all, or None.
+        """Return the finding of a lint rule that helps and spoils no case, or that is certain.
 
-        It must make no sampled case worse, unless it only tests a suspicion. Unless it is a lint
-        rule's, it must also mend the failing case and improve several. Its mended code is left out.
+        A strategy may do better by luck, so there no edit counts as helping.
         """
-        for each in self._helpful:
-            changes = [new - old for new, old in zip(each.scores, self._first_scores, strict=True)]
-            spoils_nothing = each.edit.is_probe or min(changes) >= 0
-            mends_several = each.closeness == 1 and sum(change > 0 for change in changes) > 1
-            if each.is_convincing and spoils_nothing and (each.size == LINT or mends_several):
-                return replace(each.finding, mended="")
-        return None
+        for each in () if is_open_ended(self._answer.exercise) else self._helpful:
+            if each.size == LINT and all(map(ge, each.scores, self._first_scores)):
+                return replace(each.finding, fixed="")
+        return next(iter(self._certain), None)
 
     def _improvements(self, case: int, largest: int) -> Generator[_Candidate]:
         """Make each edit in turn, and yield it, still made, if it brings this case closer.
@@ -186,11 +184,15 @@ class _Search:
         functions = [(source, each) for source in trees for each in functions_in(trees[source])]
         for source, tree in functions:
             steps = [step for step in self._replay if step.function == source.name]
-            context = EditContext(tree, exercise, lesson, outcome, steps, lines_run)
+            context = EditContext(source, tree, exercise, lesson, outcome, steps, lines_run)
             lints = with_habits(edit for rule in RULES for edit in rule(context))
-            found += [(LINT, source, edit) for edit in lints]
+            found += [(LINT, source, edit) for edit in lints if edit.changes]
+            if not self._helpful:  # No edit has been made, so this is the learner's own code.
+                certain = [e for e in lints if e.is_certain and _is_felt(e, lines_run)]
+                self._certain += [replace(self._finding(source, e, -1), fixed="") for e in certain]
             if not is_open_ended(exercise):  # There, another number may only be luckier.
                 general = with_habits([*expression_edits(context), *statement_edits(context)])
+                general += swapped_and_or(context)
                 general.sort(key=lambda edit: ORDER.index(edit.message.id))
                 found += [(SIZES[edit.message.id], source, edit) for edit in general]
         self._bench.spend(15 * len(found))
@@ -200,13 +202,18 @@ class _Search:
         tree = self._bench.trees[source]
         locations = [source.location(node) for node in edit.nodes]
         part = shorten(locations[0].part or locations[0].line.strip(), 80) if locations else ""
-        mended = ast.unparse(altered(tree, body=statements_of(tree)))
-        return Finding(edit.message.about(part=part), locations, mended, is_lint=size == LINT)
+        fixed = ast.unparse(altered(tree, body=statements_of(tree)))
+        return Finding(edit.message.about(part=part), locations, fixed, is_lint=size == LINT)
 
     def _likeness(self) -> int:
         """Count the operators, constants and calls that the edited code shares with the model."""
         theirs = sum(map(_features, self._bench.trees.values()), Counter[object]())
         return (theirs & self._model).total()
+
+
+def _is_felt(edit: Edit, lines_run: set[int]) -> bool:
+    """Whether a mistake has a part in the failing case: its line ran, or it hides other lines."""
+    return edit.nodes[0].lineno in lines_run or edit.message.id == "unreachable"
 
 
 def _rank(*repair: _Candidate) -> tuple[int, int, int]:
@@ -219,12 +226,12 @@ def _rank(*repair: _Candidate) -> tuple[int, int, int]:
 
 
 def _is_plausible(first: _Candidate, second: _Candidate) -> bool:
-    """Whether two edits look like two mistakes undone. Any two can mend a lot by chance.
+    """Whether two edits look like two mistakes undone. Any two can fix a lot by chance.
 
-    They must touch different nodes, and the second must be a real repair. Each must be a lint
+    They must touch different nodes. Each must be a lint
     rule's, or lead towards the model, or be neutral beside a convincing one.
     """
-    if second.edit.is_probe or {*first.edit.nodes} & {*second.edit.nodes}:
+    if {*first.edit.nodes} & {*second.edit.nodes}:
         return False
     return all(
         each.size == LINT or each.gain > 0 or (each.gain == 0 and other.is_convincing)

@@ -9,7 +9,6 @@ from lessons.checking.feedback.repair.edits import (
     Edit,
     EditContext,
     altered,
-    assignment,
     placed_at,
     variable,
 )
@@ -23,19 +22,16 @@ Variants = Iterator[tuple[str, Any, list[Any]]]
 
 def statement_edits(context: EditContext) -> Iterator[Edit]:
     """Yield every edit that adds, deletes, moves or indents lines of the function."""
-    tree = context.tree
+    tree, last = context.tree, context.tree.body[-1]
     for parent in nodes_in(tree, ast.stmt):
         for field in ("body", "orelse"):
             block = getattr(parent, field, [])
             for kind, line, new in [*_other_blocks(block), *_other_orders(block)]:
                 lines = [placed_at(each, line) for each in new or [ast.Pass()]]
                 habit = kind == "line-too-many" and parent is not tree and ast.dump(line)
-                yield Edit(MESSAGES[kind], [line], [(vars(parent), field, lines)], habit)
-    for key, missing in _missing_changes(context):
-        message = MESSAGES["change-missing"].about(key=key)
-        for line in context.executed(ast.Assign, ast.AugAssign, ast.If, ast.Expr):
-            yield Edit(message, [], [context.replace(line, line, missing)])
-    last = tree.body[-1]
+                is_early = habit and isinstance(line, ast.Return) and line.lineno < last.lineno
+                message = MESSAGES["return-too-early" if is_early else kind]
+                yield Edit(message, [line], [(vars(parent), field, lines)], habit)
     if not isinstance(last, ast.Return):
         for result in [*map(variable, context.variables), ast.Constant(False), ast.Constant(True)]:
             change = context.replace(last, last, ast.Return(result))
@@ -55,35 +51,14 @@ def _other_blocks(block: list[Any]) -> Variants:
 
 def _other_lines(line: Any) -> Variants:
     match line:
-        case ast.If(test, body, []):
-            yield "if-for-while", line, [ast.While(test, body, [])]
         case ast.If(orelse=[ast.If() as second]):
             branches = _separate_ifs(line)
             yield "elif-for-if", second, [branches[0], second]
             yield "elif-for-if", second, branches
-            for later in branches[1:]:
-                yield "asked-too-late", later, [altered(later, orelse=[line])]
         case ast.While(test, body):
             yield "while-for-if", line, [ast.If(test, body, [])]
     if not isinstance(line, ast.For | ast.While):
         yield "line-too-many", line, []
-
-
-def _missing_changes(context: EditContext) -> Iterator[tuple[str, ast.stmt]]:
-    """Yield each key whose whole number is wrong in the failing case, with a line that mends it.
-
-    Each key comes twice: once with a `+=` or `-=`, and once with an `=`.
-    """
-    outcome = context.outcome
-    for lookup in context.lookups:
-        key = lookup.slice.value  # type: ignore[attr-defined]
-        if key in outcome.wrong_keys:
-            got, expected = outcome.seen.value.get(key), outcome.expected[key]
-            if type(got) is type(expected) is int:
-                operator = ast.Add() if expected > got else ast.Sub()
-                target = altered(lookup, ctx=ast.Store())
-                yield key, ast.AugAssign(target, operator, ast.Constant(abs(expected - got)))
-                yield key, assignment(lookup, ast.Constant(expected))
 
 
 def _unindented(line: Any) -> Variants:
@@ -131,8 +106,6 @@ def _other_orders(block: list[Any]) -> Variants:
         if isinstance(early, ast.Expr) or any(isinstance(each, ast.Return) for each in span):
             continue
         yield "too-late", late, [*block[:here], late, early, *between, *block[there + 1 :]]
-        if between:
-            yield "too-early", early, [*block[:here], *between, late, early, *block[there + 1 :]]
 
 
 def _separate_ifs(line: Any) -> list[ast.stmt]:
