@@ -18,8 +18,10 @@ dependencies:
   - jupyter_server>=2.4
   - jupyterlab>=4.4,<5
   - loky>=3.4
+  - markdown-it-py>=2.2
   - nbformat>=5.3
   - nbval>=0.11,<0.12
+  - openpyxl>=3.1
   - platformdirs>=3
   - psutil>=5.9.4
   - pytest>=8.3

@@ -1,4 +1,4 @@
-from lessons.checking.exercise import Exercise, Lesson, Snippet, Value, Written
+from lessons.checking.exercise import Exercise, Lesson, Part, Program, Snippet, Value, Written
 
 from . import rules
 
@@ -7,8 +7,14 @@ LESSON = Lesson(
     "End of term",
     files=["marks.txt"],
     exercises=[
-        # The model raises a ValueError for 101, so an answer must too.
-        Exercise(rules.level, [(75,), (60,), (59,), (101,)], hidden=[(-1,), (100,)], points=2),
+        Exercise(
+            rules.level,
+            [
+                Part("levels", [(75,), (60,), (59,)], hidden=[(100,)]),
+                # The model raises a ValueError for 101, so an answer must too.
+                Part("errors", [(101,)], hidden=[(-1,)]),
+            ],
+        ),
         Exercise(
             rules.Jar,
             [Snippet("jar = Jar(9)\njar.take(2)\njar.sweets"), Snippet("Jar(1).take(2)")],
@@ -26,5 +32,9 @@ LESSON = Lesson(
         Value("week", 604800),
         Value("shape", "c"),
         Written("why_loops", points=3),
+        Program(rules.celsius, [["55"], ["212"]], hidden=[["-40"]], points=2),
+        Exercise(rules.digits, [(7,), (305,)], banned=["for", "while", "str"], required=["digits"]),
+        # One roll cannot be compared, but the set of many can.
+        Exercise(rules.roll, [Snippet("sorted({roll() for _ in range(500)})")]),
     ],
 )

@@ -1,3 +1,6 @@
+import random
+
+
 def level(mark):
     """Return "pass" for a mark of 60 or more, and otherwise "fail".
 
@@ -45,3 +48,21 @@ def lines_in(name):
     """Return how many lines the file with this name has."""
     with open(name, encoding="utf-8") as file:
         return len(file.readlines())
+
+
+def celsius():
+    """Ask for a temperature in degrees Fahrenheit, and print it in degrees Celsius."""
+    degrees = float(input("Degrees Fahrenheit? "))
+    print((degrees - 32) * 5 / 9)
+
+
+def digits(number):
+    """Return how many digits a whole number has. Use recursion, with no loop and no str()."""
+    if number < 10:
+        return 1
+    return 1 + digits(number // 10)
+
+
+def roll():
+    """Return the roll of a die: a random whole number from 1 to 6."""
+    return random.randint(1, 6)

@@ -13,6 +13,7 @@ import sys
 import tempfile
 import zlib
 from collections.abc import Iterable, Mapping
+from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
@@ -53,9 +54,12 @@ def load_folder(folder: Path) -> Lesson:
     before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
         spec.loader.exec_module(module)
+        rules = vars(import_module(f"{name}.rules")) if (folder / "rules.py").is_file() else {}
     finally:
         sys.dont_write_bytecode = before
     lesson: Lesson = module.LESSON
+    for value in (each for each in lesson.exercises if each.kind != "code"):
+        value.rules.update(rules)  # It has no model from which to find them.
     values = [(name, value) for name, value in lesson.rules.items() if not name.startswith("__")]
     data = [
         (n, v, plain_copy(v)) for n, v in values if type(v) in (list, dict, set) and is_plain(v)

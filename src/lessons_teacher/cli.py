@@ -48,7 +48,7 @@ def _run(options: argparse.Namespace, others: list[str]) -> int:
         case "term":
             from lessons_teacher.grading.term import write_term
 
-            print(*write_term(options.gradebooks, options.gradebook), sep="\n")
+            print(*write_term(options.gradebooks, options.gradebook, options.weight), sep="\n")
         case "new":
             from lessons_teacher.build import new
 
@@ -105,6 +105,9 @@ def _parser() -> argparse.ArgumentParser:
     term.add_argument("gradebooks", nargs="+", type=Path, help="files that lessons grade wrote")
     term.add_argument(
         "--gradebook", metavar="FILE", type=Path, default=Path("term.csv"), help="default: term.csv"
+    )
+    term.add_argument(
+        "--weight", metavar="NAME=N", action="append", default=[], help="one for each gradebook"
     )
 
     new = commands.add_parser("new", help="begin a lesson of your own")

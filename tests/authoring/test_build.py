@@ -73,7 +73,7 @@ def test_its_handout_gets_what_ours_get(lessons, screen, variables, monkeypatch,
     )
     assert "Try {this} <code>*</code>." in hinted.html
     assert Said(score=0, total=1) in messages_in(score.text)
-    assert ("cannot see" in score.text) == (not option)
+    assert ("more tests" in score.text) == (not option)
     assert ("return FACTOR * n" in model.text) == bool(option)
 
 

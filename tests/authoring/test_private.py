@@ -48,7 +48,7 @@ def everything_in(*paths):
             texts.append(file.read_text("utf-8", "replace"))
     text = "\n".join(texts)
     return text + "".join(
-        str(folders.files_in(each)) for each in re.findall(r'"(eJ[\w+/=]+)', text)
+        str(folders.files_in(each)) for each in re.findall(r'"(eJ[\w+/=]{60,})', text)
     )
 
 

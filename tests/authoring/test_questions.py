@@ -72,7 +72,7 @@ def edited(name, old, new):
         ("shape", "shape = 'b'", "wrong", Said(got="'b'"), ""),
         ("shape", "shape = 'C '", "pass", None, ""),
         ("why_loops", "why_loops = 'It can wait.'", "to mark", None, ""),
-        ("why_loops", LESSON.exercises[-1].starter, "not started", None, ""),
+        ("why_loops", LESSON.exercises[LESSON.names.index("why_loops")].starter, "not started", None, ""),
     ],
     ids=range(31),
 )  # fmt: skip
@@ -82,7 +82,9 @@ def test_each_kind_gets_a_true_card(monkeypatch, name, code, status, finding, ma
     assert (result.status, list(result.errors)) == (status, [])
     told = [diagnosis_of(result), result.snippet_heading, *facts_of(result)]
     assert finding in told  # With None, there is no diagnosis.
-    assert [marked in each.line for each in result.locations] == [True] * bool(marked)
+    assert [marked in each.line for each in result.locations if each.is_blamed] == [True] * bool(
+        marked
+    )
     assert ("604800" in str(result) or "'c'" in str(result)) == (
         name == "week" and status == "pass"
     )
@@ -105,7 +107,12 @@ def built(lessons, option):
     if option == "--open":  # An open lesson has no hidden cases.
         declaration = Path("end_of_term/__init__.py")
         declaration.write_text(
-            re.sub(r"hidden=\[.*\],", "", declaration.read_text("utf-8")), "utf-8"
+            re.sub(
+                r", hidden=\[.*?\]\]?(?=[,)]| *$)|hidden=\[.*\],",
+                "",
+                declaration.read_text("utf-8"),
+            ),
+            "utf-8",
         )
     status, said = lessons(f"build end_of_term {option}")
     assert (status, "Warning" in said) == (0, False), said
@@ -135,11 +142,11 @@ def test_it_is_graded_by_points_and_says_what_is_still_to_mark(lessons, monkeypa
         "grade in.zip --lesson end_of_term --reports out --roster r.csv --upload up"
     )
     ann, pia = read_gradebook(Path("grades.csv"))
-    assert (status, ann["score"], ann["out_of"], ann["why_loops"]) == (0, "11", "14", "not started")
-    assert (pia["score"], pia["why_loops"]) == ("7" if option == "--open" else "5", "to mark")
+    assert (status, ann["score"], ann["out_of"], ann["why_loops"]) == (0, "15", "18", "not started")
+    assert (pia["score"], pia["why_loops"]) == ("11" if option == "--open" else "10", "to mark")
     assert "Still to mark: why_loops" in pia["notes"]
     assert "No mark for Pia Df (4104): you have yet to mark why_loops" in said
-    assert [row["Grade"] for row in read_gradebook(Path("up/grades.csv"))] == ["7.86"]
+    assert [row["Grade"] for row in read_gradebook(Path("up/grades.csv"))] == ["8.33"]
     assert "It &lt;b&gt;waits" in Path("out/index.html").read_text("utf-8")
     sheet = Path("out/Pia_Df.html").read_text("utf-8")
     assert Said("operator", part="self.sweets += count") in messages_in(sheet)
@@ -149,7 +156,9 @@ def test_it_is_graded_by_points_and_says_what_is_still_to_mark(lessons, monkeypa
 def test_an_exam_gives_no_help_and_holds_no_value(lessons, screen, variables, monkeypatch):
     cells, messages_in = built(lessons, "--exam"), listen(monkeypatch)
     packed = folders.files_in(re.search(r'"(eJ.*?)"', cells[0])[1])
-    assert not re.search(r"604800|'c'|sorted|result \+=|take\(4\)", str(packed) + str(cells[1:]))
+    assert not re.search(
+        r"604800|'c'|sorted\(p|-40|result \+=|take\(4\)", str(packed) + str(cells[1:])
+    )
     for cell in [cells[0], *MODELS.values(), "week = 1", edited("total", "+=", "-="), "Jar(1).tak"]:
         run_cell(cell)
     for name in LESSON.names:
@@ -167,8 +176,8 @@ def test_an_exam_gives_no_help_and_holds_no_value(lessons, screen, variables, mo
 def test_pytest_skips_what_only_the_teacher_can_mark(lessons):
     built(lessons, "--exam")
     run = run_module("pytest", "--nbval", "--lesson=end_of_term", "end_of_term/solutions")
-    assert "8 passed, 1 skipped" in run.stdout
-    assert "Score: 11/14" in run.stdout
+    assert "11 passed, 1 skipped" in run.stdout
+    assert "Score: 15/18" in run.stdout
 
 
 KEYS = 'def keys(stock):\n    """Sort the keys."""\n    return dict(sorted(stock.items()))\n'
@@ -193,7 +202,7 @@ def test_any_indentation_builds(lessons, indent, option):
         (KEYS, "[Snippet('keys(None)')]", "", "rules.py, line 3: `keys(None)` gave no result"),
         (KEYS, "[Snippet('keys(')]", "", "__init__.py, line 3: SyntaxError"),
         (KEYS, "[Snippet('1 + 1')]", "", "does not use it"),
-        (KEYS, "[Snippet('keys({})', typed='Ann')]", "", "`typed` must be a list"),
+        (KEYS, "[Snippet('keys({})', typed='Ann')]", "", "typed lines must be a list"),
         (KEYS, "[({},)], banned='sum'", "", "must be a list of str"),
         (KEYS, "[({},)], banned=['sorted']", "", "uses `sorted`"),
         (KEYS, "[({},)], points='2'", "", "must be a number"),
@@ -246,4 +255,4 @@ def test_a_trial_may_pass_keywords_and_its_card_invents_no_call(lessons, variabl
         for body in ("name + end", "name", "None")
     ]
     assert (right.status, Said(got="'NN'") in facts_of(wrong[0])) == ("pass", True)
-    assert not re.search(r"greet\(|Your line|lambda|function returned", "".join(map(str, results)))
+    assert not re.search(r"`greet\(|Your line|lambda|function returned", "".join(map(str, results)))

@@ -150,7 +150,7 @@ def test_work_outlasts_the_browser_and_is_handed_in_offline(playwright, chromium
 def test_the_home_page_alone_fetches_all_that_a_lesson_needs(device, host):
     home = open_home(device, host.url, "Ada")
     home.locator("#offline").wait_for()
-    assert sum(host.sent) < 26e6
+    assert sum(host.sent) < 27e6
     host.sent.clear()
     notebook = LessonPage.from_card(home, "The virtual pet")
     notebook.wait_for_python()
@@ -387,7 +387,7 @@ def test_a_corrected_handout_and_its_data_reach_every_pupil(chromium, tmp_path, 
         assert re.fullmatch(r"(?s)# Dice\s+No mistake.*# again.*# by Ben", notebook.text())
         assert (notebook.text().count("unpack("), notebook.text().count("def double")) == (1, 1)
         notebook.wait_for_python()
-        assert notebook.evaluate("open('a.txt').read()") == "No mistake."
+        expect(notebook.append("open('a.txt').read()")).to_contain_text("No mistake.")
         card(LessonPage(writer).go_home(), "Dice").get_by_text("Il notebook risolto").click()
         assert "return 2 * n" in LessonPage(writer).text()
 

@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -61,6 +62,14 @@ def test_only_what_has_changed_is_graded_and_half_a_file_changes_nothing(tmp_pat
             ["Ada Rossi/01_annalyn.ipynb"],
             True,
         )
+        spy, attack = "def can_spy(k, a, p): return k", "def can_fast_attack(k): return k"
+        for cells in ([spy], [spy, attack]):
+            work = notebook_after(NOTEBOOKS / "01_annalyn.ipynb", *cells)
+            page = pages_after({"Ada Rossi/01_annalyn-Copy1.ipynb": work})["index.html"]
+        assert re.findall(r'<td class="stuck">(?:<code>(\w+))?', page) == ["can_fast_attack", ""]
+        assert "5/5" not in page.partition("Hand-ins")[2].partition("Ugo")[0]
+        fill(tmp_path, {"Ada Rossi/01_annalyn-Copy1.ipynb": work + b" "})
+        assert room.update()  # No code has changed, but the time of the save has.
         (tmp_path / "Ugo Verdi/01_annalyn.ipynb").unlink()
         assert "Ugo_Verdi.html" not in pages_after({})
 
@@ -69,6 +78,10 @@ def test_only_what_has_changed_is_graded_and_half_a_file_changes_nothing(tmp_pat
 def test_a_save_reaches_the_page_and_ctrl_c_ends_it(tmp_path):
     homes, page = fill(tmp_path / "homes", HOMES), tmp_path / "live/index.html"
     before = sorted(homes.rglob("*"))
+
+    def live_until():
+        return int(re.search(r'data-until="(\d+)', page.read_text("utf-8"))[1])
+
     with subprocess.Popen(
         [sys.executable, "-m", "lessons_teacher", "grade", "homes", "--watch"],
         cwd=tmp_path,
@@ -79,8 +92,10 @@ def test_a_save_reaches_the_page_and_ctrl_c_ends_it(tmp_path):
             wait_until(lambda: page.exists() and "4/5" in page.read_text("utf-8"))
             fill(homes, {"Ada Rossi/01_annalyn.ipynb": solved()})
             wait_until(lambda: "4/5" not in page.read_text("utf-8"))
+            assert live_until() > time.time()
         finally:
             process.send_signal(signal.SIGINT)
+    assert live_until() == 0
     assert (process.returncode, sorted(homes.rglob("*"))) == (0, before)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["homes", "live"]
 
@@ -109,7 +124,7 @@ def test_the_projector_has_counts_and_nothing_that_a_student_wrote(lessons, kind
     known = known_lessons(["mine"], Path.cwd())
     with Graders(known, 1) as graders:
         room = Room(Path("in").absolute(), known, known, graders)
-        wait_until(room.update)
+        wait_until(lambda: room.update() and b"of 1" in dict(room.pages())["projector.html"])
     page = dict(room.pages())["projector.html"].decode()
     assert [" ".join(each) for each in re.findall(r"(\d) of 1 (\w+)", page)] == counts
     assert not re.search("Ada|KeyError|index.html", page)

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from lessons.checking.exercise import Exercise, Outcome, is_expected, list_cases
+from lessons.checking.printing import first_mismatch
 from lessons.checking.running.limits import Function, Limits
 from lessons.checking.running.problem import Problem
-from lessons.checking.running.runner import MAX_PRINTED, Case, Guard, Observation, call_once, run
+from lessons.checking.running.runner import Case, Guard, Observation, call_once, run
 from lessons.checking.running.scratch import fresh_copies_of
 from lessons.checking.running.snippet import Snippet
 from lessons.checking.running.values import plain_copy, values_match
@@ -25,6 +26,10 @@ class AnswerKey:
     def errors(self) -> int:
         """On how many cases the model raises an error."""
         return sum(bool(each.problem) for each in self.observations)
+
+    @cached_property
+    def only_prints(self) -> bool:
+        return self.checks_printing and all(each.value is None for each in self.observations)
 
     @cached_property
     def own_text(self) -> str:
@@ -129,26 +134,19 @@ def outcome_of(
     """
     outcome, key = Outcome(case, model.value, seen, model), answer_key(exercise)
     must_raise = model.problem.kind if model.problem and model.problem.is_raised else None
+    only_prints = model.value is None and not model.problem and (model.printed or key.only_prints)
     if seen.problem and must_raise not in (seen.problem.kind, *seen.problem.base_kinds):
         outcome.fault = "problem"
     elif must_raise and not seen.problem:
         outcome.fault = "error"
-    elif not must_raise and (model.problem or not _is_accepted(exercise, outcome)):
+    elif not (must_raise or only_prints) and (model.problem or not _is_accepted(exercise, outcome)):
         outcome.fault = "result"
-    elif key.checks_printing and printed_lines(seen) != printed_lines(model):
+    elif key.checks_printing and first_mismatch(seen, model, exercise.printing):
         outcome.fault = "printed"
     elif key.checks_arguments and seen.arguments is not None:
         wanted = model.arguments if exercise.may_change_arguments else case
         outcome.fault = "" if values_match(seen.arguments, wanted) else "arguments"
     return outcome
-
-
-def printed_lines(seen: Observation) -> list[str]:
-    """Return the lines that a function printed, without trailing spaces or final blank lines.
-
-    Only the first MAX_PRINTED characters count.
-    """
-    return [line.rstrip() for line in seen.printed[:MAX_PRINTED].rstrip().split("\n")]
 
 
 def _is_accepted(exercise: Exercise, outcome: Outcome) -> bool:

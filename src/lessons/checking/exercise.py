@@ -2,9 +2,11 @@
 
 import inspect
 import re
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from textwrap import dedent
 from types import FunctionType
 from typing import Any, Literal
 
@@ -21,7 +23,7 @@ from lessons.checking.running.source import (
     text_of,
     with_body,
 )
-from lessons.checking.running.values import values_match
+from lessons.checking.running.values import general_type, values_match
 from lessons.language import Message
 
 Cases = Iterable[Case | Snippet] | Callable[[], Iterable[Case | Snippet]]
@@ -74,6 +76,23 @@ class Mistake:
     diagnosis: Message | str
 
 
+@dataclass(frozen=True)
+class Part:
+    """Some cases of an exercise, which together earn all of some points or none."""
+
+    name: str
+    cases: Cases
+    hidden: Cases = field(default=(), repr=False)
+    points: float = 1
+
+    @cached_property
+    def _texts(self) -> set[str]:
+        return set(map(repr, [*list_cases(self.cases), *list_cases(self.hidden)]))
+
+    def has(self, case: object) -> bool:
+        return repr(case) in self._texts  # As text, `1` is not `True`.
+
+
 def is_expected(outcome: Outcome) -> bool:
     """Whether the answer returned what the model did. It is the default for `accepts`."""
     return values_match(outcome.seen.value, outcome.expected)
@@ -84,7 +103,7 @@ class Exercise:
     """A function or class for the learner to write: its model answer, cases and help."""
 
     model: Function
-    make_cases: Cases  # The simplest first: the first failure is shown.
+    make_cases: Any  # Cases, or Parts. The simplest first: the first failure is shown.
     hints: Sequence[Message | str] = ()
     explain: Callable[[Outcome, Sequence[Outcome]], Explanation | Message | str] | None = None
     mistakes: Sequence[Mistake] = ()
@@ -106,11 +125,22 @@ class Exercise:
     banned: Sequence[str] = ()
     kind: Literal["code", "value", "written"] = "code"  # `Value` and `Written` set this.
     materials: Materials = field(default_factory=Materials)  # Its lesson's, once that is loaded.
+    required: Sequence[str] = ()
+    printing: str = "exact"  # What counts in printed text: all of it, its "words" or its "numbers".
+    parts: Sequence[Part] = ()  # Filled in from the cases.
+    wanted_type: str = ""  # For a Value, as `general_type` gives it.
     rules: dict[str, Any] = field(init=False, repr=False)  # The globals of the model's module.
 
     def __post_init__(self) -> None:
         # A class does not keep its globals, and its module may be replaced by another edition's.
         object.__setattr__(self, "rules", globals_of(self.model))
+        if _are_parts(parts := self.make_cases):
+            vars(self).update(
+                parts=parts,
+                make_cases=[case for part in parts for case in list_cases(part.cases)],
+                hidden=[case for part in parts for case in list_cases(part.hidden)],
+                points=total_of(part.points for part in parts),
+            )
 
     @property
     def name(self) -> str:
@@ -123,6 +153,10 @@ class Exercise:
     @cached_property
     def cases(self) -> list[Any]:
         return list_cases(self.make_cases)
+
+    @property
+    def is_program(self) -> bool:
+        return any(getattr(case, "is_program", False) for case in self.cases[:1])
 
     @cached_property
     def snippet_names(self) -> set[str]:
@@ -151,6 +185,8 @@ class Exercise:
         """The code that the handout's cell begins with."""
         if self.kind != "code":
             return self._assignment(BLANK)
+        if self.is_program:
+            return self._program(self.start or BLANK)
         code = with_body(self.model, self.start or text_of(self.model).blank_body)
         if is_bare_error(self.model):
             return re.sub(r"\(.*\):", ":", code, count=1)  # Its base class is the whole answer.
@@ -159,15 +195,46 @@ class Exercise:
     @property
     def solution(self) -> str:
         """The model answer, as the solved notebook shows it."""
+        if self.is_program:
+            return self._program(text_of(self.model).body)
         if self.kind == "code":
             return model_code(self.model)
         is_prose = self.kind == "written"
         return self._assignment("(in your own words)" if is_prose else repr(self.recorded[0][0]))
 
+    def _program(self, body: str) -> str:
+        task = [f"# {line}".strip() for line in str(text_of(self.model).task).split("\n")]
+        return "\n".join([f"%%program {self.name}", *task, dedent(body)])
+
     def _assignment(self, text: str) -> str:
         if self.kind == "written":  # In a raw string, no backslash can be a syntax error.
             return f'{self.name} = r"""\n{text}\n"""'
         return f"{self.name} = {text}"
+
+
+def _are_parts(cases: object) -> bool:
+    return isinstance(cases, list | tuple) and bool(cases) and all(type(c) is Part for c in cases)
+
+
+def Program(
+    model: Function, cases: Any, hints: Sequence[Message | str] = (), **options: Any
+) -> Exercise:
+    """Make an exercise whose answer is a whole program. Each case is the lines that are typed.
+
+    The model is a function with no parameters, whose body is the program.
+    """
+
+    def runs(given: Any) -> list[Snippet]:
+        typed = given() if callable(given) else given
+        return [Snippet(f"{model.__name__}()", lines, is_program=True) for lines in typed]
+
+    model.__globals__.setdefault("exit", sys.exit)  # IPython hides the built-in one.
+    with seeded():
+        if _are_parts(cases):
+            cases = [replace(p, cases=runs(p.cases), hidden=runs(p.hidden)) for p in cases]
+        else:
+            cases, options["hidden"] = runs(cases), runs(options.get("hidden", ()))
+    return Exercise(model, cases, hints, **options)
 
 
 def Value(
@@ -179,6 +246,8 @@ def Value(
     """
     model = FunctionType((lambda: None).__code__, {"__name__": __name__}, name)
     options.setdefault("kind", "value")
+    if "compare" not in options and answer is not ...:
+        options["wanted_type"] = general_type(answer)
     options.setdefault("compare", is_same_value)
     return Exercise(model, [Snippet(name)], hints, recorded=[(answer, "", None)], **options)
 
@@ -189,12 +258,20 @@ def Written(name: str, hints: Sequence[Message | str] = (), points: float = 1) -
 
 
 def is_same_value(theirs: Any, ours: Any) -> bool:
-    """Whether a Value's answer is the right one. 7.0 is as good as 7, and " B" as "b".
+    """Whether a Value's answer is the right one, as a teacher would see it.
 
-    Capitals and outer spaces are ignored only if the right answer is one character.
+    7.0 is as good as 7, and a tuple as a list. Spaces and line breaks around a text do not count,
+    and nor does the capital of a single letter.
     """
-    if type(theirs) is type(ours) is str and len(ours) == 1:
-        return theirs.strip().casefold() == ours.casefold()
+    if type(theirs) is type(ours) is str:
+        texts = theirs.strip(), ours.strip()
+        return len({each.casefold() if len(each) == 1 else each for each in texts}) == 1
+    if type(theirs) is type(ours) is set:
+        theirs, ours = (
+            sorted(each, key=lambda item: repr(item).lower()) for each in (theirs, ours)
+        )
+    if general_type(theirs) == general_type(ours) == "list":
+        return len(theirs) == len(ours) and all(map(is_same_value, theirs, ours))
     is_whole_float = type(theirs) is float and type(ours) is int and theirs == ours
     return is_whole_float or values_match(theirs, ours)
 
@@ -243,7 +320,8 @@ class Lesson:
     @property
     def rules(self) -> dict[str, Any]:
         """The globals of its rules.py."""
-        return next((each.rules for each in self.exercises if each.kind == "code"), {})
+        code_first = sorted(self.exercises, key=lambda each: each.kind != "code")
+        return next((each.rules for each in code_first), {})
 
     def names_before(self, exercise: Exercise) -> list[str]:
         """Return the names of the functions and classes that are set before an exercise."""

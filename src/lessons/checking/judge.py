@@ -11,7 +11,7 @@ from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.result import Attempt, Result, Status
 from lessons.checking.running.problem import Problem
 from lessons.checking.running.source import text_of
-from lessons.checking.running.values import short_repr, type_name
+from lessons.checking.running.values import general_type, short_repr
 from lessons.checking.style import indented_commands, style_tips
 from lessons.language import _, diagnosis, ngettext
 
@@ -24,6 +24,8 @@ BLOCKED = diagnosis(
     "During a check, your code can use only the lesson's files and the ones that it makes, by "
     "their plain names. It cannot open other folders, start programs or use the internet.",
 )
+LACKING = diagnosis("required", "This exercise asks you to use `{name}`, and your code does not.")
+NOT_RECURSIVE = diagnosis("required", "This asks for recursion: `{name}` must call itself.")
 HELPER_REPLACED = _(
     "Your `{name}` still needs fixing, so for this check I used a right one in its place."
 )
@@ -32,25 +34,31 @@ HELPER_REPLACED = _(
 def judge(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: bool = True) -> Result:
     """Decide whether an attempt is right. With `explain`, also find what to say if it is not.
 
-    An answer that uses a banned name or runs a model answer is wrong, and is always told why. In an
-    exam, any other result has no diagnoses, marked lines or tips, and a pass is labelled "Passes
-    the examples".
+    An answer that breaks a rule of method or runs a model answer is wrong, and is always told why.
+    In an exam, any other result has no diagnoses, marked lines or tips, and a pass is labelled
+    "Passes the examples".
     """
     name = exercise.name
+    refused = Result(name, Status.WRONG, parts=_part_marks(exercise, Attempt(), lesson))
     if attempt.banned:
-        return Result(name, Status.WRONG, diagnoses=[BANNED.about(name=attempt.banned)])
+        return replace(refused, diagnoses=[BANNED.about(name=attempt.banned)])
     if any(seen.ran_forbidden for seen in attempt.observations):
-        return Result(name, Status.WRONG, diagnoses=[BORROWED])
+        return replace(refused, diagnoses=[BORROWED])
     if attempt.problem:
         result = _stopped(name, attempt.problem)
     elif not attempt.is_started:
-        result = _not_started(name, attempt)
+        result = _not_started(exercise, attempt)
     elif attempt.obstacle:
         result = _not_callable(exercise, attempt)
     elif exercise.kind != "code":
         result = _judge_variable(exercise, attempt)
     else:
         result = _judge_code(exercise, attempt, lesson, explain)
+    result = replace(result, parts=_part_marks(exercise, attempt, lesson))
+    if attempt.lacking and (result.status is Status.PASS or result.points_of(exercise)):
+        rule = NOT_RECURSIVE if attempt.lacking == name else LACKING
+        story = [_("The results are right.")] if result.status is Status.PASS else []
+        return replace(refused, story=story, diagnoses=[rule.about(name=attempt.lacking)])
     if attempt.skipped and result.status in (Status.WRONG, Status.ERROR):
         from lessons.checking.feedback.explain import with_skipped_line
 
@@ -61,6 +69,20 @@ def judge(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: bool = 
         return result
     label = _("Passes the examples") if result.status is Status.PASS else result.own_label
     return replace(result, diagnoses=(), locations=(), tips=(), own_label=label)
+
+
+def _part_marks(
+    exercise: Exercise, attempt: Attempt, lesson: Lesson
+) -> list[tuple[str, float, float]]:
+    """Return each part's name, the points that it earned, and its maximum. An exam shows none."""
+    if not exercise.parts or lesson.is_exam:
+        return []
+    is_whole = len(attempt.observations) == len(exercise.cases)
+    wrong = [each.args for each in outcomes_of(exercise, attempt.observations) if each.fault]
+    return [
+        (part.name, part.points if is_whole and not any(map(part.has, wrong)) else 0, part.points)
+        for part in exercise.parts
+    ]
 
 
 def _judge_code(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: bool) -> Result:
@@ -88,6 +110,8 @@ def _judge_code(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: b
     )
     if inspect.isclass(exercise.model):
         passed = _("Your class passed every test.")
+    if exercise.is_program:
+        passed = _("Your program passed every test.")
     tips += [finding.message for finding in indented_commands(attempt.sources)][:1]
     if exercise.tip and (tip := exercise.tip(attempt.code)):
         tips.append(tip)
@@ -103,14 +127,15 @@ def _judge_variable(exercise: Exercise, attempt: Attempt) -> Result:
     story = [_("Your answer is `{got}`.", got=short_repr(outcome.seen.value))]
     if exercise.kind == "written":
         return Result(exercise.name, Status.TO_MARK, [_("Your teacher will read and mark it.")])
+    if exercise.wanted_type not in ("", theirs := general_type(outcome.seen.value)):
+        from lessons.checking.feedback.exceptions import describe_type
+
+        other = _("That is {kind}, and the question asks for {wanted}.")
+        story += [
+            other.about(kind=describe_type(theirs), wanted=describe_type(exercise.wanted_type))
+        ]
     if outcome.expected is ...:
         return Result(exercise.name, Status.TO_MARK, [*story, _("It is marked after you hand in.")])
-    theirs, ours = type_name(outcome.seen.value), type_name(outcome.expected)
-    if outcome.fault and theirs != ours and {theirs, ours} != {"int", "float"}:
-        from lessons.checking.feedback import exceptions
-
-        other = _("That is {kind}, and the question asks for another kind of value.")
-        story.append(other.about(kind=exceptions.describe_type(theirs)))
     return Result(exercise.name, Status.WRONG if outcome.fault else Status.PASS, story)
 
 
@@ -120,7 +145,8 @@ def _stopped(name: str, problem: Problem) -> Result:
     return stopped(name, problem)
 
 
-def _not_started(name: str, attempt: Attempt) -> Result:
+def _not_started(exercise: Exercise, attempt: Attempt) -> Result:
+    name = exercise.name
     result = Result(name, Status.NOT_STARTED, locations=attempt.heading)
     if attempt.similar_name:
         misnamed = diagnosis(
@@ -147,6 +173,8 @@ def _not_started(name: str, attempt: Attempt) -> Result:
         "error, fix the error first.",
         name=name,
     )
+    if exercise.is_program:
+        undefined = _("Run a cell whose first line is `{line}`.", line="%%program " + name)
     return replace(result, story=[undefined], own_label=_("Not run yet"))
 
 

@@ -6,7 +6,7 @@ from enum import StrEnum
 from textwrap import indent
 from typing import Any
 
-from lessons.checking.exercise import Figure
+from lessons.checking.exercise import Exercise, Figure, total_of
 from lessons.checking.running.problem import Location, Problem
 from lessons.checking.running.runner import Observation
 from lessons.checking.running.snippet import Snippet
@@ -57,6 +57,7 @@ class Attempt:
     # Why it was not run: "undefined", "blank", "not callable", "wrong parameters" or "banned".
     obstacle: str = ""
     banned: str = ""  # The banned name that it uses.
+    lacking: str = ""  # The required name that it does not use.
     problem: Problem | None = None  # Why its own statement, or its process, did not finish.
     # The rest only helps to explain. No point depends on it.
     text: str = ""  # The statements that were judged.
@@ -142,6 +143,8 @@ class Result:
     replay: Sequence[Step] = ()
     fixed: str = ""  # Their code after a repair. Only `hint` shows it.
     snippet: Snippet | None = None  # The failing case, if the card is to show its lines.
+    transcript: Sequence[tuple[str, str | None]] = ()  # Of a program: text, and the typed line.
+    parts: Sequence[tuple[str, float, float]] = ()  # Each one's name, points and maximum.
     own_label: Message | None = None  # In place of the status's.
     errors: Sequence[str] = ()  # Faults in an author's hooks, or in ours. No learner sees them.
 
@@ -149,8 +152,21 @@ class Result:
     def label(self) -> Message:
         return self.own_label or self.status.label
 
+    def points_of(self, exercise: Exercise) -> float:
+        """Return the points that it earns: those of its parts, or else all or none."""
+        if self.parts:
+            return total_of(points for _name, points, _maximum in self.parts)
+        return exercise.points if self.status is Status.PASS else 0
+
+    @property
+    def part_marks(self) -> list[Message]:
+        mark = _("{part}: {points} out of {total}.")
+        return [mark.about(part=name, points=a, total=b) for name, a, b in self.parts]
+
     @property
     def snippet_heading(self) -> Message:
+        if self.transcript:
+            return _("I ran your program:")
         if self.snippet and self.snippet.typed:
             lines = list(map(repr, self.snippet.typed))
             return _("I ran this code, and typed `{lines}`:", lines=lines)
@@ -160,6 +176,17 @@ class Result:
         lines = {each.key: f"{each.number:4}  {each.line.strip()}" for each in self.locations}
         headline = f"{self.status.sign} {self.exercise}: {self.label}"
         snippet = [self.snippet_heading, indent(self.snippet.code, "    ")] if self.snippet else []
-        parts = [headline, *snippet, *self.story, self.why, *map(lines.get, sorted(lines))]
+        if screen := "".join(
+            f"{text}{typed}\n" if typed is not None else text for text, typed in self.transcript
+        ):
+            snippet = [self.snippet_heading, indent(screen.rstrip(), "    ")]
+        parts = [
+            headline,
+            *self.part_marks,
+            *snippet,
+            *self.story,
+            self.why,
+            *map(lines.get, sorted(lines)),
+        ]
         parts += [*self.account, *self.diagnoses, *self.tips]
         return "\n".join(str(part) for part in parts if part)

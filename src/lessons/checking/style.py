@@ -19,7 +19,7 @@ def indented_commands(sources: Iterable[Source]) -> Iterator[Finding]:
         "The `{name}` line is indented too far, so it has become a part of your function. "
         "Take away the spaces in front of it.",
     )
-    for source in sources:
+    for source in (each for each in sources if not each.is_program):
         tree = source.tree()
         for call in nodes_in(tree, ast.Call):
             if function_called(call) in COMMANDS - names_assigned(tree):

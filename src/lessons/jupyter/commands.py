@@ -1,9 +1,12 @@
-"""The commands that a learner types: `check`, `hint` and the rest, and `%%golf`."""
+"""The commands that a learner types: `check`, `hint` and the rest, and two magics."""
 
 import ast
+import sys
+from contextlib import suppress
 from types import ModuleType
 
 from lessons import catalogue, language
+from lessons.checking.answers.cells import read_cell
 from lessons.checking.answers.needs import Notebook
 from lessons.checking.check import check_answer
 from lessons.checking.exercise import Exercise, Lesson
@@ -173,6 +176,30 @@ def golf_cell(line: str, cell: str) -> None:
     golf.play(session.lesson(named[0]), cell)
 
 
+@command
+def program_cell(line: str, cell: str) -> None:
+    """Run a `%%program NAME` cell: check the program, and let `NAME()` run it for real."""
+    name = line.partition("#")[0].strip()
+    if not name.isidentifier() or not _find_exercise(name, "check")[1].is_program:
+        programs = [
+            e.name for each in _this_notebooks_lessons() for e in each.exercises if e.is_program
+        ]
+        lines = [f"%%program {each}" for each in programs or ["NAME"]]
+        raise UserError(_("Begin the cell with one of these lines: {lines}.", lines=lines))
+    statements = read_cell(f"%%program {name}\n{cell}")
+
+    def run_program() -> None:
+        # Its own variables stay out of the notebook, and its `exit()` must not end the kernel.
+        variables = session.variables | {"exit": sys.exit, "quit": sys.exit}
+        for statement in statements:
+            exec(statement.compile(), variables)
+        with suppress(SystemExit):
+            variables[name]()
+
+    session.variables[name] = run_program
+    check(name)
+
+
 def _this_notebooks_lessons() -> list[Lesson]:
     """Return the lessons that this notebook is about. Any that its set-up cell unpacked are those.
 
@@ -210,14 +237,15 @@ def _find_exercise(given: object, command_name: str) -> tuple[Lesson, Exercise]:
 
     Raises UserError, with a suggestion, if there is none.
     """
-    if type(given) is str:
+    lesson_of = session.lessons_by_function(with_drills=True)
+    holders = [name for name in session.names_of(given) if name in lesson_of]
+    if type(given) is str and (given.strip() in lesson_of or not holders):
         names = [given.strip()]
     elif callable(given):
         names = session.names_of(given)
     else:
-        example = f'{command_name}("{[*_exercises_here(), "berries_left"][0]}")'
+        example = f'{command_name}("{[*holders, *_exercises_here(), "berries_left"][0]}")'
         raise UserError(_("Give the exercise's name in quotes, like this: `{call}`", call=example))
-    lesson_of = session.lessons_by_function(with_drills=True)
     for name in dict.fromkeys(name for name in names if name in lesson_of):
         lesson = session.lesson(lesson_of.pop(name))
         for exercise in [*lesson.exercises, *lesson.drills]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lessons import language
 from lessons.checking.running import limits
-from lessons.jupyter.commands import golf_cell
+from lessons.jupyter.commands import golf_cell, program_cell
 from lessons.jupyter.session import session
 from lessons.jupyter.widgets import cards
 
@@ -17,6 +17,7 @@ def connect() -> None:
         return
     session.catch_up()
     shell.register_magic_function(golf_cell, "cell", "golf")
+    shell.register_magic_function(program_cell, "cell", "program")
     if limits.IN_A_BROWSER:
         from lessons.jupyter.lite import adapt
 
@@ -24,13 +25,13 @@ def connect() -> None:
     shell.events.register("pre_run_cell", session.before_cell)
     shell.events.register("post_run_cell", session.after_cell)
     shell.events.register("post_run_cell", cards.explain_cell)
-    shell.input_transformers_cleanup.append(_golf_line_first)
+    shell.input_transformers_cleanup.append(_magic_line_first)
 
 
-def _golf_line_first(lines: list[str]) -> list[str]:
-    """Move a `%%golf` line up past any comments, because IPython looks for it on line 1 only."""
+def _magic_line_first(lines: list[str]) -> list[str]:
+    """Move one of our magics up past any comments, because IPython looks for it on line 1 only."""
     first = next((n for n, line in enumerate(lines) if line.strip()[:1] not in ("", "#")), 0)
-    if first and lines[first].startswith("%%golf"):
+    if first and lines[first].startswith(("%%golf", "%%program")):
         return [lines[first], *["\n"] * first, *lines[first + 1 :]]
     return lines
 

@@ -221,7 +221,7 @@ def diagnose_caretaker(outcomes: Sequence[Outcome]) -> Message | None:
     keys = outcomes[0].seen.value or [None]
     if not all(map(is_key, keys)):
         return WHAT_A_CARETAKER_RETURNS
-    pressed, life = set(keys) - {None, ""}, list(life_of(keys))
+    pressed, life = set(keys) - {None, "", "None"}, list(life_of(keys))
     if not pressed:
         return diagnosis(
             "no-key",

@@ -92,6 +92,8 @@ def _what_models_use(lesson: Lesson) -> set[str]:
 
 
 def _as_code(exercise: Exercise, case: Any) -> str:
+    if isinstance(case, Snippet) and case.typed:
+        return f"{case.code}, with {list(case.typed)} typed"
     return case.code if isinstance(case, Snippet) else format_call(exercise.name, case)
 
 

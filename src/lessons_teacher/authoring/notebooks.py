@@ -206,7 +206,8 @@ class _CellWriter:
             if directive == "drill":
                 yield self._prose(INSTRUCTIONS[kind_of_drill(exercise)])
             code = exercise.solution if self._solved else exercise.starter
-            yield Cell("code", f'{code}\n\ncheck("{exercise.name}")')
+            check = "" if exercise.is_program else f'\n\ncheck("{exercise.name}")'
+            yield Cell("code", code + check)
 
     def _imports(self, words: list[str]) -> str:
         """Return the set-up cell's imports. `words` names the lesson, or things in its rules.py.

@@ -13,7 +13,7 @@ from typing import Any
 
 from lessons.checking.answers.names import names_in
 from lessons.checking.compare import answer_key, with_hidden_cases
-from lessons.checking.exercise import Exercise
+from lessons.checking.exercise import Exercise, Part
 from lessons.checking.running.runner import Case, Observation
 from lessons.checking.running.snippet import Snippet
 from lessons.checking.running.source import (
@@ -29,7 +29,15 @@ from lessons.folders import data_in, load_folder
 from lessons.language import UserError
 
 HEADING = "from math import inf, nan\n"
-PLAIN_OPTIONS = ("lines", "may_change_arguments", "start", "points", "banned")
+PLAIN_OPTIONS = (
+    "lines",
+    "may_change_arguments",
+    "start",
+    "points",
+    "banned",
+    "required",
+    "printing",
+)
 NEEDED_TO_CHECK = ("compare", "accepts", "trial")
 
 
@@ -50,7 +58,7 @@ def public_files(
     rules, declaration = _Module(everything), _Module(everything)
     names, code = {e.name for e in everything}, [e for e in everything if e.kind == "code"]
     for name in given:
-        rules.define(name, lesson.rules[name], code[0].model)
+        rules.define(name, lesson.rules[name], [*code, *everything][0].model)
     for each in code:
         stub = with_body(each.model, text_of(each.model).blank_body.replace(BLANK, "..."))
         tested = with_hidden_cases(each) if hidden_inputs else each
@@ -66,7 +74,7 @@ def public_files(
     exercises, drills = ([f"_{e.name}" for e in each] for each in (lesson.exercises, lesson.drills))
     declaration.lines += [
         "from lessons.checking.exercise import Exercise as _Exercise, Lesson as _Lesson",
-        "from lessons.checking.exercise import Snippet, Value as _Value",
+        "from lessons.checking.exercise import Part, Snippet, Value as _Value",
         "from . import rules as _rules",
         *declared,
         f"LESSON = _Lesson({lesson.name!r}, {str(lesson.title)!r}, [{', '.join(exercises)}], "
@@ -93,6 +101,8 @@ def _declaration_of(exercise: Exercise, module: "_Module", hidden_inputs: bool) 
         "helpers": f"[{', '.join(f'_{helper.name}' for helper in exercise.helpers)}]",
         **{n: repr(getattr(exercise, n)) for n in PLAIN_OPTIONS},
     }
+    parts = [Part(p.name, list(filter(p.has, cases)), points=p.points) for p in exercise.parts]
+    options["parts"] = repr(parts)
     for name in NEEDED_TO_CHECK:
         if (function := getattr(exercise, name)) is not getattr(Exercise, name):
             options[name] = module.define(f"_{exercise.name}_{name}", function, exercise.model)
@@ -107,7 +117,9 @@ def _as_recorded(seen: Observation) -> tuple[object, ...]:
 def _declaration_of_variable(exercise: Exercise) -> str:
     """Return the line of Python that declares a Value or a Written, without its answer."""
     name, hints = exercise.name, list(map(str, exercise.hints))
-    options = f"kind={exercise.kind!r}, points={exercise.points}"
+    options = (
+        f"kind={exercise.kind!r}, points={exercise.points}, wanted_type={exercise.wanted_type!r}"
+    )
     return f"_{name} = _Value({name!r}, ..., {hints!r}, {options})"
 
 

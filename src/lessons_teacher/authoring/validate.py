@@ -15,9 +15,10 @@ from types import FunctionType
 
 from lessons import catalogue, folders
 from lessons.checking.compare import answer_key, outcomes_of, run_authors_code, with_hidden_cases
-from lessons.checking.exercise import Exercise, Lesson, Mistake
+from lessons.checking.exercise import Exercise, Lesson, Mistake, Part
 from lessons.checking.feedback import exceptions
 from lessons.checking.feedback.declared_mistakes import code_with
+from lessons.checking.printing import PARTS
 from lessons.checking.result import COMMANDS
 from lessons.checking.running import snippet
 from lessons.checking.running.limits import TIMEOUT, Function
@@ -35,6 +36,7 @@ LIST_OPTIONS: dict[str, tuple[type, ...]] = {  # Each with the types of its item
     "mistakes": (Mistake,),
     "helpers": (Exercise,),
     "banned": (str,),
+    "required": (str,),
 }
 MAX_PRINTED, TINY = 4_000, 1e-9  # Beyond these, a wrong answer could not be told from a right one.
 MAX_DATA = 1_000_000  # Bytes. Packed, they count towards the limit on a notebook's code.
@@ -188,20 +190,32 @@ def _mistakes_in_declaration(exercise: Exercise) -> Iterator[str]:
             yield f"the {option} of `{name}` must be a list of {kinds[0].__name__}."
     if type(exercise.points) not in (int, float) or not 0 <= exercise.points < 1e6:
         yield f"the points of `{name}` must be a number, from 0 up."
-    for word in (name, *exercise.banned):
-        if not word.isidentifier() or keyword.iskeyword(word):
+    for word in (name, *exercise.banned, *exercise.required):
+        if not word.isidentifier() or keyword.iskeyword(name):
             yield f"`{word}` is not the name of a variable, function, method or module."
+    if exercise.printing not in PARTS:
+        yield f"the printing of `{name}` must be one of: {', '.join(PARTS)}."
+    if exercise.is_program and exercise.parameters:
+        yield f"`{name}` is a program, so its model must have no parameters."
+    for part in exercise.parts:
+        is_unique = [each.name for each in exercise.parts].count(part.name) == 1
+        if not (is_unique and type(part.name) is str and any(map(part.has, exercise.cases))):
+            yield f"each part of `{name}` needs a name of its own, and a case that is not hidden."
+        if part.points < 0:
+            yield f"the points of each part of `{name}` must be a number, from 0 up."
     answer = exercise.recorded[0][0] if exercise.kind == "value" else None
     if not is_plain(answer):
         yield f"the answer of `{name}` may hold only {PLAIN_VALUES}."
     all_cases = with_hidden_cases(exercise).cases
     as_given = [c() if callable(c) else c for c in (exercise.make_cases, exercise.hidden)]
     for case in chain(*as_given, all_cases):
-        if isinstance(case, Snippet):
+        if isinstance(case, Part):
+            yield f"`{name}` has parts, so each of its cases must be in one."
+        elif isinstance(case, Snippet):
             if name not in case.names:
                 yield f"a snippet of `{name}` does not use it: {case.code!r}."
             if type(case.typed) not in (list, tuple) or {*map(type, case.typed)} - {str}:
-                yield '`typed` must be a list of strings, like `["Ann", "12"]`.'
+                yield 'the typed lines must be a list of strings, like `["Ann", "12"]`.'
         elif exercise.trial is call_once and not (
             type(case) is tuple and accepts_arguments(exercise.model, len(case))
         ):
@@ -252,8 +266,16 @@ def _mistakes_in_model(exercise: Exercise) -> Iterator[str]:
         for outcome in outcomes_of(exercise, observations(seed)):
             now, key = ((o.value, o.printed, o.arguments) for o in (outcome.seen, outcome.model))
             if outcome.fault and now != key:
-                advice = "so nothing can be compared with it."
-                yield f"{about(outcome.args)} gives varying results, {advice}"
+                call = (
+                    "..."
+                    if isinstance(outcome.args, Snippet)
+                    else format_call(exercise.name, outcome.args)
+                )
+                yield (
+                    f"{about(outcome.args)} gives varying results, so nothing can be compared with "
+                    "it. Test what is true of many calls, such as which results come up: "
+                    f"Snippet({f'sorted({{{call} for _ in range(500)}})'!r})"
+                )
             elif outcome.fault:
                 advice = "See `compare`, `accepts` and `may_change_arguments`."
                 yield f"{about(outcome.args)} fails its own check. {advice}"

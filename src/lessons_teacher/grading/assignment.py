@@ -19,13 +19,10 @@ from lessons_teacher.grading.platforms.upload import Attendance, Upload, main_le
 from lessons_teacher.grading.reports import destinations, gradebook, pages
 from lessons_teacher.grading.results import Grade, Row, by_student
 from lessons_teacher.grading.runner.scratch import graceful_shutdown
+from lessons_teacher.grading.workbooks import is_workbook
 from lessons_teacher.saving import is_device, save_all, unused_name
 
-GRADEBOOK_FORMATS = {
-    "--gradebook": gradebook.as_csv,
-    "--json": gradebook.as_json,
-    "--junitxml": gradebook.as_junit,
-}
+OTHER_FORMATS = {"--json": gradebook.as_json, "--junitxml": gradebook.as_junit}
 
 
 def select_exercises(lessons: dict[str, Lesson], only: str | None) -> dict[str, Lesson]:
@@ -62,7 +59,7 @@ class Assignment:
         self.lessons = select_exercises(known, options.only)
         self._paths = {
             option: cwd / given
-            for option in (*GRADEBOOK_FORMATS, *destinations.FOLDER_OPTIONS, "--roster")
+            for option in ("--gradebook", *OTHER_FORMATS, *destinations.FOLDER_OPTIONS, "--roster")
             if (given := getattr(options, option.removeprefix("--")))
         }
         marks_files = [cwd / each for each in options.marks or ()]
@@ -169,10 +166,12 @@ class Assignment:
 
         It adds a remark that names each file with answers to mark.
         """
-        gradebook, files = self._paths.get("--gradebook"), {}
-        to_fill_in, content = self._marks.still_to_mark(rows)
-        if gradebook and content and not is_device(gradebook):
-            files[unused_name(gradebook.with_name(f"{gradebook.stem}-marks.csv"))] = content
+        book, files = self._paths.get("--gradebook"), {}
+        to_fill_in, records = self._marks.still_to_mark(rows)
+        if book and records and not is_device(book):
+            suffix = ".xlsx" if is_workbook(book) else ".csv"
+            path = unused_name(book.with_name(f"{book.stem}-marks{suffix}"))
+            files[path] = gradebook.as_spreadsheet(records, path)
         for path in [*to_fill_in, *files]:
             remarks.append(f"To mark the written answers, fill in {path}, and grade again.")
         return files
@@ -180,7 +179,10 @@ class Assignment:
     def _files(self, rows: Sequence[Row], remarks: Sequence[str]) -> Iterator[tuple[Path, bytes]]:
         """Yield the path and content of each gradebook, report and upload that was asked for."""
         results, gradebooks = by_student(rows), []
-        for option, as_bytes in GRADEBOOK_FORMATS.items():
+        if path := self._paths.get("--gradebook"):
+            gradebooks.append(path.resolve().name)
+            yield path, gradebook.as_spreadsheet(gradebook.records_of(rows, self.lessons), path)
+        for option, as_bytes in OTHER_FORMATS.items():
             if path := self._paths.get(option):
                 gradebooks.append(path.resolve().name)
                 yield path, as_bytes(rows, self.lessons)

@@ -6,7 +6,7 @@ Every run of `lessons` or of pytest loads this module, so it imports nothing of 
 from collections.abc import Callable
 
 OPTIONS = {  # Each with the name of its value, and its help.
-    "--gradebook": ("FILE", "write a CSV row for every hand-in"),
+    "--gradebook": ("FILE", "write a row for every hand-in, as .csv or .xlsx"),
     "--reports": ("FOLDER", "write feedback sheets and a class page"),
     "--json": ("FILE", "write the gradebook's rows as JSON, with each exercise's card"),
     "--lesson": ("FOLDER", "a lesson of your own; give the option once for each"),

@@ -55,7 +55,7 @@ def _print_summary(rows: Sequence[Row], assignment: Assignment, console: Console
     for row in rows:
         score = "" if row.grade.score is None else f"{row.grade.score}/{row.grade.out_of}"
         students.add_row(
-            row.handin.student.name, row.grade.lesson, score, " ".join(map(str, row.notes))
+            row.handin.student.name, row.grade.lesson, score, "\n".join(map(str, row.notes))
         )
     exercises = Table("Exercise", "Passed")
     for each in chain(*summarise_exercises(by_student(rows), assignment.lessons).values()):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from lessons import catalogue
 from lessons.checking.answers.cells import read_cell
-from lessons.checking.exercise import Lesson
+from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.feedback import exceptions
 from lessons.checking.judge import BORROWED
 from lessons.checking.result import Attempt, Result, Status
@@ -55,7 +55,9 @@ def _about_answer(attempt: Attempt, result: Result, handin: HandIn) -> Iterator[
     elif result.status is not Status.WRONG:
         yield from result.diagnoses
     for cell, text in handin.text_cells:
-        if re.search(rf"(?m)\b(def|class) +{result.exercise}\b|^{result.exercise} *=", text):
+        if re.search(
+            rf"(?m)(\bdef|\bclass|%%program) +{result.exercise}\b|^{result.exercise} *=", text
+        ):
             yield _("It is in cell {cell}, a Markdown or raw cell, which never runs.", cell=cell)
 
 
@@ -78,11 +80,11 @@ def about_cells(handin: HandIn) -> list[Message]:
     return messages
 
 
-def topic(result: Result) -> str:
+def topic(result: Result, exercise: Exercise) -> str:
     """Return the sentence under which the class page counts this failure, or "" for none.
 
-    That is its first diagnosis, or else the error that stopped it, or else the purpose of the
-    case that it missed. An answer that borrows the model answer gives "".
+    That is its first diagnosis, or else the error that stopped it, or else its wrong result. An
+    answer that borrows the model answer gives "".
     """
     if BORROWED in result.diagnoses:  # It has a note, and it is no misconception.
         return ""
@@ -90,4 +92,10 @@ def topic(result: Result) -> str:
         return str(result.diagnoses[0])
     if result.problem:
         return f"Could not finish ({result.problem.kind})."
-    return f"Missed: {result.why}" if result.why else ""
+    if result.status is not Status.WRONG:
+        return ""
+    if exercise.kind == "value":
+        return f"Answered `{result.story[0].values['got']}`."
+    return " ".join(
+        [*(f"`{each.code}`:" for each in [result.snippet] if each), *map(str, result.story)]
+    )

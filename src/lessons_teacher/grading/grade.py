@@ -32,6 +32,7 @@ FAILED_HIDDEN = _(
     "Your code passed the tests that you can see, but not all of the hidden ones. Read the "
     "task again: which cases have you not thought of?"
 )
+PART_FAILED_HIDDEN = _("A part that passed the tests that you can see failed a hidden one.")
 _random_lock = threading.Lock()  # Cases and model answers may use `random`, which threads share.
 
 
@@ -95,7 +96,7 @@ def _where(error: Exception) -> str:
 
 
 def _grade_lesson(handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
-    """Grade one lesson. A new process then tries each passing answer on any hidden cases.
+    """Grade one lesson. A new process then tries the hidden cases, on answers that have points.
 
     The cards and the notes come from the first process, which never meets a hidden case.
     """
@@ -113,8 +114,12 @@ def _grade_lesson(handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
         for each in lesson.exercises
     }
     errors = [(name, error) for name, result in results.items() for error in result.errors]
-    passed = [each for each in lesson.exercises if marks[each.name].status == Status.PASS]
-    if isinstance(lesson, OwnLesson) and (to_try := [each for each in passed if each.hidden]):
+    to_try = [
+        each
+        for each in lesson.exercises
+        if each.hidden and (marks[each.name].points or marks[each.name].status == Status.PASS)
+    ]
+    if isinstance(lesson, OwnLesson) and to_try:
         names = [each.name for each in to_try]
         hidden = runner.run(replace(job, exercises=names, hidden=lesson.packed_with_hidden_inputs))
         for each in to_try:
@@ -122,7 +127,7 @@ def _grade_lesson(handin: HandIn, lesson: Lesson, runner: Runner) -> Grade:
                 whole = with_hidden_cases(each)
             result = _judge(whole, hidden[each.name], lesson)
             marks[each.name] = _hidden_mark(
-                _mark(each, attempts[each.name], result, spoken), result, spoken
+                each, attempts[each.name], results[each.name], result, spoken
             )
             errors += [(each.name, error) for error in result.errors]
     with language.speaking(spoken):
@@ -158,17 +163,25 @@ def _judge(exercise: Exercise, attempt: Attempt, lesson: Lesson) -> Result:
         return judge(exercise, attempt, lesson)
 
 
-def _hidden_mark(mark: Mark, result: Result, student_language: str) -> Mark:
-    """Return a mark from the hidden cases, with a card that reveals none of them."""
-    story = PASSED_HIDDEN if result.status is Status.PASS else FAILED_HIDDEN
-    card = card_for(Result(result.exercise, result.status, [story]), student_language)
-    messages = " ".join(mark.message.splitlines()[1:])
-    topic = "" if result.status is Status.PASS else f"On a hidden test: {messages}"
+def _hidden_mark(
+    exercise: Exercise, attempt: Attempt, public: Result, hidden: Result, student_language: str
+) -> Mark:
+    """Return a mark from the hidden cases too, with a card that reveals none of them."""
+    parts = list(map(min, public.parts, hidden.parts))
+    if public.status is not Status.PASS:
+        tips = [] if parts == public.parts else [PART_FAILED_HIDDEN]
+        shown = replace(public, parts=parts, tips=[*public.tips, *tips])
+        return _mark(exercise, attempt, shown, student_language)
+    mark = _mark(exercise, attempt, hidden, student_language)
+    story = PASSED_HIDDEN if hidden.status is Status.PASS else FAILED_HIDDEN
+    card = card_for(Result(exercise.name, hidden.status, [story], parts=parts), student_language)
+    what = mark.message.split("\n", 1 + len(parts))[-1]
+    topic = "" if hidden.status is Status.PASS else f"On a hidden test: {what}"
     return replace(mark, card=card, topic=topic)
 
 
 def _mark(exercise: Exercise, attempt: Attempt, result: Result, student_language: str) -> Mark:
-    """Turn one exercise's result into a mark: all of its points for a pass, and otherwise none.
+    """Turn one exercise's result into a mark: its status, its points and its card.
 
     The mark has English text for the teacher, and a card in the student's language. A written
     answer that has any text is left for the teacher to mark, even if its cell failed.
@@ -178,14 +191,23 @@ def _mark(exercise: Exercise, attempt: Attempt, result: Result, student_language
         result = Result(exercise.name, Status.TO_MARK)  # Its cell is red, but a person can read it.
     card = card_for(result, student_language)
     with language.speaking(language.ENGLISH):
-        message, topic = str(result), findings.topic(result)
+        message, topic = str(result), findings.topic(result, exercise)
     diagnosis = next((said.id for said in result.diagnoses if said.id), None)
     line = escape_controls(result.locations[0].line.strip()) if result.locations else ""
     status = result.status.value
-    points = exercise.points if result.status is Status.PASS else 0
+    points = result.points_of(exercise)
     message, topic, code = map(escape_controls, (message, topic, code))
     return Mark(
-        status, message, diagnosis, line or None, topic, card, code, points, exercise.points
+        status,
+        message,
+        diagnosis,
+        line or None,
+        topic,
+        card,
+        code,
+        points,
+        exercise.points,
+        result.parts,
     )
 
 

@@ -66,7 +66,7 @@ def _traits(row: Row, exercise: Exercise) -> Iterator[tuple[str, str, str]]:
         yield "same-answer", exercise.name, " ".join(tokens)
     # Only an answer's own cell is read, because the handout's other cells have comments too.
     for _number, cell in row.handin.cells:
-        if re.search(rf"(?m)^(def|class) {exercise.name}\b", cell):
+        if re.search(rf"(?m)^(def|class|%%program) {exercise.name}\b", cell):
             pieces = STRINGS_AND_COMMENTS.findall(cell)
             comments = [piece.strip("# ") for piece in pieces if piece.startswith("#")]
             strings = [piece for piece in pieces if not piece.startswith("#")]

@@ -15,10 +15,10 @@ from lessons_teacher.grading.intake.students import Student, one_line
 from lessons_teacher.grading.notes import note
 from lessons_teacher.grading.platforms.roster import read_records
 from lessons_teacher.grading.reports.destinations import is_a_gradebook
-from lessons_teacher.grading.reports.gradebook import as_spreadsheet, comparable_text
+from lessons_teacher.grading.reports.gradebook import comparable_text
 from lessons_teacher.grading.results import Grade, Mark, Row, by_student, card_for
 
-OUR_NAME = re.compile(r"-marks(-\d+)?\.csv$")  # After the name of the file's gradebook.
+OUR_NAME = re.compile(r"-marks(-\d+)?\.(csv|xlsx)$")  # After the name of the file's gradebook.
 COLUMNS = ["student", "exercise", "points"]
 # A student's key, the lesson, the exercise, and the answer that was marked. The exercise is "" for
 # the whole score, and the answer is "" for a mark that holds whatever they wrote.
@@ -181,11 +181,15 @@ class OwnMarks:
         if own := self._marks.get((student.key, grade.lesson, "", "")):
             unchanged = Mark(Status.MARKED.value, out_of=self._lessons[grade.lesson].points)
             whole = _marked("", unchanged, own, grade)
+        for name in grade.unmarked if whole and whole.is_teachers else ():
+            if marks[name].status == Status.TO_MARK:  # Its card must not promise a mark of its own.
+                card = card_for(Result(name, Status.TO_MARK), grade.language)
+                marks[name] = replace(marks[name], card=card)
         return Row(row.handin, replace(grade, marks=marks, whole=whole, notes=notes))
 
-    def still_to_mark(self, rows: Sequence[Row]) -> tuple[list[Path], bytes]:
-        """Return the files that list unmarked answers, and a new file for the rest, or no bytes."""
-        files, records = {}, {}
+    def still_to_mark(self, rows: Sequence[Row]) -> tuple[list[Path], list[dict[str, object]]]:
+        """Return the files that list unmarked answers, and the rows of a new file for the rest."""
+        files, records = {}, dict[Key, dict[str, object]]()
         for results in by_student(rows):
             student, lessons = results.student, {row.grade.lesson for row in results.rows}
             for row, name in [(r, name) for r in results.rows for name in r.grade.unmarked]:
@@ -196,11 +200,14 @@ class OwnMarks:
                 clues = filter(None, (student.name, student.id, row.handin.file))
                 unique = (clue for clue in clues if len(self._students[comparable_text(clue)]) == 1)
                 exercise = name if len(lessons) == 1 else f"{row.grade.lesson}.{name}"
-                record = {"student": next(unique, student.name), "exercise": exercise}
+                record: dict[str, object] = {
+                    "student": next(unique, student.name),
+                    "exercise": exercise,
+                }
                 record |= {"points": "", "comment": ""}
                 records[keys[0]] = record | {"out_of": mark.out_of, "answer": mark.code}
         in_order = sorted(records.values(), key=lambda record: str(record["exercise"]))
-        return list(files), as_spreadsheet(in_order) if records else b""
+        return list(files), in_order
 
 
 def _clues_in(lessons: Mapping[str, Lesson]) -> set[str]:
@@ -237,7 +244,7 @@ def students_by_clue(handins: Sequence[HandIn]) -> dict[str, dict[str, Student]]
 
 def marks_files_of(gradebook: Path) -> list[Path]:
     """List the marks files that were made beside a gradebook."""
-    files = filter(Path.is_file, gradebook.parent.glob("*.csv"))
+    files = filter(Path.is_file, gradebook.parent.glob("*-marks*"))
     ours = [each for each in files if OUR_NAME.sub("", each.name) == gradebook.stem]
     return sorted(each for each in ours if not is_a_gradebook(each))
 

@@ -28,6 +28,7 @@ class Mark:
     code: str = ""  # The student's answer.
     points: float = 0  # What it earned.
     out_of: float = 1
+    parts: Sequence[tuple[str, float, float]] = ()  # Each one's name, points and maximum.
     is_teachers: bool = False  # The points come from --marks.
     comment: str = ""  # The teacher's.
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
+from statistics import multimode
 
 from lessons.checking.exercise import total_of
 from lessons.language import UserError
@@ -17,7 +18,7 @@ from lessons_teacher.grading.reports import destinations
 from lessons_teacher.grading.reports.gradebook import as_spreadsheet, unescaped
 from lessons_teacher.saving import save_all
 
-OWN_COLUMNS = ("student", "total", "e-mail", "notes")
+OWN_COLUMNS = ("student", "total", "out_of", "percent", "e-mail", "notes")
 # What a teacher calls a row that they add under the students, in a spreadsheet.
 SUMMARY_ROW = re.compile(r"(class )?(|totals?|totale|sum|somma|average|mean|median?|mediana)")
 
@@ -38,15 +39,18 @@ class Result:
     name: str
     email: str
     scores: dict[str, float] = field(default_factory=dict)  # The best in each lesson.
+    maxima: dict[str, float] = field(default_factory=dict)  # Of those lessons.
     is_complete: bool = True  # No written answer is still to be marked.
     is_named: bool = True
 
 
-def write_term(gradebooks: Sequence[Path], destination: Path) -> Iterator[str]:
-    """Join the gradebooks into one CSV file at `destination`, and yield lines for the teacher.
+def write_term(
+    gradebooks: Sequence[Path], destination: Path, weights: Sequence[str] = ()
+) -> Iterator[str]:
+    """Join the gradebooks into one table at `destination`, and yield lines for the teacher.
 
-    Nothing happens until it is iterated. Raises UserError if a gradebook cannot be read, is named
-    twice or would be overwritten, if there are no students, or if the file cannot be written.
+    Each of `weights` is like `hw1=20`. Nothing happens until it is iterated. Raises UserError for
+    files or weights that cannot be used.
     """
     # `hw*.csv` also matches the marks files that lie beside the gradebooks.
     gradebooks = [each for each in gradebooks if not _is_a_marks_file(each)] or gradebooks
@@ -62,13 +66,36 @@ def write_term(gradebooks: Sequence[Path], destination: Path) -> Iterator[str]:
     results = list(chain(*map(_read, gradebooks, columns)))
     students = _join(results)
     names = Counter(name_key(student[0].name) for student in students)
-    records = [_record(each, columns, names[name_key(each[0].name)] > 1) for each in students]
+    # A student who handed in an extra lesson, or one too few, must not set the class's maximum.
+    totals = [(each.column, total_of(each.maxima.values())) for each in results if each.maxima]
+    maxima = {
+        c: max(multimode(n for column, n in totals if column == c), default=0) for c in columns
+    }
+    shares = _read_weights(weights, columns)
+    records = [
+        _record(each, maxima, shares, names[name_key(each[0].name)] > 1) for each in students
+    ]
     if not records:
         raise UserError("These gradebooks have no students.")
     records.sort(key=lambda record: str(record["student"]).casefold())
-    yield from save_all([(destination, as_spreadsheet(records))])
+    yield from save_all([(destination, as_spreadsheet(records, destination))])
     yield from (one_line(f"{r['student']}: {r['notes']}") for r in records if r["notes"])
     yield f"Students: {len(records)}. The term's table: {destination}"
+
+
+def _read_weights(weights: Sequence[str], columns: Sequence[str]) -> dict[str, float]:
+    """Return each gradebook's weight, or none. Raises UserError if only some have one."""
+    pairs = [each.rpartition("=") for each in weights]
+    given = {
+        re.sub(r"\.(csv|xlsx)$", "", name): number.rstrip("%") for name, _sign, number in pairs
+    }
+    found = {c: given.get(re.sub(r"\.(csv|xlsx)$", "", c), "") for c in columns}
+    are_numbers = all(re.fullmatch(r"\d+([.,]\d+)?", number) for number in found.values())
+    shares = {column: parse_number(number) for column, number in found.items()}
+    if weights and not (are_numbers and len(weights) == len(columns) and any(shares.values())):
+        example = " ".join(f"--weight {column}=1" for column in columns)
+        raise UserError(f"Give each gradebook one weight, like this: {example}")
+    return shares if weights else {}
 
 
 def _is_a_marks_file(path: Path) -> bool:
@@ -102,6 +129,7 @@ def _read(path: Path, column: str) -> list[Result]:
         result = results.setdefault(key, Result(column, name, row.get("e mail", "").casefold()))
         if score and parse_number(score) >= result.scores.get(row["lesson"], 0):
             result.scores[row["lesson"]] = parse_number(score)
+            result.maxima[row["lesson"]] = parse_number(row.get("out of", ""))
         result.is_complete &= "to-mark" not in kinds
         result.is_named &= "unnamed" not in kinds
     return list(results.values())
@@ -140,23 +168,43 @@ def _join(results: Sequence[Result]) -> list[list[Result]]:
 
 
 def _record(
-    student: Sequence[Result], columns: Sequence[str], has_namesake: bool
+    student: Sequence[Result],
+    maxima: Mapping[str, float],
+    weights: Mapping[str, float],
+    has_namesake: bool,
 ) -> dict[str, object]:
-    """Return a student's row of the term's table."""
+    """Return a student's row of the term's table. `maxima` has the class's, by column.
+
+    The percentage is of all the points or, with weights, the weighted mean of the gradebooks'.
+    """
     results = {each.column: each for each in student}
     scores = {c: total_of(each.scores.values()) for c, each in results.items() if each.scores}
     notes = ["Another row has this name, and may be the same student."] if has_namesake else []
-    for column in columns:
+    for column in maxima:
         if column not in scores:
             notes.append(f"No {'score' if column in results else 'hand-in'} in {column}.")
         elif not results[column].is_complete:
             notes.append(f"Written answers in {column} are still to be marked.")
         elif len(results[column].scores) > 1:
             notes.append(f"{column} adds up {', '.join(results[column].scores)}.")
+    out_of = {**maxima} | {
+        c: max(maxima[c], total_of(r.maxima.values())) for c, r in results.items()
+    }
+    shares = {column: scores.get(column, 0) / most for column, most in out_of.items() if most}
+    weights = weights or out_of
+    mean = sum(weights[column] * share for column, share in shares.items())
+    is_known = all(column in shares for column in out_of if weights[column] or scores.get(column))
     return {
         "student": student[-1].name,
-        **{column: scores.get(column, "") for column in columns},
+        **{column: scores.get(column, "") for column in maxima},
         "total": total_of(scores.values()),
+        "out_of": total_of(out_of.values()),
+        "percent": round(100 * mean / sum(weights.values()), 1) if shares and is_known else "",
+        **{f"{column} out of": most or "" for column, most in out_of.items()},
+        **{
+            f"{c} %": round(100 * shares[c], 1) if c in scores and c in shares else ""
+            for c in maxima
+        },
         "e-mail": max(each.email for each in student),
         "notes": " ".join(notes),
     }

@@ -2,8 +2,9 @@
 
 import argparse
 import os
+import re
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -22,6 +23,8 @@ from lessons_teacher.grading.results import Grade, Row, by_student
 from lessons_teacher.saving import real_path, save_all
 
 POLL_SECONDS = 0.5
+HEARTBEAT = 10  # Seconds. A page that has missed two beats says that the watch has stopped.
+COPY = re.compile(r"-Copy\d+(?=\.ipynb$)")  # What File > Duplicate Notebook adds to a name.
 NOT_WHILE_WATCHING = ("gradebook", "json", "junitxml", "roster", "marks", "upload")
 
 
@@ -50,14 +53,23 @@ def watch(
         room = Room(folder, known, lessons, graders)
         say(f"Open {reports.resolve() / 'index.html'}. It keeps itself current until Ctrl+C.")
         written: dict[str, bytes] = {}
-        while True:
-            if room.update() or not written:
-                now = dict(room.pages())
-                changed = [name for name in now if now[name] != written.get(name)]
-                for remark in save_all((reports / name, now[name]) for name in changed):
-                    say(remark)
-                written = now
-            time.sleep(POLL_SECONDS)
+        now = dict(room.pages())
+
+        def write(live_until: float) -> None:
+            stamp = b'data-until="%d"' % live_until
+            files = {name: page.replace(b'data-until="0"', stamp, 1) for name, page in now.items()}
+            changed = [name for name in files if files[name] != written.get(name)]
+            for remark in save_all((reports / name, files[name]) for name in changed):
+                say(remark)
+            written.update(files)
+
+        try:
+            while True:
+                now = dict(room.pages()) if room.update() else now
+                write(HEARTBEAT * (time.time() // HEARTBEAT + 3))
+                time.sleep(POLL_SECONDS)
+        finally:
+            write(0)
 
 
 @dataclass
@@ -68,6 +80,15 @@ class _Notebook:
     handin: HandIn
     grades: list[Grade]  # Of the latest version that has been graded.
     grading: Future[list[Grade]] | None = None
+    changed: Collection[str] = ()  # The exercises whose answers changed last.
+
+    def take(self, grades: list[Grade]) -> None:
+        before, now = (
+            {(name, mark.code) for grade in each for name, mark in grade.marks.items()}
+            for each in (self.grades, grades)
+        )
+        self.changed = {name for name, _code in now - before} or self.changed
+        self.grades, self.grading = grades, None
 
 
 class Room:
@@ -86,7 +107,7 @@ class Room:
     def update(self) -> bool:
         """Begin to grade the notebooks that have changed, and collect the grades that are ready.
 
-        Returns whether the pages need rewriting, because a grade has arrived or a file has gone.
+        Returns whether the pages need rewriting, because a file was saved, graded or removed.
         """
         versions = dict(_notebooks_in(self._folder))
         has_news = bool(self._notebooks.keys() - versions.keys())
@@ -94,9 +115,11 @@ class Room:
         for path, version in versions.items():
             if path not in self._notebooks or self._notebooks[path].version != version:
                 self._read(path, version)
+                has_news = True
         for notebook in self._notebooks.values():
             if notebook.grading and notebook.grading.done():
-                notebook.grades, notebook.grading, has_news = notebook.grading.result(), None, True
+                notebook.take(notebook.grading.result())
+                has_news = True
         return has_news
 
     def _read(self, path: str, version: tuple[float, int]) -> None:
@@ -118,7 +141,8 @@ class Room:
         """Yield the name and content of each sheet, and of the teacher's and the class's page.
 
         Notebooks that are not graded yet, or are no lesson's, are left out. Once some lesson has
-        been begun, so are the handouts of lessons that nobody has begun.
+        been begun, so are the handouts of lessons that nobody has begun. Of a student's copies of a
+        lesson, only the one that was saved last is shown.
         """
         notebooks = [each for _path, each in sorted(self._notebooks.items()) if each.grades]
         grades = [grade for each in notebooks for grade in each.grades]
@@ -133,18 +157,26 @@ class Room:
             if each.handin.cause != NO_LESSON
             if each.handin.cause or (begun or self._lessons.keys()) & {*each.handin.lessons}
         ]
-        by_file = {each.handin.file: each for each in shown}
-        handins = [replace(each.handin, notes=[]) for each in shown]
-        rows = [
-            Row(handin, grade)
-            for handin in (identify(handins, [self._folder], self._known) if handins else ())
-            for grade in by_file[handin.file].grades
+        shown.sort(key=lambda each: each.version)
+        by_file = {COPY.sub("", each.handin.file): each for each in shown}
+        handins = [
+            replace(each.handin, file=file, notes=[]) for file, each in sorted(by_file.items())
         ]
-        saved = {
-            f: time.strftime("%H:%M", time.localtime(n.version[0])) for f, n in by_file.items()
+        latest: dict[tuple[str, str], Row] = {}
+        handins = identify(handins, [self._folder], self._known) if handins else []
+        for handin in sorted(handins, key=lambda each: by_file[each.file].version):
+            notebook, notes = by_file[handin.file], [n for n in handin.notes if n.kind != "repeat"]
+            handin = replace(handin, file=notebook.handin.file, notes=notes)
+            latest |= {(handin.student.key, g.lesson): Row(handin, g) for g in notebook.grades}
+        rows = sorted(latest.values(), key=lambda row: row.handin.file)
+        live = {
+            each.handin.file: pages.Activity(
+                time.strftime("%H:%M:%S", time.localtime(each.version[0])), each.changed
+            )
+            for each in shown
         }
         remarks = [f"Updated at {time.strftime('%H:%M:%S')}. Students: {len(by_student(rows))}."]
-        yield from pages.report_pages(by_student(rows), self._lessons, remarks, (), saved)
+        yield from pages.report_pages(by_student(rows), self._lessons, remarks, (), live)
 
 
 def _notebooks_in(folder: Path) -> Iterator[tuple[str, tuple[float, int]]]:

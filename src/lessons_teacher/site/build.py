@@ -1,9 +1,11 @@
 """`lessons site` and `lessons preview`: build the course as a JupyterLite website, and serve it."""
 
+import ast
 import hashlib
 import io
 import json
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -19,8 +21,11 @@ from typing import Any
 import nbformat
 from jupyter_core.paths import jupyter_path
 
-from lessons import catalogue, language
+from lessons import catalogue, folders, language
+from lessons.checking.answers.cells import read_cell
+from lessons.checking.answers.names import imports_of
 from lessons.checking.exercise import Lesson
+from lessons.checking.running.source import nodes_in
 from lessons.jupyter.rendering import PACKAGE
 from lessons.language import UserError
 from lessons_teacher.authoring.built import built_notebooks, kind_in
@@ -32,6 +37,7 @@ from lessons_teacher.site import downloads, pages
 NOT_FOR_A_BROWSER = {"lesson.md", "__pycache__"}
 LIBRARIES = ["anywidget", "comm", "ipyevents", "ipywidgets", "jinja2", "markupsafe", "psygnal"]
 LIBRARIES += ["typing_extensions"]
+NOT_IN_PYODIDE = {"curses", "dbm", "idlelib", "tkinter", "turtle", "venv", "winsound"}
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 EXTENSIONS = [KERNEL, "@jupyter-widgets/jupyterlab-manager", "anywidget", "ipyevents"]
 
@@ -89,7 +95,25 @@ def _notebooks(own_lessons: Sequence[Path]) -> Iterator[tuple[Lesson, str, bytes
         built = built_notebooks(folder, lesson.name)
         if not all(path.is_file() for path in built):
             raise UserError(f"{folder} has no handout yet. First: lessons build {folder}")
+        if missing := _missing_libraries(built[1].read_bytes()):
+            raise UserError(f"{folder} imports {', '.join(missing)}, which the site does not have.")
         yield lesson, built[0].name, built[0].read_bytes(), built[1].read_bytes()
+
+
+def _missing_libraries(solution: bytes) -> list[str]:
+    """Return the libraries that a solved notebook or its lesson imports, and the site lacks."""
+    cells = [
+        "".join(c["source"]) for c in json.loads(solution)["cells"] if c["cell_type"] == "code"
+    ]
+    files = [folders.files_in(packed) for packed in folders.packed_in(cells).values()]
+    code = cells + [text for each in files for name, text in each.items() if name.endswith(".py")]
+    trees = [each.node for text in code for each in read_cell(text) if each.node]
+    imports = [node for tree in trees for node in nodes_in(tree, ast.Import, ast.ImportFrom)]
+    absolute = [imports_of(node) for node in imports if not getattr(node, "level", 0)]
+    imported = {origin.partition(".")[0] for each in absolute for origin in each.values()}
+    written = re.findall(r"%%(?:write)?file +(\w+)\.py", " ".join(cells))
+    present = {*sys.stdlib_module_names - NOT_IN_PYODIDE, *LIBRARIES, *written}
+    return sorted(imported - present - {"lessons", "IPython", "traitlets"})
 
 
 def assemble(scratch: Path, notebooks: Mapping[Path, bytes], packages: Mapping[str, Files]) -> Path:

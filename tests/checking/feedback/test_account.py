@@ -124,6 +124,7 @@ def count_down(n):
 
 
 def own(exercise, code):
+    assert exercise.solution  # It is read now, as a check hides the modules of the current folder.
     return checked(exercise, Lesson("mine", "Mine", [exercise]), code)
 
 
@@ -137,14 +138,14 @@ def own(exercise, code):
 )  # fmt: skip
 def test_a_teachers_class(body, finding):
     exercise = Exercise(Jar, [Snippet("jar = Jar(9)\njar.level()\njar.take(2)\njar.sweets")])
-    result = own(exercise, f"import os\nclass Jar:\n {body}")
+    result = own(exercise, f"class Jar:\n import os\n {body}")
     assert finding in [*result.diagnoses, *result.account]
 
 
 def test_the_first_wrong_print_is_told():
-    code = "import os\ndef count_down(n):\n    print(n)\n    print(n - 2)\n    print(0)"
+    code = "def count_down(n):\n    import os; print(n)\n    print(n - 2)\n    print(0)"
     account = own(Exercise(count_down, [(3,)]), code).account
-    assert account == [Said("printed", number=4, text="'1'", used=[was("n", "3")])]
+    assert account == [Said("printed", number=3, text="'1'", used=[was("n", "3")])]
 
 
 def test_the_models_result_is_not_given_as_the_rule_of_an_open_question():
@@ -155,7 +156,12 @@ def test_the_models_result_is_not_given_as_the_rule_of_an_open_question():
 
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(-3, 3)), max_size=4), st.integers(1, 7))
 def test_every_change_that_is_told_did_happen(branches, rounds):
-    lines = ["import os", "def slide_end(s):", "    s = s + 100", f"    for n in range({rounds}):"]
+    lines = [
+        "def slide_end(s):",
+        "    import os  # So no repair is tried.",
+        "    s = s + 100",
+        f"    for n in range({rounds}):",
+    ]
     lines += [f"        if n < {limit}: s += {amount}" for limit, amount in branches]
     lines += ["        s += 0", "    return s"]
     happened, s = {(3, 0, 100)}, 100

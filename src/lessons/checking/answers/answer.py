@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
-from lessons.checking.answers.bans import banned_use
+from lessons.checking.answers.method import broken_rules
 from lessons.checking.answers.program import Namespace, Program
 from lessons.checking.compare import answer_key, is_like_the_model, is_right
 from lessons.checking.exercise import Exercise, Lesson
@@ -16,6 +17,7 @@ from lessons.checking.running.problem import Problem
 from lessons.checking.running.runner import Observation, run
 from lessons.checking.running.scratch import scratch_space
 from lessons.checking.running.source import accepts_arguments
+from lessons.checking.running.values import with_plain_numbers
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class Answer:
         A value whose right answer is not known here passes once it has been recorded.
         """
         seen = self.attempt.observations
-        if not seen or seen[-1].ran_forbidden:
+        if not seen or any(each.ran_forbidden for each in seen) or self.attempt.lacking:
             return False
         if self.exercise.is_marked_later:
             return True
@@ -95,11 +97,12 @@ class Answer:
         attempt = replace(attempt, skipped=next(iter(namespace.skipped.values()), None))
         if obstacle := self._obstacle(namespace.variables):
             return replace(attempt, obstacle=obstacle)
-        if banned := banned_use(self.program.own_code, self.exercise.banned):
+        banned, lacking = broken_rules(self.program.own_code, self.exercise)
+        if banned:
             return replace(attempt, obstacle="banned", banned=banned)
         seen = self._run(namespace)
         is_like = self.exercise.kind == "code" and is_like_the_model(self.exercise, seen)
-        return replace(attempt, observations=seen, is_like_the_model=is_like)
+        return replace(attempt, observations=seen, is_like_the_model=is_like, lacking=lacking)
 
     def _obstacle(self, variables: Mapping[str, Any]) -> str:
         """Return why the answer cannot be tried on its cases, as `Attempt.obstacle`, or ""."""
@@ -119,16 +122,25 @@ class Answer:
         if exercise.kind == "code" and guarded(_is_the_model, answer, exercise):
             # As an enum, or behind a cache, it might run no line to show that.
             return [Observation(ran_forbidden=True)]
-        return run(
-            answer,
-            exercise.cases,
-            Limits(exercise.lines),
-            trial=exercise.trial,
-            forbidden=self._forbidden_models(),
-            keep_arguments=key.checks_arguments,
-            variables=self.variables_for_snippets(namespace),
-            expected_problems=key.errors,
-        )
+        variables = self.variables_for_snippets(namespace)
+        if exercise.kind == "value" and (plain := guarded(with_plain_numbers, answer)) is not None:
+            variables[exercise.name] = plain
+        seen: list[Observation] = []
+        # Each part is run by itself, so that an endless loop in one costs no other its points.
+        for _parts, group in groupby(exercise.cases, lambda c: [p.has(c) for p in exercise.parts]):
+            cases = list(group)
+            own = run(
+                answer,
+                cases,
+                Limits(exercise.lines),
+                trial=exercise.trial,
+                forbidden=self._forbidden_models(),
+                keep_arguments=key.checks_arguments,
+                variables=variables,
+                expected_problems=key.errors,
+            )
+            seen += own + own[-1:] * (len(cases) - len(own) if exercise.parts else 0)
+        return seen
 
     def _forbidden_models(self) -> Sequence[Function]:
         """Return the models that the answer may not run. A stand-in may call any before it."""

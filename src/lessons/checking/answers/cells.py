@@ -13,6 +13,7 @@ from pathlib import PurePath
 from types import CodeType
 
 from lessons.checking.answers.names import ASSIGNS, Names, names_in, nodes_of_scope
+from lessons.checking.running import programs
 from lessons.checking.running.problem import Problem
 from lessons.checking.running.source import (
     BLANK,
@@ -59,7 +60,14 @@ class Statement:
             return Names(binds=self.stray_from.names.binds)
         if self.node:
             return names_in(self.node)
+        if self.program_name:
+            return Names(binds={self.program_name})
         return Names(binds={"".join(found) for found in MEANT_TO_BIND.findall(self.code)})
+
+    @property
+    def program_name(self) -> str:
+        """The name after its `%%program`, or "" if it is no program."""
+        return found["name"] if (found := programs.MAGIC.match(self.code)) else ""
 
     @cached_property
     def nodes(self) -> list[ast.AST]:
@@ -87,6 +95,7 @@ class Statement:
     def checks(self) -> set[str]:
         """The exercises for which it calls `check`. A `progress()` gives EVERY_EXERCISE."""
         checked = re.findall(r"\bcheck\(\W*(\w+)", self.code) if "check" in self.calls else []
+        checked += filter(None, [self.program_name])  # Running a program's cell checks it.
         return {*checked, EVERY_EXERCISE} if "progress" in self.calls else {*checked}
 
     @cached_property
@@ -148,7 +157,7 @@ class Statement:
 
     @property
     def _padded_code(self) -> str:
-        return "\n" * (self.line - 1) + self.code + "\n"
+        return "\n" * (self.line - 1) + programs.as_python(self.code) + "\n"
 
 
 @lru_cache(maxsize=1024)
@@ -160,6 +169,8 @@ def read_cell(text: str) -> tuple[Statement, ...]:
     if found := WRITEFILE.match(text):
         call = f"get_ipython().write_file({found[2]!r}, {found[3]!r}, {bool(found[1])})"
         return (Statement(text.strip(), 1, text, ast.parse(call).body[0]),)
+    if programs.MAGIC.match(text):
+        return _read_program(text)
     cell = text if _parse(text) else _as_python(text)
     statements = list(_statements_in(cell))
     for index, (before, after) in enumerate(pairwise(statements), 1):
@@ -168,6 +179,15 @@ def read_cell(text: str) -> tuple[Statement, ...]:
         if is_heading and after.problem and not after.names.binds:
             statements[index] = Statement(after.code, after.line, cell, after.node, before)
     return tuple(statements)
+
+
+def _read_program(text: str) -> tuple[Statement, ...]:
+    try:
+        *imports, function = programs.read_program(text)
+    except UNREADABLE:
+        return (Statement(text.rstrip(), 1, text, None),)
+    statements = [_statement_for(node, text, text.split("\n")) for node in imports]
+    return (*statements, Statement(text.rstrip(), 1, text, function))
 
 
 def read_cells(cells: Iterable[str]) -> Iterator[Sequence[Statement]]:

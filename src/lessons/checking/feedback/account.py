@@ -5,18 +5,18 @@ that step run or kept another from running. It only reports, so it needs no rule
 """
 
 import ast
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from lessons.checking.compare import printed_lines
 from lessons.checking.feedback.failure import Failure
 from lessons.checking.feedback.trees import as_written
 from lessons.checking.result import Step
 from lessons.checking.running.problem import Location, Problem
 from lessons.checking.running.snippet import Snippet
 from lessons.checking.running.source import function_called, is_target, nodes_in, parse
-from lessons.checking.running.values import format_call, values_match
+from lessons.checking.running.values import format_call, short_repr, values_match
 from lessons.language import Message, _, diagnosis, ngettext
 
 MAX_VALUES, MAX_CONDITIONS, MAX_LENGTH = 3, 3, 45
@@ -49,14 +49,14 @@ class Account:
         self._last = len(self._steps) - 1
         if failure.problem:
             self._tell_error(failure.problem)
-        elif self._outcome.fault == "printed":
-            self._tell_printing()
+        elif failure.mismatch:
+            self._tell_printing(failure.mismatch.position)
         elif self._outcome.fault == "error":
             self._tell_conditions(0, self._last, lambda line: isinstance(line, ast.Raise))
         elif attribute := self._attribute_asked_for():
             self._tell_variable(f"self.{attribute}")
         elif self._outcome.fault == "result":
-            self._tell_result(failure.is_one_call)
+            self._tell_result()
 
     def _attribute_asked_for(self) -> str:
         """Return "sweets" if the case is a snippet that ends with `jar.sweets`, or else ""."""
@@ -90,9 +90,9 @@ class Account:
                 origin = diagnosis("origin", "`{name}` got its value on line {number}", name=name)
                 self._say(origin, self._steps[index])
 
-    def _tell_printing(self) -> None:
-        """Tell of the first step that printed something wrong, or else of a skipped `print`."""
-        right, text, since = "\n".join(printed_lines(self._outcome.model)), "", 0
+    def _tell_printing(self, position: int) -> None:
+        """Tell of the step that printed the text at a position, or else of a skipped `print`."""
+        text, since = "", 0
 
         def prints(line: ast.stmt) -> bool:
             return function_called(getattr(line, "value", None)) == "print"
@@ -101,27 +101,32 @@ class Account:
             text += step.printed
             if step.event == "folded" or not self._outcome.seen.printed.startswith(text):
                 return
-            if not right.startswith("\n".join(map(str.rstrip, text.rstrip().split("\n")))):
+            if len(text) > position:
                 self._tell_conditions(since, index, prints)
                 printed = diagnosis("printed", "Line {number} printed `{text}`")
-                line = self._line_of(step)
-                self._say(printed.about(text=repr(step.printed.rstrip())), step, line)
+                self._say(
+                    printed.about(text=repr(step.printed.rstrip())), step, self._line_of(step)
+                )
                 return
             since = index if step.printed else since
         self._tell_conditions(since, self._last, prints, says_skipped=True)
 
-    def _tell_result(self, is_one_call: bool) -> None:
+    def _tell_result(self) -> None:
         """Follow the wrong part of the result back to a variable, or else tell of the `return`."""
         step, got, expected = self._steps[-1], self._outcome.seen.value, self._outcome.expected
         if step.event == "end":
             self._tell_conditions(0, self._last, _is_return, says_skipped=True)
-            if not self.sentences and self._steps[-2].event not in ("call", "folded"):
+            last = self._steps[-2]
+            loops = [
+                each for each in nodes_in(self._tree, ast.For) if each.end_lineno >= last.number
+            ]
+            if not self.sentences and not loops and last.event not in ("call", "folded"):
                 ended = diagnosis("ended", "The last line that ran was line {number}")
                 self._say(ended, self._steps[-2])
             return
         value = getattr(line := self._line_of(step), "value", None)
-        if is_one_call and (type(got) is type(expected) or got is None):
-            if isinstance(value, ast.Tuple | ast.List) and len(value.elts) == len(expected):
+        if step.value == short_repr(got, 600) and (type(got) is type(expected) or got is None):
+            if isinstance(value, ast.Tuple | ast.List) and got and len(value.elts) == len(expected):
                 parts = zip(value.elts, got, expected, strict=False)
                 value = next((part for part, a, b in parts if not values_match(a, b)), value)
             if isinstance(value, ast.Name):
@@ -184,7 +189,7 @@ class Account:
             index
             for index, step in enumerate(self._steps)
             if step.event in ("line", "round") and self._steps[index - 1].event != "folded"
-            if name in step.changed or _changes(self._line_of(step), name)
+            if name in step.changed or name in map(as_written, _targets_of(self._line_of(step)))
         ]
 
     def _tell_conditions(
@@ -210,7 +215,7 @@ class Account:
         true = [pair for pair in found.values() if pair[0].event == "true"]
         told = true[-1:] or list(found.values())[:MAX_CONDITIONS]
         if not told:
-            return
+            return self._tell_loop(reached, is_wanted)
         steps = [step for step, _skipped in told]
         message = ngettext(
             "The condition on line {numbers} was `{truth}`",
@@ -228,6 +233,29 @@ class Account:
             self._show(skipped[0])
         elif says_skipped and true and isinstance(reached, ast.Return):
             self._say(diagnosis("left", "So the function ended on line {number}"), goal)
+
+    def _tell_loop(self, reached: ast.stmt | None, is_wanted: Callable[[ast.stmt], bool]) -> None:
+        """Tell of a `for` loop that skipped a wanted line, or of the `range` that repeated one."""
+        for loop in nodes_in(self._tree, ast.For):
+            items, inside = as_written(loop.iter), nodes_in(loop, ast.stmt)[1:]
+            # The step after the loop's first line has the value that it goes through.
+            step = next((each for each in self._steps if items in each.values), None)
+            is_empty = step and re.fullmatch(r"\[\]|range\((\d+), \1\)", step.values[items])
+            if is_empty and any(map(is_wanted, inside)):
+                told = diagnosis("no-rounds", "The loop on line {number} had no rounds")
+            elif (
+                step
+                and reached in inside
+                and items.startswith("range(")
+                and _values(step, loop.iter)
+            ):
+                told = diagnosis("rounds", "The loop on line {number} repeated")
+            else:
+                continue
+            assert step
+            used = _values(step, loop.iter) or _values(step, ast.Expr(loop.iter))
+            self.sentences.append(_with_values(told.about(number=loop.lineno), used))
+            return self._show(loop, *list(filter(is_wanted, inside))[:1])
 
     def _say(self, event: Message, step: Step, line: Any = None) -> None:
         """Add a sentence on a step, with the values that `line` used in it, and show its line."""
@@ -251,14 +279,19 @@ def _is_return(line: ast.stmt) -> bool:
     return isinstance(line, ast.Return)
 
 
+def _targets_of(line: ast.stmt) -> list[ast.AST]:
+    """Return what a statement assigns to, unless it has a block of its own."""
+    return [] if hasattr(line, "body") else [node for node in ast.walk(line) if is_target(node)]
+
+
 def _changes(line: ast.stmt, name: str) -> bool:
-    """Whether a simple statement assigns to a variable or a part of one, or calls its method."""
-    changed = [node for node in ast.walk(line) if is_target(node)]
+    """Whether a statement assigns to a variable or a part of one, or calls its method."""
+    changed = _targets_of(line)
     changed += [node.value for node in changed if isinstance(node, ast.Subscript)]
     match line:
         case ast.Expr(ast.Call(ast.Attribute(owner))):
             changed.append(owner)
-    return not hasattr(line, "body") and name in map(as_written, changed)
+    return name in map(as_written, changed)
 
 
 def _values(step: Step, node: ast.AST) -> list[Message]:

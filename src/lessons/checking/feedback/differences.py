@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from lessons.checking.compare import outcome_of, printed_lines
+from lessons.checking.compare import outcome_of
 from lessons.checking.exercise import Outcome, is_expected
 from lessons.checking.feedback.exceptions import TYPES, describe_type
 from lessons.checking.feedback.failure import Failure
@@ -48,8 +48,10 @@ def difference(failure: Failure) -> Iterator[Finding]:
     outcome, message = failure.outcome, None
     seen, model = outcome.seen, outcome.model
     has_own_rule = failure.exercise.accepts is not is_expected
-    if outcome.fault == "printed":
-        message = describe("\n".join(printed_lines(seen)), "\n".join(printed_lines(model)))
+    if (line := failure.mismatch) and line.got and line.expected:
+        message = (
+            describe(line.got, line.expected) if failure.exercise.printing == "exact" else None
+        )
     elif outcome.fault == "arguments" and failure.exercise.may_change_arguments:
         left = seen.arguments if type(seen.arguments) is tuple else ()  # Or it was far too big.
         pairs = zip(left, model.arguments or (), strict=False)

@@ -9,9 +9,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from lessons.checking.feedback.syntax import BLANK_LEFT, explain_syntax_error, translated_keywords
+from lessons.checking.feedback.trees import as_written
 from lessons.checking.result import COMMANDS, Finding
 from lessons.checking.running.problem import Location, Problem
-from lessons.checking.running.source import BLANK, Source, nodes_in
+from lessons.checking.running.source import BLANK, Source, nodes_in, parse
 from lessons.checking.running.values import closest_name
 from lessons.language import Message, _, diagnosis
 
@@ -26,6 +27,7 @@ STOPS = {
 }
 TYPES = {
     "str": _("a piece of text"),
+    "number": _("a number"),
     "int": _("a whole number"),
     "float": _("a decimal number"),
     "bool": _("a boolean"),
@@ -164,6 +166,10 @@ CAUSES = {
 # The line on which these errors show is often innocent: an earlier one made the bad value.
 MAY_BEGIN_ELSEWHERE = {"past-the-end", "endless-loop", "none-used", "empty-list", "not-in-the-list"}
 MAY_BEGIN_ELSEWHERE |= {"used-before-set", "unpacking", "no-parts", "function-as-value"}
+SIDES_DO_NOT_MIX = diagnosis(
+    "kinds-do-not-mix",
+    "`{left}` is {kind}, and `{right}` is {other}. This sign cannot put those two together.",
+)
 WRONG_ARGUMENT = diagnosis(
     "wrong-argument",
     "The error happened inside a `{helper}` that is right, so look at what it was given.",
@@ -241,8 +247,18 @@ def cause_of(problem: Problem, texts: Collection[object] = ()) -> Finding | None
         if found := re.match(pattern, f"{problem.kind}: {problem.text}"):
             groups = list(filter(None, found.groups()))
             types = dict(zip(("kind", "other"), map(describe_type, groups), strict=False))
+            if message.id == "kinds-do-not-mix" and (sides := _sides_of(problem)):
+                message = SIDES_DO_NOT_MIX.about(left=sides[0], right=sides[1])
             return Finding(message.about(name="".join(groups[-1:]), **types), problem.stack[-1:])
     return None
+
+
+def _sides_of(problem: Problem) -> list[str]:
+    """Return the code on each side of the sign at which an error happened, if that is known."""
+    match parse(problem.location.part if problem.location else "").body:
+        case [ast.Expr(ast.BinOp(left, _, right) | ast.Compare(left, _, [right]))]:
+            return [as_written(left), as_written(right)]
+    return []
 
 
 def _explain_name(name: str, problem: Problem, location: Location, is_text: bool) -> Message:
@@ -316,7 +332,8 @@ def _explain_name(name: str, problem: Problem, location: Location, is_text: bool
     if problem.local_names:
         return diagnosis(
             "unknown-name",
-            "Python has no value for `{name}`. Here your function has `{own}` to work with.",
+            "Python has no value for `{name}`. Here your code has `{own}` to work with. Any other "
+            "name needs a value first.",
             name=name,
             own=problem.local_names,
         )

@@ -7,6 +7,7 @@ from lessons.checking.exercise import Outcome, is_expected
 from lessons.checking.feedback import exceptions
 from lessons.checking.feedback.failure import Failure
 from lessons.checking.feedback.ranking import Diagnosis, diagnose
+from lessons.checking.printing import transcript_of
 from lessons.checking.result import Result, Status
 from lessons.checking.running.problem import Problem
 from lessons.checking.running.runner import call_once
@@ -53,6 +54,7 @@ def explained(result: Result, failure: Failure) -> Result:
     explanation = failure.explanation
     is_exam, is_snippet = failure.lesson.is_exam, isinstance(outcome.args, Snippet)
     found = Diagnosis() if is_exam else diagnose(failure)
+    is_program = failure.exercise.is_program
     story = [explanation.situation] if explanation.situation else _what_was_tried(failure)
     if problem and failure.is_a_symptom:
         story.append(_("Later on, your code could not finish."))
@@ -73,9 +75,10 @@ def explained(result: Result, failure: Failure) -> Result:
         why=None if why in found.messages else why,
         figure=None if problem else explanation.figure,
         failing_case=outcome.args,
-        snippet=outcome.args if is_snippet and not explanation.situation else None,
+        snippet=outcome.args if is_snippet and not (explanation.situation or is_program) else None,
+        transcript=transcript_of(outcome.seen) if is_program else (),
         problem=problem,
-        printed=shorten(outcome.seen.printed, 600),
+        printed="" if is_program else shorten(outcome.seen.printed, 600),
         sources=attempt.sources,
         replay=attempt.replay,
         fixed="\n\n".join(dict.fromkeys(repair.fixed for repair in attempt.repairs)),
@@ -114,9 +117,13 @@ def _got_and_expected(failure: Failure) -> Message:
     exercise, outcome = failure.exercise, failure.outcome
     seen, model = outcome.seen, outcome.model
     values = {"got": short_repr(seen.value), "expected": short_repr(outcome.expected)}
-    if outcome.fault == "printed":
-        values["got"] = short_repr(seen.printed.rstrip())
-        values["expected"] = short_repr(model.printed.rstrip())
+    if line := failure.mismatch:
+        values = {"got": short_repr(line.got), "expected": short_repr(line.expected)}
+        if line.got is None:
+            return _("That did not print the line `{expected}`.", **values)
+        if line.expected is None:
+            return _("That printed `{got}`, which is one line too many.", **values)
+        return _("That printed `{got}`. It should print `{expected}`.", **values)
     has_own_rule = exercise.accepts is not is_expected or values["got"] == values["expected"]
     match outcome.fault:
         case "result" if has_own_rule:  # The model's result is then not the only right one.
@@ -128,10 +135,6 @@ def _got_and_expected(failure: Failure) -> Message:
             return _("The last line gave `{got}`. It should give `{expected}`.", **values)
         case "result" if exercise.trial is not call_once:
             return _("The test's result was `{got}`. It should be `{expected}`.", **values)
-        case "printed" if not failure.is_one_call:
-            return _("That printed `{got}`. It should print `{expected}`.", **values)
-        case "printed":
-            return _("Your function printed `{got}`. It should print `{expected}`.", **values)
         case "arguments" if not exercise.may_change_arguments:
             return _(
                 "The result is right, but your function changed what it was given. Leave that as "

@@ -7,6 +7,7 @@ from typing import Any
 
 from lessons.checking.exercise import Exercise, Explanation, Lesson, Outcome
 from lessons.checking.feedback.exceptions import trim_traceback
+from lessons.checking.printing import Mismatch, first_mismatch
 from lessons.checking.result import Attempt
 from lessons.checking.running.problem import Location, Problem
 from lessons.checking.running.runner import Guard, call_once
@@ -31,6 +32,13 @@ class Failure:
         problem = self.outcome.seen.problem if self.outcome.fault == "problem" else None
         helpers = [name for name in self.lesson.names if name != self.exercise.name]
         return problem and trim_traceback(problem, helpers, self.attempt.sources)
+
+    @cached_property
+    def mismatch(self) -> Mismatch | None:
+        """Where the failing case's printing first goes wrong, if that is its fault."""
+        seen, model = self.outcome.seen, self.outcome.model
+        is_the_fault = self.outcome.fault == "printed"
+        return first_mismatch(seen, model, self.exercise.printing) if is_the_fault else None
 
     @property
     def is_a_symptom(self) -> bool:

@@ -82,6 +82,11 @@ CHARACTER_FIXES: list[Fix] = [
         ),
     ),
     (
+        r"\b(int|float|double|bool|boolean|String|var|let) +(?=\w+ *=)",
+        "",
+        diagnosis("other-language", "Python has no word in front of a new variable. Delete it."),
+    ),
+    (
         r" +then\b:?",
         ":",
         diagnosis("other-language", "Python has no `then`. A colon does its job."),
@@ -113,6 +118,11 @@ CHARACTER_FIXES: list[Fix] = [
     ),
 ]
 GRAMMAR_FIXES: list[Fix] = [
+    (
+        rf"^\s*{WORD} +\w+(?= *=(?!=))",
+        lambda found: re.sub(r"(?<=\w) +", "_", found[0]),
+        diagnosis("space-in-name", "A name cannot have a space in it. Join its words with `_`."),
+    ),
     (
         rf"(?<== ) *(?=[A-ZÀ-Ý]){WORD}( +{WORD})+ *$",
         "0",
@@ -292,8 +302,8 @@ BY_MESSAGE = {
 }
 NO_SUCH_COMMAND = diagnosis(
     "no-such-command",
-    "Python has no command `{word}`. It repeats with `for` or `while`, and sets a variable with "
-    "just a name and `=`.",
+    "Python has no command `{word}`. It decides with `if`, repeats with `for` or `while`, and sets "
+    "a variable with `=`.",
 )
 STRAY_BRANCH = diagnosis(
     "stray-branch",
@@ -334,13 +344,21 @@ def explain_syntax_error(problem: Problem) -> Finding | None:
                     return Finding(message, [Location("", number, line[:300], start, end)])
     if not known and re.match(r"\s*(elif\b.*|else *):", location.line):
         known = STRAY_BRANCH
-    # With several faults on a line, no one change lets Python read it.
-    code = STRINGS_AND_COMMENTS.sub("0", location.line)
-    foreign = [message for pattern, _new, message in CHARACTER_FIXES if re.search(pattern, code)]
-    if first_word := re.match(rf"\s*({WORD}) +{WORD}|\s*({WORD}) +\d", code):
-        foreign.append(NO_SUCH_COMMAND.about(word=first_word[1] or first_word[2]))
-    known = known or next(iter(foreign), None)
+    if not known or known.id == "cannot-assign":
+        known = next(_plain_faults(location.line), known)
     return Finding(known, [location]) if known else None
+
+
+def _plain_faults(line: str) -> Iterator[Message]:
+    """Yield the faults that are plain to see on a line with so many that no one change fixes it."""
+    code = STRINGS_AND_COMMENTS.sub('""', line)
+    ids = {"equals-in-dictionary", "half-a-comparison", "space-in-name"}
+    ids |= {"assignment-for-comparison"} if re.match(r"\s*(if|elif|while)\b", code) else set()
+    for pattern, _new, message in CHARACTER_FIXES + [f for f in GRAMMAR_FIXES if f[2].id in ids]:
+        if re.search(pattern, code):
+            yield message
+    if first_word := re.match(rf"\s*({WORD}) +(?:{WORD}|\d)", code):
+        yield NO_SUCH_COMMAND.about(word=first_word[1])
 
 
 def _fixes_to_try(known: Message | None, line: str) -> list[Fix]:

@@ -98,9 +98,9 @@ def use_console(console: io.TextIOBase) -> None:
     _this_thread.stdin = _this_thread.stdout = _this_thread.stderr = console
 
 
-def provide_input(line: str) -> None:
+def provide_input(text: str) -> None:
     """Give this thread some text to read from standard input, in place of its console."""
-    _this_thread.stdin = io.StringIO(line + "\n")
+    _this_thread.stdin = io.StringIO(text)
 
 
 def is_inside_a_run() -> bool:

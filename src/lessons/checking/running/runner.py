@@ -30,7 +30,7 @@ from lessons.checking.running.values import escape_surrogates, plain_copy
 Case = tuple[Any, ...]  # The arguments of one call. A Snippet can stand wherever one does.
 
 LINES_PER_PRINT = 20  # Printing is slow, so it counts for more than one line.
-MAX_PRINTED = 5_000
+MAX_PRINTED, MAX_INPUTS = 5_000, 200
 MAX_PROBLEMS = 16  # After so many, further cases would tell nothing new.
 
 
@@ -44,6 +44,8 @@ class Observation:
     ran_forbidden: bool = False  # A model answer ran.
     shared_variable: str = ""  # A variable of the notebook's that it changed or returned.
     arguments: Case | None = None  # As it left them, if `keep_arguments` was asked for.
+    # For each `input()`: how many characters had been printed, the prompt, and the typed line.
+    inputs: Sequence[tuple[int, str, str]] = ()
     # Its calls of other exercises, in order. Only a failing case has them recorded.
     helper_calls: Sequence[tuple[str, Case]] = ()
 
@@ -129,7 +131,9 @@ class Observer:
             restore_libraries()  # Describing the error needs them.
             problem = tracer.problem_from(error)
         printed = escape_surrogates(console.text)
-        return Observation(value, printed, problem, tracer.ran_forbidden, shared, left)
+        return Observation(
+            value, printed, problem, tracer.ran_forbidden, shared, left, console.inputs
+        )
 
 
 @dataclass
@@ -170,6 +174,10 @@ class _Console(io.TextIOBase):
     def __init__(self, tracer: Tracer) -> None:
         self._tracer = tracer
         self.text = ""
+        self.inputs: tuple[tuple[int, str, str], ...] = ()
+
+    def note_input(self, prompt: str, typed: str) -> None:
+        self.inputs = (*self.inputs[:MAX_INPUTS], (len(self.text), prompt, typed))
 
     def write(self, text: str) -> int:
         self._tracer.lines_left -= LINES_PER_PRINT

@@ -47,6 +47,7 @@ def fresh_copies_of(materials: Materials, needs_folder: bool = False) -> Iterato
     files, or with `needs_folder`, the block runs in a new scratch folder.
     """
     with ExitStack() as undo:
+        undo.callback(_restore_figures, _take_figures())
         for _name, container, contents in materials.data:
             undo.callback(_refill, container, container.copy())
             _refill(container, deepcopy(contents))
@@ -55,6 +56,19 @@ def fresh_copies_of(materials: Materials, needs_folder: bool = False) -> Iterato
             undo.enter_context(chdir(folder))
             materials.write_files()
         yield
+
+
+def _take_figures() -> dict[int, object]:
+    """Take matplotlib's open figures from it, so that nothing draws them, or draws on them."""
+    registry = sys.modules.get("matplotlib._pylab_helpers")
+    figures = registry.Gcf.figs if registry else {}
+    return {number: figures.pop(number) for number in list(figures)}
+
+
+def _restore_figures(figures: dict[int, object]) -> None:
+    _take_figures()
+    if figures:
+        sys.modules["matplotlib._pylab_helpers"].Gcf.figs.update(figures)
 
 
 def _refill(container: Any, contents: Any) -> None:

@@ -4,7 +4,7 @@ import ast
 import builtins
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from textwrap import dedent
@@ -12,6 +12,7 @@ from types import CodeType
 from typing import Any
 
 from lessons.checking.running.isolation import provide_input
+from lessons.checking.running.values import escape_surrogates, shorten
 
 FILENAME = "<snippet>"
 
@@ -20,11 +21,13 @@ FILENAME = "<snippet>"
 class Snippet:
     """Lines that use an answer. They are judged on the last one's value, and on what they print.
 
-    `typed` holds the lines that `input()` gives while they run.
+    `typed` holds the lines that `input()` gives while they run. With `is_program` the code
+    only starts a whole program, which may end itself with `exit()`.
     """
 
     code: str
     typed: Sequence[str] = ()
+    is_program: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "code", dedent(self.code).strip())
@@ -50,27 +53,32 @@ class Snippet:
         lines.
         """
         scope, (statements, last) = {**variables, "__name__": "snippet"}, self._compiled
-        with typed_input(self.typed):
+        endings = [SystemExit] if self.is_program else []
+        with typed_input(self.typed, always=self.is_program), suppress(*endings):
             exec(statements, scope)
             return eval(last, scope)
 
 
 @contextmanager
-def typed_input(lines: Sequence[str]) -> Iterator[None]:
-    """Within the block, have `input()` give these lines, if there are any, and print no prompt.
+def typed_input(lines: Sequence[str], always: bool = False) -> Iterator[None]:
+    """Within the block, have `input()` give these lines. Its prompts are noted, and not printed.
 
-    After the last line, `input()` raises EOFError. With no lines, it is left as it is.
+    After the last line, `input()` raises EOFError. With no lines it is left as it is, unless
+    `always` is set.
     """
     real_input = builtins.input
 
-    def read_line(_prompt: object = "") -> str:
-        if not (line := sys.stdin.readline()):
+    def read_line(prompt: object = "") -> str:
+        line = sys.stdin.readline()
+        if hasattr(sys.stdout, "note_input"):
+            sys.stdout.note_input(escape_surrogates(shorten(str(prompt))), line.removesuffix("\n"))
+        if not line:
             raise EOFError("there is no more input")
         return line.removesuffix("\n")
 
-    if lines:
-        provide_input("\n".join(lines))
-    builtins.input = read_line if lines else real_input
+    if lines or always:
+        provide_input("".join(f"{line}\n" for line in lines))
+        builtins.input = read_line
     try:
         yield
     finally:

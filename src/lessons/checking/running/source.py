@@ -11,10 +11,11 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 from types import FunctionType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from lessons.checking.running.limits import Function
 from lessons.checking.running.problem import Location, as_typed, column_at
+from lessons.checking.running.programs import read_program
 from lessons.language import Message, as_message
 
 BLANK = "____"  # What a learner replaces. A double click selects it whole, as it would not `...`.
@@ -98,6 +99,8 @@ class Source:
 
     def tree(self) -> Definition:
         """Return a new syntax tree, whose line numbers are those of the cell."""
+        if self.is_program:
+            return cast(Definition, read_program("\n" * (self.first - 1) + self.code)[-1])
         is_indented = self.code[:1].isspace()
         above = "\n" * (self.first - 2) + "if 1:\n" if is_indented else "\n" * (self.first - 1)
         found: list[Definition] = nodes_in(parse(above + self.code), ast.FunctionDef, ast.ClassDef)
@@ -111,6 +114,10 @@ class Source:
             return Location(self.name, node.lineno, line)
         start, end = column_at(line, node.col_offset), column_at(line, node.end_col_offset)
         return Location(self.name, node.lineno, line, start, end)
+
+    @property
+    def is_program(self) -> bool:
+        return self.code.lstrip().startswith("%%program")
 
     @property
     def lines(self) -> list[str]:

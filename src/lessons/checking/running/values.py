@@ -131,6 +131,21 @@ def type_name(value: Any) -> str:
     return value.type_name if isinstance(value, Placeholder) else type(value).__name__
 
 
+def general_type(value: Any) -> str:
+    """Return the name of a value's type, but "number" for any number, and "list" for a tuple."""
+    name = type_name(value)
+    return {"int": "number", "float": "number", "tuple": "list"}.get(name, name)
+
+
+def with_plain_numbers(value: Any) -> Any:
+    """Return a value with floats for its fractions and decimals, and lists for NumPy's arrays."""
+    if type(value) in (list, tuple):
+        return type(value)(map(with_plain_numbers, value))
+    if type(value).__module__ in ("fractions", "decimal"):
+        return int(value) if value == int(value) else float(value)
+    return value.tolist() if type(value).__module__ == "numpy" else value
+
+
 def short_repr(value: Any, length: int = 200) -> str:
     return shorten(repr(value), length)
 

@@ -168,6 +168,7 @@ def show_result(result: Result, exercise: Exercise, lesson: Lesson) -> None:
         model=exercise.solution if has_solution and result.status is Status.PASS else "",
         hints=list(map(as_message, exercise.hints)),
         has_solution=has_solution,
+        is_program=exercise.is_program,
     ).show()
 
 

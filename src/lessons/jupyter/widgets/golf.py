@@ -157,7 +157,7 @@ def _fresh_variables(typed: str | None = None) -> dict[str, Any]:
     own = {**vars(builtins), "__import__": guarded_import, "exit": sys.exit, "quit": sys.exit}
     own.pop("get_ipython", None)
     if typed is not None:
-        provide_input(typed)
+        provide_input(f"{typed}\n")
         own["input"] = lambda _prompt="": typed
         own["open"] = lambda file, *rest: sys.stdin if file == 0 else open(file, *rest)  # noqa: PTH123, SIM115
     return {"__name__": "__main__", "__builtins__": own}

@@ -7,7 +7,7 @@ from typing import Any
 from lessons.checking.answers.cells import Statement, read_cell
 from lessons.checking.check import check_answer
 from lessons.checking.exercise import Lesson, total_of
-from lessons.checking.result import Status
+from lessons.checking.result import Result
 from lessons.jupyter.session import CellRun, session
 from lessons.jupyter.widgets.cards import Card
 from lessons.language import Message, _, as_message
@@ -32,8 +32,7 @@ def show_progress(lesson: Lesson, needs_a_name: bool) -> None:
             r if a.attempt.is_started else replace(r, own_label=None)
             for a, r in zip(chosen, results, strict=True)
         ]
-    passed = {result.exercise for result in results if result.status is Status.PASS}
-    score, total = total_of(e.points for e in lesson.exercises if e.name in passed), lesson.points
+    score, total = total_of(map(Result.points_of, results, lesson.exercises)), lesson.points
     headline = _("{lesson}: {score} out of {total}", lesson=lesson.title, score=score, total=total)
     reminders = []
     if lesson.is_exam:  # The examples alone say nothing about the score.
@@ -42,7 +41,7 @@ def show_progress(lesson: Lesson, needs_a_name: bool) -> None:
         left_out = _("This score leaves out what your teacher marks: `{names}`.", names=later)
         reminders.append(left_out)
     if not lesson.is_open:
-        reminders.append(_("The tests that you cannot see follow when you hand it in."))
+        reminders.append(_("Your teacher may try more tests after you hand it in."))
     if needs_a_name and not _has_a_name():
         reminders.append(NO_NAME)
     failed = [run for run in session.runs if run.problem]

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import mode
+from textwrap import dedent
 from typing import Any
 
 from lessons import folders
@@ -155,7 +156,9 @@ def _definitions_in_text(
     found = []
     for cell in (each for each in cells if not each.is_code):
         text = "\n".join(prose.own_paragraphs(cell.text, handout))
-        if definitions := re.findall(r"(?m)\b(?:def|class) +\w+[ (\w]*|^\w+ *=(?!=)", text):
+        if definitions := re.findall(
+            r"(?m)(?:\bdef|\bclass|%%program) +\w+[ (\w]*|^\w+ *=(?!=)", text
+        ):
             found.append((cell.number, "\n".join(definitions)))
     return found
 
@@ -240,8 +243,8 @@ def _is_the_published_solution(handin: HandIn, lessons: Mapping[str, Lesson]) ->
         return False
     code = "\n".join(text for _number, text in handin.cells)
     exercises = [each for name in handin.lessons for each in lessons[name].exercises]
-    models = [each.model for each in exercises if each.kind == "code"]
-    return bool(models) and all(text_of(model).body in code for model in models)
+    bodies = [text_of(each.model).body for each in exercises if each.kind == "code"]
+    return bool(bodies) and all(body in code or dedent(body) in code for body in bodies)
 
 
 def _pick_from_repository(files: list[HandIn]) -> list[HandIn]:

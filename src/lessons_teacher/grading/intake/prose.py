@@ -8,20 +8,37 @@ from itertools import takewhile
 from lessons.checking.exercise import Lesson
 from lessons.checking.running.source import BLANK
 from lessons.language import ENGLISH, UserError, available
-from lessons_teacher.authoring.notebooks import LessonSource
+from lessons_teacher.authoring.notebooks import Cell, LessonSource
 from lessons_teacher.grading.intake.notebooks import NotebookCell
 
 
-@cache
 def handout_cells(lesson: Lesson, language: str) -> list[str]:
     """Return the text of each cell of a teacher's handout, or none if it cannot be built."""
+    return [cell.source for cell in _handout(lesson, language)]
+
+
+@cache
+def _handout(lesson: Lesson, language: str) -> list[Cell]:
     folders = [folder for each in lesson.exercises[:1] for folder in each.materials.folders]
     try:
         code = language if language in available() else ENGLISH
         handouts = [LessonSource(folder, lesson).cells(code, False) for folder in folders]
     except (OSError, UserError):
         return []
-    return [cell.source for handout in handouts for cell in handout]
+    return [cell for handout in handouts for cell in handout]
+
+
+def question_of(lesson: Lesson, name: str, language: str) -> str:
+    """Return the text cell that stands last above an exercise in a teacher's handout, or ""."""
+    question = ""
+    for cell in _handout(lesson, language):
+        if cell.kind == "markdown":
+            question = cell.source
+        elif re.search(rf'(?m)^check\("{name}"\)|^%%program {name}$', cell.source):
+            return question
+        elif re.search(r"(?m)^check\(|^%%program|set_language", cell.source):
+            question = ""
+    return ""
 
 
 def own_paragraphs(text: str, handout: Sequence[str]) -> list[str]:
@@ -54,7 +71,7 @@ def _region(name: str, cells: Sequence[NotebookCell], handout: Sequence[str]) ->
             if anchor.search(cell.text) or cell is cells[start]:
                 after_question = paragraphs.index(question[0]) if {*question} & {*paragraphs} else 0
                 yield from (each for each in paragraphs[after_question:] if each in own)
-            elif cell.is_code and re.search(r"(?m)^(check|progress)\(", cell.text):
+            elif cell.is_code and re.search(r"(?m)^(check\(|progress\(|%%program)", cell.text):
                 return
             else:
                 yield from takewhile(own.__contains__, paragraphs)

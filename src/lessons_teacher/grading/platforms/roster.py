@@ -12,6 +12,7 @@ from pathlib import Path
 from lessons.language import UserError
 from lessons_teacher.grading.intake.archives import decode
 from lessons_teacher.grading.intake.students import Student, letters, name_orders, one_line, words
+from lessons_teacher.grading.workbooks import is_workbook, read_workbook
 
 Table = list[list[str]]
 NAME_HEADER = re.compile(
@@ -168,26 +169,29 @@ class Worksheet(Roster, ABC):
 
 
 def read_tables(path: Path) -> list[Table]:
-    """Return a CSV file as split at commas, at semicolons and at tabs, the likeliest first.
+    """Return the tables that a file may hold, the likeliest first, without their empty rows.
 
-    Raises UserError if the file is empty, or is not text.
+    They are a workbook's sheets, or a CSV file as split at commas, at semicolons and at tabs.
+    Raises UserError if the file is empty, or is neither.
     """
     content = path.read_bytes()
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")):
-        raise UserError(f"{path} is not a text file. Save it as CSV.")
-    text = re.sub(r"\A\"?sep=.\"?\r?\n", "", decode(content, "cp1252").rstrip("\x1a"))
-    csv.field_size_limit(2**30)  # A worksheet holds each student's online text.
-    tables = [
-        [row for row in csv.reader(io.StringIO(text, ""), delimiter=sign) if "".join(row).strip()]
-        for sign in ",;\t"
-    ]
-    if not tables[0]:
+    if is_workbook(path) and content.startswith(b"PK"):
+        tables = read_workbook(path)
+    elif content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")):
+        raise UserError(f"{path} is not a table that can be read. Save it as .xlsx or CSV.")
+    else:
+        text = re.sub(r"\A\"?sep=.\"?\r?\n", "", decode(content, "cp1252").rstrip("\x1a"))
+        csv.field_size_limit(2**30)  # A worksheet holds each student's online text.
+        tables = [list(csv.reader(io.StringIO(text, ""), delimiter=sign)) for sign in ",;\t"]
+        tables.sort(key=lambda table: -sum(len(row) > 1 for row in table if "".join(row).strip()))
+    tables = [[row for row in table if "".join(row).strip()] for table in tables]
+    if not any(tables):
         raise UserError(f"The file {path} is empty.")
-    return sorted(tables, key=lambda table: -sum(len(row) > 1 for row in table))
+    return list(filter(None, tables))
 
 
 def read_records(path: Path, needed: Sequence[str]) -> list[dict[str, str]]:
-    """Read a CSV file that has these columns, and return each row as a dict by column title.
+    """Read a table that has these columns, and return each row as a dict by column title.
 
     Titles become lower-case words (`platform id`), cells are stripped, and rows above the header
     are ignored. Raises UserError if no row has those titles, or a row has too many cells.

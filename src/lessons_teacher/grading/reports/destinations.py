@@ -4,11 +4,14 @@ import os
 import re
 import zipfile
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import permutations
 from pathlib import Path
 
 from lessons.language import UserError
 from lessons_teacher.grading.intake.archives import files_under
+from lessons_teacher.grading.platforms.roster import read_tables
+from lessons_teacher.grading.workbooks import is_workbook
 from lessons_teacher.saving import EARLIER, is_device, real_path
 
 # The options that name a folder, each with the files that it always writes there.
@@ -43,6 +46,8 @@ def check_destinations(paths: Mapping[str, Path], roots: Sequence[Path]) -> None
     for option, file in files:
         if option.startswith(("--roster", "--marks")):  # They are only read.
             continue
+        if option == "--gradebook" and file.suffix.lower() in (".xls", ".xlsm", ".ods"):
+            raise UserError(f"{option} writes .xlsx or .csv, and not {file.suffix}.")
         is_work = _comparable(file) in handed_in or START_OF_A_DOCUMENT.match(_first_bytes(file))
         if file.is_dir() or (is_work and not _is_a_result(file)):
             raise UserError(f"{option} would overwrite {file}. Give it another name.")
@@ -84,7 +89,7 @@ def _is_a_result(path: Path) -> bool:
     It goes by how the file begins or, for an upload's two files, by the comment in feedback.zip.
     A table that was moved to `earlier/` counts too.
     """
-    if path.parent.name == EARLIER and path.suffix in (".csv", ".json", ".xml"):
+    if path.parent.name == EARLIER and path.suffix in (".csv", ".xlsx", ".json", ".xml"):
         return True
     feedback = path.parent / "feedback.zip"
     if path.name in FOLDER_OPTIONS["--upload"] and zipfile.is_zipfile(feedback):
@@ -97,5 +102,8 @@ def _is_a_result(path: Path) -> bool:
 def _first_bytes(path: Path) -> bytes:
     if not path.is_file() or not os.access(path, os.R_OK):
         return b""
+    with suppress(UserError):
+        if is_workbook(path):  # It is known by its first row, as a CSV file is.
+            return ",".join(read_tables(path)[0][0]).encode(errors="replace")
     with path.open("rb") as file:
         return file.read(1_000)

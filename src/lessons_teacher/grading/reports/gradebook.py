@@ -1,4 +1,4 @@
-"""Writes the gradebook as CSV, as JSON and as JUnit XML."""
+"""Writes the gradebook as a spreadsheet, as JSON and as JUnit XML."""
 
 import csv
 import io
@@ -12,8 +12,11 @@ from pathlib import Path
 
 from lessons.checking.exercise import Lesson
 from lessons.checking.result import Status
+from lessons.language import UserError
 from lessons_teacher.grading.intake.students import name_key
+from lessons_teacher.grading.platforms.roster import read_records, simplify
 from lessons_teacher.grading.results import Grade, Row
+from lessons_teacher.grading.workbooks import as_workbook, is_workbook
 
 FIXED_COLUMNS = ["student", "file", "lesson", "score", "out_of", "notes", "platform_id", "late"]
 FIXED_COLUMNS += ["exercises"]  # Only in the JSON.
@@ -22,12 +25,13 @@ JSON_MARK_KEYS = ["status", "message", "diagnosis", "line", "points", "out_of", 
 CELL_START, FORMULA = r"(^|[;\t\r\n])", r"(?=[\s\"]*[=+\-@＝＋－＠])"  # noqa: RUF001
 
 
-def as_csv(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> bytes:
-    return as_spreadsheet(_records(rows, lessons))
+def as_spreadsheet(records: Sequence[Mapping[str, object]], path: Path) -> bytes:
+    """Return some rows, each a dict by column, as a workbook or as CSV, by the path's name.
 
-
-def as_spreadsheet(records: Sequence[Mapping[str, object]]) -> bytes:
-    """Return some rows, each a dict by column, as a CSV file in which no cell can be a formula."""
+    No cell can be a formula.
+    """
+    if is_workbook(path):
+        return as_workbook(records)
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(records[0].keys())
@@ -37,10 +41,15 @@ def as_spreadsheet(records: Sequence[Mapping[str, object]]) -> bytes:
 
 def as_json(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> bytes:
     """Return the gradebook as a JSON list, with the details of each exercise in each row."""
-    records = _records(rows, lessons)
+    records = records_of(rows, lessons)
     for record, row in zip(records, rows, strict=True):
         record["exercises"] = {
             name: {key: getattr(mark, key) for key in JSON_MARK_KEYS}
+            | (
+                {"parts": {part: {"points": a, "out_of": b} for part, a, b in mark.parts}}
+                if mark.parts
+                else {}
+            )
             for name, mark in row.grade.marks.items()
         }
     return json.dumps(records, ensure_ascii=False, indent=1).encode()
@@ -79,23 +88,29 @@ def failure_message(grade: Grade, exercise: str) -> str:
 
 
 def would_lose_results(path: Path, rows: Sequence[Row]) -> bool:
-    """Whether a gradebook that we wrote, as CSV or JSON, has a row or a result that `rows` lack."""
+    """Whether a table or JSON file that we wrote has a row or a result that `rows` lack."""
     try:
-        text = path.read_text("utf-8-sig") if path.is_file() else ""
-        old = json.loads(text) if text[:1] == "[" else list(csv.DictReader(io.StringIO(text, "")))
+        content = path.read_bytes() if path.is_file() else b"[]"
+        old = json.loads(content) if content[:1] == b"[" else read_records(path, ["student"])
         then = Counter((name_key(each["student"]), each["lesson"]) for each in old)
         judged = {title for each in old for title, cell in each.items() if cell in list(Status)}
-    except (ValueError, LookupError, TypeError, AttributeError, csv.Error):
+    except (ValueError, LookupError, TypeError, AttributeError, csv.Error, UserError):
         return False  # It is not as we left it, and so it is kept in any case.
     now = Counter((name_key(row.handin.student.name), row.grade.lesson) for row in rows)
-    exercises = {name for row in rows for name in row.grade.marks}
-    lost = {title.rpartition(".")[2] for title in judged - {"student", "file"}} - exercises
+    exercises = tuple({f" {simplify(name)}" for row in rows for name in row.grade.marks})
+    lost = [t for t in judged - {"student", "file"} if not f" {simplify(t)}".endswith(exercises)]
     return bool(then - now or lost)
 
 
-def _records(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> list[dict[str, object]]:
+def records_of(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> list[dict[str, object]]:
     """Return each row as a dict from the gradebook's column titles, in order, to its values."""
     titles = _exercise_titles(rows, lessons)
+
+    def part_points(grade: Grade) -> dict[str, object]:
+        marks = grade.marks.items()
+        return {f"{titles[grade.lesson, n]}: {p}": got for n, m in marks for p, got, _ in m.parts}
+
+    parts = {title: "" for row in rows for title in part_points(row.grade)}
     return [
         {
             "student": row.handin.student.name,
@@ -105,6 +120,7 @@ def _records(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> list[dict[st
             "out_of": row.grade.out_of,
             **dict.fromkeys(titles.values(), ""),
             **{titles[row.grade.lesson, name]: m.status for name, m in row.grade.marks.items()},
+            **parts | part_points(row.grade),
             "notes": " | ".join(map(str, row.notes)),
             "platform_id": row.handin.student.id,
             "late": "yes" if row.handin.student.late else "",

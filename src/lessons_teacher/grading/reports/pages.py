@@ -3,21 +3,33 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain
+
+from markdown_it import MarkdownIt
 
 from lessons import language
 from lessons.checking.exercise import Lesson
 from lessons.checking.result import Status
-from lessons.checking.running.source import without_comments
+from lessons.checking.running.source import text_of, without_comments
 from lessons.jupyter.rendering import render
+from lessons_teacher.grading.intake.prose import question_of
 from lessons_teacher.grading.results import Mark, Row, StudentResults
 
 # The class pages, and Windows' devices.
 RESERVED_NAMES = {"index", "projector", "con", "prn", "aux", "nul"}
 RESERVED_NAMES |= {f"{device}{number}" for device in ("com", "lpt") for number in range(10)}
 UNSAFE_IN_A_FILE_NAME = re.compile(r"[\x00-,./:-@\[-^`{-\x9f]+")
+
+
+@dataclass(frozen=True)
+class Activity:
+    """What a student last did in a notebook that is being watched."""
+
+    saved_at: str
+    changed: Collection[str]  # The exercises whose answers changed last.
 
 
 @dataclass(frozen=True)
@@ -48,7 +60,9 @@ class ExerciseSummary:
         for row in self.rows:
             mark = row.grade.marks[self.exercise]
             if mark.topic:
-                by_diagnosis[mark.diagnosis or mark.topic].setdefault(mark.topic, []).append(row)
+                by_diagnosis[mark.diagnosis or mark.topic.casefold()].setdefault(
+                    mark.topic, []
+                ).append(row)
         return sorted(by_diagnosis.values(), key=lambda each: -sum(map(len, each.values())))
 
 
@@ -90,13 +104,13 @@ def commonest_mistakes(summaries: Iterable[ExerciseSummary], count: int = 3) -> 
 
     Each one's sample is its shortest answer, preferring those whose card points at a line.
     """
-    found = defaultdict(list)
+    found = defaultdict[object, list[tuple[str, str, Mark]]](list)
     for summary in summaries:
         for row in summary.rows:
             mark = row.grade.marks[summary.exercise]
             if mark.topic and mark.code:
                 instance = row.handin.student.key, summary.exercise, mark
-                found[mark.diagnosis or mark.topic].append(instance)
+                found[mark.diagnosis or (summary.exercise, mark.topic.casefold())].append(instance)
     mistakes = []
     for instances in found.values():
         students, exercises, marks = zip(*instances, strict=True)
@@ -108,7 +122,20 @@ def commonest_mistakes(summaries: Iterable[ExerciseSummary], count: int = 3) -> 
 def feedback_sheet(results: StudentResults, lessons: Mapping[str, Lesson]) -> bytes:
     """Return a student's feedback as a web page, in their language."""
     with language.speaking(results.language):
-        return render("grade-reports/sheet.html", results=results, lessons=lessons).encode()
+        data = {"results": results, "lessons": lessons, "question": _question}
+        return render("grade-reports/sheet.html", **data).encode()
+
+
+@cache
+def _question(lesson: Lesson, name: str, code: str) -> str:
+    """Return an exercise's question as HTML: the handout's text above it, or else its task."""
+    exercise = lesson.exercises[lesson.names.index(name)]
+    text = question_of(lesson, name, code)
+    if not text and exercise.kind == "code":
+        text = str(text_of(exercise.model).task)
+    # A picture leaves its words, a folded part may hold an answer, and a heading becomes bold.
+    text = re.sub(r"!\[(.*?)\]\(.*?\)|<img[^>]*>|(?s:<details>.*?</details>)", r"\1", text)
+    return str(MarkdownIt("js-default").render(re.sub(r"(?m)^#+ +(.+)", r"**\1**", text)))
 
 
 def feedback_notebook(results: StudentResults, lessons: Mapping[str, Lesson]) -> bytes:
@@ -134,12 +161,12 @@ def report_pages(
     lessons: Mapping[str, Lesson],
     remarks: Sequence[str],
     other_files: Iterable[str],
-    saved_at: Mapping[str, str] | None = None,
+    live: Mapping[str, Activity] | None = None,
 ) -> Iterator[tuple[str, bytes]]:
     """Yield the file name and content of each student's sheet, and then of the class page.
 
     `remarks` go at the top of the class page. No sheet takes a name that is in `other_files`.
-    `saved_at` has the time of each file in a class that is being watched. The page then reloads
+    `live` has the activity in each file of a class that is being watched. The page then reloads
     itself, and there is a second one for the projector, with only counts.
     """
     taken = RESERVED_NAMES | {name.casefold().removesuffix(".html") for name in other_files}
@@ -154,16 +181,16 @@ def report_pages(
         lessons=lessons,
         summaries=summaries,
         mistakes=commonest_mistakes(chain(*summaries.values())),
-        saved_at=saved_at,
+        live=live,
         remarks=remarks,
         Status=Status,
     )
     yield "index.html", page.encode()
-    if saved_at is not None:
-        yield (
-            "projector.html",
-            render("grade-reports/projector.html", summaries=summaries, lessons=lessons).encode(),
+    if live is not None:
+        page = render(
+            "grade-reports/projector.html", summaries=summaries, lessons=lessons, live=live
         )
+        yield "projector.html", page.encode()
 
 
 def _claim_file_name(student: str, taken: set[str]) -> str:

@@ -148,11 +148,15 @@ def always_true(context: EditContext) -> Iterator[Edit]:
         is_named = isinstance(node, ast.Name)
         value = node.id.isupper() and constants.get(node.id) if is_named else node.value
         is_test = isinstance(parent, ast.If) and parent.test is node
-        if value and (is_test or isinstance(parent, ast.BoolOp)):
+        whole = parent
+        while isinstance(whole, ast.BoolOp | ast.UnaryOp):
+            whole = context.parents[whole]
+        decides = hasattr(whole, "test") or type(context.outcome.expected) is bool
+        if value and (is_test or (isinstance(parent, ast.BoolOp) and decides)):
             first = getattr(parent, "values", [None])[0]
             if isinstance(first, ast.Compare):
-                whole = altered(first, comparators=[node])
-                yield Edit(message, [node], [context.replace(node, whole)], habit=True)
+                completed = altered(first, comparators=[node])
+                yield Edit(message, [node], [context.replace(node, completed)], habit=True)
             yield Edit(message, [node], [], is_certain=True)
 
 
@@ -228,7 +232,7 @@ def _may_be_a_list(node: ast.expr, context: EditContext) -> bool:
 def value_thrown_away(context: EditContext) -> Iterator[Edit]:
     """Yield edits that keep or return the value of a line which only works it out."""
     not_returned = diagnosis(
-        "no-return", "This line has your result, but does not hand it back. Put `return` in front."
+        "no-return", "This line works something out, but only `return` hands a result back."
     )
     not_kept = diagnosis(
         "value-thrown-away",

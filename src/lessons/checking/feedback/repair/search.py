@@ -202,7 +202,8 @@ class _Search:
         tree = self._bench.trees[source]
         locations = [source.location(node) for node in edit.nodes]
         part = shorten(locations[0].part or locations[0].line.strip(), 80) if locations else ""
-        fixed = ast.unparse(altered(tree, body=statements_of(tree)))
+        whole = ast.Module([], []) if source.is_program else tree
+        fixed = ast.unparse(altered(whole, body=statements_of(tree)))
         return Finding(edit.message.about(part=part), locations, fixed, is_lint=size == LINT)
 
     def _likeness(self) -> int:

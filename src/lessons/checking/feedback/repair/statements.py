@@ -32,7 +32,7 @@ def statement_edits(context: EditContext) -> Iterator[Edit]:
                 is_early = habit and isinstance(line, ast.Return) and line.lineno < last.lineno
                 message = MESSAGES["return-too-early" if is_early else kind]
                 yield Edit(message, [line], [(vars(parent), field, lines)], habit)
-    if not isinstance(last, ast.Return):
+    if not isinstance(last, ast.Return) and not context.source.is_program:
         for result in [*map(variable, context.variables), ast.Constant(False), ast.Constant(True)]:
             change = context.replace(last, last, ast.Return(result))
             yield Edit(MESSAGES["no-last-return"], [], [change])
