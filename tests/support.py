@@ -15,7 +15,7 @@ from lessons import catalogue
 from lessons.checking.answers.cells import read_cell
 from lessons.checking.answers.versions import Answers
 from lessons.checking.check import check_answer
-from lessons.checking.running.source import model_code
+from lessons.checking.running import programs
 from lessons.jupyter.session import session
 from lessons.language import Message
 from lessons.race.rules import HOME, START
@@ -30,7 +30,7 @@ _cell_numbers = count()
 
 
 def model(name):
-    return model_code(EXERCISES[name].model)
+    return EXERCISES[name].solution
 
 
 def edited(name, *changes):
@@ -46,7 +46,9 @@ def answers(lesson, *instead):
     """A lesson's model answers. Each cell of `instead` takes the place of the one that it defines."""
     cells = {exercise.name: model(exercise.name) for exercise in LESSONS[lesson].exercises}
     for cell in instead:
-        cells[next(name for name in re.findall(r"def (\w+)", cell) if name in cells)] = cell
+        cells[
+            next(name for name in re.findall(r"(?:def|%%program) (\w+)", cell) if name in cells)
+        ] = cell
     return list(cells.values())
 
 
@@ -62,7 +64,8 @@ def run_cell(code, cell_id=None, count=1):
     )
     session.before_cell(info)
     try:
-        exec(compile(code, filename, "exec"), session.variables)
+        if not code.startswith("%%program"):  # A check finds a program in the cell's text.
+            exec(compile(code, filename, "exec"), session.variables)
     except Exception as error:
         result.error_in_exec = error
     session.after_cell(result)
@@ -147,12 +150,7 @@ def run_module(*arguments, **options):
 
 def as_python(cell):
     """A cell as plain Python, without its magics."""
-    return "\n".join(statement.code for statement in read_cell(cell))
-
-
-def checked_here(exercise, lesson):
-    """The result that counts for an exercise, in the cells that have been run."""
-    return checked(exercise, lesson, *session.texts)
+    return "\n".join(programs.as_python(statement.code) for statement in read_cell(cell))
 
 
 class Said:

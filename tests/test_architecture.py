@@ -99,7 +99,8 @@ def test_the_top_of_the_package_has_no_name_that_a_teachers_lesson_may_have_take
 
 @pytest.mark.parametrize("lesson", NAMES)
 def test_every_lesson_has_the_same_files(lesson):
-    assert sorted(path.stem for path in (PACKAGE / lesson).glob("*.py")) == LESSON_FILES
+    without = {"feedback", "game", "view"} if lesson == "your_game" else set()
+    assert {path.stem for path in (PACKAGE / lesson).glob("*.py")} == {*LESSON_FILES} - without
     assert set(imports(PACKAGE / lesson / "rules.py")) <= {"random", "collections.abc"}
 
 
@@ -107,8 +108,8 @@ def test_every_lesson_has_the_same_files(lesson):
 def test_a_notebook_loads_only_its_own_lesson(tmp_path, lesson):
     probe = f"""
 import sys, lessons
-exec({answers(lesson)[0]!r})
-lessons.check({LESSONS[lesson].exercises[0].name!r}), lessons.progress(), lessons.{lesson}
+exec({answers(lesson)[1]!r})
+lessons.check({LESSONS[lesson].exercises[1].name!r}), lessons.progress(), lessons.{lesson}
 print(*{{name.split(".")[1] for name in sys.modules if name.startswith("lessons.")}})
 """
     (tmp_path / "probe.py").write_text(probe, encoding="utf-8")

@@ -9,6 +9,7 @@ import pytest
 
 from lessons import catalogue, check, predict, progress
 from lessons.checking.result import COMMANDS
+from lessons.checking.running.programs import as_python
 from lessons.checking.running.source import model_code
 from lessons_teacher.authoring.notebooks import course
 from tests.support import DRILLS, EXERCISES, NOTEBOOKS, listen, run_cell
@@ -33,6 +34,13 @@ TAUGHT = {
     ".shuffle": "`shuffle`", ".seed": "**seed**", "NotEq": "`!=` is the opposite",
     "NotIn": "`not in` asks", ".index": "`.index(...)`", ".pop": "`.pop()`",
     "len": "`len(...)`",
+    "input": "It asks with `input`", "int of": "`int(...)` turns", "Try": "under `try`",
+    "ExceptHandler": "under `except", ".lower": "`.lower()`", ".split": "`.split()`",
+    ".items": "`.items()`", "Break": "`break` is", ".Text": "A `Text` field", "Is": "`a is b`",
+    ".observe": "`.observe`", ".HTML": "`HTML` widget", ".Event": "Its `Event`",
+    ".on_dom_event": "`.on_dom_event`", ".Button": "A `Button`", ".on_click": "`.on_click`",
+    ".Timer": "A `Timer`", ".platform": "This function chooses", ".call_later": "`asyncio`",
+    ".get_event_loop": "`asyncio`",
 }  # fmt: skip
 GLUE = "Module Expr Name Load Store Call BinOp BoolOp UnaryOp Compare arguments arg alias "
 GLUE += "FormattedValue int"
@@ -52,7 +60,11 @@ def features(node):
         case ast.Attribute(ast.Attribute(ast.Name(name))) if name in catalogue.NAMES:
             return
         case ast.Call(ast.Name(name), arguments) if hasattr(builtins, name) or name == "display":
-            yield "range from" if name == "range" and arguments[1:] else name
+            yield (
+                "range from"
+                if name == "range" and arguments[1:]
+                else {"int": "int of"}.get(name, name)
+            )
         case ast.Attribute(attr=name):
             yield f".{name}"
         case ast.Constant(value):
@@ -73,8 +85,8 @@ def test_nothing_is_used_before_it_is_taught():
         for cell in source.notebook("en", solved=True).cells:
             if cell.cell_type == "markdown":
                 said += cell.source
-            elif not re.match("%%|# Run this cell first", cell.source):
-                used |= (new := {*features(ast.parse(cell.source))} - {*GLUE.split()})
+            elif not re.match("%%golf|# Run this cell first", cell.source):
+                used |= (new := {*features(ast.parse(as_python(cell.source)))} - {*GLUE.split()})
                 untaught = [each for each in new if TAUGHT.get(each, "\0") not in said]
                 assert untaught == [], f"{name}:\n{cell.source}"
     assert used == TAUGHT.keys()
@@ -95,8 +107,10 @@ def test_several_small_loops_come_before_a_graded_one():
 @pytest.mark.parametrize("name", DRILLS)
 def test_a_drill_waits_and_then_tells_wrong_from_right(screen, variables, name):
     drill = DRILLS[name]
-    for code in (drill.starter, f"{drill.starter}\n    pass", model_code(drill.model)):
-        assert run_cell(f"import random\n{code}").error_in_exec is None
+    run_cell("import random")
+    more = "\npass" if drill.is_program else "\n    pass"
+    for code in (drill.starter, drill.starter + more, drill.solution):
+        assert run_cell(code).error_in_exec is None
         check(name)
     waiting, wrong, right = (card.text for card in screen)
     assert (name in waiting, name in wrong) == (False, True)  # Only a result has a headline.

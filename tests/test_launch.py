@@ -17,6 +17,7 @@ HANDOUTS = [
     "02_virtual_pet.ipynb",
     "03_sorry.ipynb",
     "04_race.ipynb",
+    "05_your_game.ipynb",
 ]
 
 

@@ -9,7 +9,8 @@ from dataclasses import replace
 import pytest
 
 from lessons.checking.answers.versions import Answers
-from lessons.checking.compare import answer_key
+from lessons.checking.compare import answer_key, is_right, run_authors_code
+from lessons.checking.exercise import Program
 from lessons.checking.running.runner import call_once
 from lessons.checking.running.source import model_code
 from lessons.checking.running.values import plain_copy
@@ -79,6 +80,33 @@ RACE = {
 }
 
 
+def a_line(dice):
+    words = ["pick", "COOK", "Sell", "x", *map(str, range(-2, 9))]
+    return " ".join(dice.choices(words, k=dice.randrange(4)))
+
+
+def a_stall(dice):
+    return {key: dice.randrange(13) for key in ("berries", "jam", "coins")}
+
+
+def a_game(dice):
+    words = ["pick", "cook", "sell"]
+    return [*(f"{dice.choice(words)} {dice.randrange(6)}" for _ in range(30)), "quit"]
+
+
+TYPED = {"jam_price": lambda dice: [str(dice.randrange(50))], "jam_stall": a_game}
+STALL = {
+    "read_number": lambda dice: (a_line(dice),),
+    "read_command": lambda dice: (a_line(dice),),
+    "show_stall": lambda dice: (a_stall(dice),),
+    "obey": lambda dice: (
+        a_stall(dice),
+        dice.choice(["pick", "cook", "sell", "x"]),
+        dice.randrange(8),
+    ),
+}
+
+
 def wider_cases(exercise):
     """Inputs chosen with no regard to the checks' own, where those cannot list them all."""
     dice = random.Random(1)
@@ -90,6 +118,8 @@ def wider_cases(exercise):
             yield (pet, dice.choice("fspbtq"))[: len(exercise.parameters)]
     elif "pieces" in exercise.parameters:
         yield from ((dice.sample(range(80), 5),) for _ in range(100))
+    elif exercise.name in STALL:
+        yield from (STALL[exercise.name](dice) for _ in range(1_000))
     elif exercise.name in RACE:
         yield from (RACE[exercise.name](dice, *a_position(dice)) for _ in range(1_000))
     else:
@@ -97,6 +127,12 @@ def wider_cases(exercise):
 
 
 def behaves_the_same(exercise, function):
+    if exercise.is_program:
+        dice = random.Random(1)
+        wider = Program(
+            exercise.model, [TYPED[exercise.name](dice) for _ in range(40)], printing="numbers"
+        )
+        return is_right(wider, run_authors_code(wider, function, wider.cases))
     if exercise.name == "caretaker":
         pet = pet_rules.new_pet()
         for _ in range(10_000):
@@ -128,7 +164,7 @@ def test_an_exercise_lets_no_mutant_through(name):
         exercise = replace(exercise, lines=100_000)
         assert not answer_key(exercise).errors
     # Each of a strategy's mutants plays up to 500 games.
-    for code in list(mutants(model(name)))[:: 3 if name == "my_strategy" else 1]:
+    for code in list(mutants(model_code(exercise.model)))[:: 3 if name == "my_strategy" else 1]:
         variables = exercise.model.__globals__ | {"__name__": "__main__"}
         cells = ["import random", *(model(helper.name) for helper in exercise.helpers), code]
         exec("\n".join(cells), variables)
@@ -160,7 +196,10 @@ def another_like(value, dice, least):
     return value
 
 
-@pytest.mark.parametrize("name", [name for name in DRILLS if DRILLS[name].trial is call_once])
+@pytest.mark.parametrize(
+    "name",
+    [name for name in DRILLS if DRILLS[name].trial is call_once and not DRILLS[name].is_program],
+)
 def test_a_drill_lets_no_mutant_through(name):
     drill, dice, wider = DRILLS[name], random.Random(1), []
     quick = replace(drill, lines=2_000)

@@ -52,12 +52,14 @@ def test_only_its_own_cell_binds_an_exercises_name(path):
         nodes = list(ast.walk(ast.parse(as_python(cell))))
         bound = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.alias)}
         bound |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-        assert bound & (EXERCISES | DRILLS).keys() == set(re.findall(r'\ncheck\("(\w+)"\)$', cell))
+        assert bound & (EXERCISES | DRILLS).keys() <= set(re.findall(r'\ncheck\("(\w+)"\)$', cell))
 
 
 def test_every_exercise_is_in_a_handout_once():
     code = "\n".join(cell for path in NOTEBOOKS.glob("*.ipynb") for cell in code_of(path))
-    assert sorted(re.findall(r'(?m)^check\("(\w+)"\)$', code)) == sorted(EXERCISES | DRILLS)
+    assert sorted(re.findall(r'(?m)^(?:check\("|%%program )(\w+)', code)) == sorted(
+        EXERCISES | DRILLS
+    )
 
 
 def test_a_kernel_without_the_package_is_told_what_to_do(monkeypatch, capsys):
@@ -93,7 +95,7 @@ def test_no_given_cell_raises_on_a_partly_solved_handout(screen, monkeypatch, ha
     monkeypatch.setattr(GamePanel, "refresh", lambda panel: is_new and refresh(panel))
     for written in careless_versions([name for name in names if name in EXERCISES]):
         with empty_notebook() as variables:
-            variables["display"] = lambda _widget: None
+            variables["display"] = lambda *_widgets: None
             session.memory = memory
             for name, cell in zip(names, cells, strict=True):
                 code = written.get(name) or cell.removesuffix(f'\ncheck("{name}")')

@@ -10,7 +10,7 @@ from nbclient import NotebookClient
 
 from lessons import catalogue, language
 from lessons_teacher.authoring.notebooks import course
-from lessons_teacher.grading.pytest_plugin.collecting import STYLESHEET
+from lessons_teacher.grading.pytest_plugin.collecting import KERNEL_TOKEN, STYLESHEET
 from tools import catalogues
 
 ROOT = Path(__file__).parents[1]
@@ -53,7 +53,8 @@ def store_styles_once(notebook: nbformat.NotebookNode) -> None:
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             if "text/html" in output.get("data", {}):
-                output.data["text/html"] = re.sub(STYLESHEET, unless_seen, output.data["text/html"])
+                html = re.sub(KERNEL_TOKEN, "0" * 8, output.data["text/html"])
+                output.data["text/html"] = re.sub(STYLESHEET, unless_seen, html)
 
 
 def main(new_languages: list[str]) -> None:

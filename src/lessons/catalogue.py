@@ -7,10 +7,11 @@ from pathlib import Path
 
 from lessons.checking.exercise import Lesson
 
-NAMES = ["annalyn", "virtual_pet", "sorry", "race"]
+NAMES = ["annalyn", "virtual_pet", "sorry", "race", "your_game"]
 CHECKABLE = ["warm_up", *NAMES]  # The warm-up is checked like a lesson, but never graded.
 
 
+@cache  # A teacher's lesson may later take the place of the module `lessons.your_game`.
 def load(name: str) -> Lesson:
     lesson: Lesson = import_module(f"lessons.{name}").LESSON
     return lesson

@@ -17,6 +17,7 @@ from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
+from lessons import catalogue
 from lessons.checking.exercise import Lesson
 from lessons.checking.running.isolation import is_inside_a_run
 from lessons.checking.running.scratch import read_data
@@ -27,13 +28,15 @@ from lessons.jupyter.widgets import display
 from lessons.language import _
 
 BINARY = "base64:"  # In a packed lesson, this begins the path of a file that is not text.
+# Teachers could give a lesson these names before we used them, so theirs must still load.
+NEWER_NAMES = {"your_game"}
 UNPACK_CALL = re.compile(r'from lessons\.folders import unpack\s+unpack\("(\w+)"(?:, *"([^"]*))?')
 
 
 def is_free(name: str) -> bool:
     """Whether a teacher's lesson may have this name: an identifier that `lessons` does not use."""
     taken = {path.stem for path in PACKAGE.iterdir()} | {*sys.modules["lessons"].__all__}
-    return name.isidentifier() and name not in taken
+    return name.isidentifier() and name not in taken - NEWER_NAMES
 
 
 def load_folder(folder: Path) -> Lesson:
@@ -44,6 +47,9 @@ def load_folder(folder: Path) -> Lesson:
     passed on.
     """
     name = f"lessons.{folder.name if is_free(folder.name) else '_own'}"
+    if folder.name in NEWER_NAMES:
+        catalogue.load(folder.name)  # So that ours is kept.
+        vars(sys.modules["lessons"]).pop(folder.name, None)
     for loaded in list(sys.modules):
         if loaded == name or loaded.startswith(f"{name}."):
             del sys.modules[loaded]

@@ -63,7 +63,7 @@ def build(folder: Path, kind: str | None, code: str) -> Iterator[str]:
         raise UserError(
             "This lesson has hidden cases, which the handout would hold. Add --private."
         )
-    if not folders.is_free(lesson.name):
+    if not lesson.is_a_teachers:
         raise UserError("This lesson is a part of the course. Copy it, and give it another name.")
 
     files: dict[str, str] = {}  # What the handout carries, once its `@setup` line has been read.

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from lessons.jupyter.rendering import render
 from tests.browser.jupyter import SETUP
 from tests.browser.school import LessonPage, built_site, new_device, school_host
+from tests.browser.test_your_game import GAME, play_the_stall
 from tests.support import edited, model
 
 pytestmark = pytest.mark.other_front_ends
@@ -79,6 +80,11 @@ def test_the_other_games_by_touch(notebook):
 )
 def test_cells(notebook, code, words):
     expect(notebook.append(code)).to_contain_text(words)
+
+
+def test_the_last_lessons_clock_ticks_and_its_programs_are_checked(notebook):
+    play_the_stall(notebook.append(GAME))
+    expect(notebook.append(model("jam_stall"))).to_contain_text("jam_stall: Right")
 
 
 def test_a_card_knows_its_cell(notebook):

@@ -54,7 +54,7 @@ def test_not_started(body):
         ("return None", "wrong", ANY, Said(got="None", expected="True")),
         ("if not k: return True", "wrong", Said("no-last-return"), None),
         ("return str(not k)", "wrong", Said("part-too-many", part="str(not k)"), None),
-        ("return 1 - k", "wrong", Said("number-for-boolean"), None),
+        ("return 1 - k", "wrong", ANY, Said(got="1", expected="True")),
         ("return 10 ** 9999", "wrong", ANY, Said(got="<int …>", expected="True")),
         ("x = []; x += [x] * 50; return x", "wrong", ANY, Said(got="<list …>", expected="True")),
         ("return '\\ud800'", "wrong", ANY, Said(got="'\\ud800'")),

@@ -87,7 +87,7 @@ def test_a_mixed_class_gets_every_kind_of_result(tmp_path):
     assert told.__html__() in sheets["Zoë_Ñ.html"]
     assert "Da iniziare" in sheets["luca.html"]
     assert "33%" in sheets["index.html"]
-    assert f"<b>2 ×</b> {told.__html__()}" in sheets["index.html"]
+    assert f'<b>2 ×</b> <span class="topic">{told.__html__()}' in sheets["index.html"]
     assert len(list(ET.parse(tmp_path / "j.xml").iter("failure"))) == 8
     objects = json.loads((tmp_path / "r.json").read_bytes())
     assert [each["score"] for each in objects] == [4, 5, None, None, 0, 11, 4]

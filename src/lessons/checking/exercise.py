@@ -24,7 +24,7 @@ from lessons.checking.running.source import (
     with_body,
 )
 from lessons.checking.running.values import general_type, values_match
-from lessons.language import Message
+from lessons.language import Message, _
 
 Cases = Iterable[Case | Snippet] | Callable[[], Iterable[Case | Snippet]]
 
@@ -127,6 +127,7 @@ class Exercise:
     materials: Materials = field(default_factory=Materials)  # Its lesson's, once that is loaded.
     required: Sequence[str] = ()
     printing: str = "exact"  # What counts in printed text: all of it, its "words" or its "numbers".
+    from_scratch: bool = False  # Its cell starts with no `def` line.
     parts: Sequence[Part] = ()  # Filled in from the cases.
     wanted_type: str = ""  # For a Value, as `general_type` gives it.
     rules: dict[str, Any] = field(init=False, repr=False)  # The globals of the model's module.
@@ -187,6 +188,8 @@ class Exercise:
             return self._assignment(BLANK)
         if self.is_program:
             return self._program(self.start or BLANK)
+        if self.from_scratch:
+            return "# " + str(_("Write {name} here.", name=self.name))
         code = with_body(self.model, self.start or text_of(self.model).blank_body)
         if is_bare_error(self.model):
             return re.sub(r"\(.*\):", ":", code, count=1)  # Its base class is the whole answer.
@@ -316,6 +319,11 @@ class Lesson:
     @property
     def points(self) -> float:
         return total_of(each.points for each in self.exercises)
+
+    @property
+    def is_a_teachers(self) -> bool:
+        """Whether it was loaded from a teacher's folder. It may then have one of our names."""
+        return any(each.materials.folders for each in self.exercises[:1])
 
     @property
     def rules(self) -> dict[str, Any]:

@@ -173,6 +173,9 @@ def _not_started(exercise: Exercise, attempt: Attempt) -> Result:
         "error, fix the error first.",
         name=name,
     )
+    if exercise.from_scratch:
+        unwritten = _("Write `{name}` above the `check` line, and run the cell.", name=name)
+        return replace(result, story=[unwritten])
     if exercise.is_program:
         undefined = _("Run a cell whose first line is `{line}`.", line="%%program " + name)
     return replace(result, story=[undefined], own_label=_("Not run yet"))

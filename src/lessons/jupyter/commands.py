@@ -12,7 +12,7 @@ from lessons.checking.check import check_answer
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.result import Result
 from lessons.checking.running.isolation import is_inside_a_run
-from lessons.checking.running.source import parse
+from lessons.checking.running.source import parse, statements_of
 from lessons.checking.running.values import closest_name, plain_copy, short_repr, values_match
 from lessons.jupyter.session import session
 from lessons.jupyter.widgets import cards, display
@@ -227,8 +227,8 @@ def _is_untouched(drill: Exercise) -> bool:
     """Whether the learner's function is still the drill's starter code."""
     statement = session.notebook.last_to_bind(drill.name)
     match statement and statement.node, parse(f"def start():\n{drill.start}").body:
-        case ast.FunctionDef(body=theirs), [ast.FunctionDef(body=start)]:
-            return list(map(ast.dump, theirs[1:])) == list(map(ast.dump, start))
+        case ast.FunctionDef() as theirs, [ast.FunctionDef(body=start)]:
+            return list(map(ast.dump, statements_of(theirs))) == list(map(ast.dump, start))
     return False  # A starter need not be valid Python.
 
 

@@ -29,7 +29,7 @@ from lessons.folders import data_in, load_folder
 from lessons.language import UserError
 
 HEADING = "from math import inf, nan\n"
-PLAIN_OPTIONS = (
+PLAIN_OPTIONS: tuple[str, ...] = (
     "lines",
     "may_change_arguments",
     "start",
@@ -37,6 +37,7 @@ PLAIN_OPTIONS = (
     "banned",
     "required",
     "printing",
+    "from_scratch",
 )
 NEEDED_TO_CHECK = ("compare", "accepts", "trial")
 

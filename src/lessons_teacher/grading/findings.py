@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from lessons import catalogue
 from lessons.checking.answers.cells import read_cell
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.feedback import exceptions
@@ -42,7 +41,7 @@ def about_answers(
     if not messages and handin.is_untouched:
         return [_("The handout looks untouched. Perhaps it was handed in before it was saved.")]
     is_copied = all(attempts[e.name].code == e.solution for e in lesson.exercises)
-    if is_copied and lesson.name in catalogue.NAMES:  # Ours are public, and a teacher's may not be.
+    if is_copied and not lesson.is_a_teachers:  # Ours are public, and a teacher's may not be.
         messages.append(_("Every answer is the published solution, unchanged."))
     return messages
 

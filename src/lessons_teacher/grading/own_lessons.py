@@ -27,7 +27,7 @@ def known_lessons(own: Iterable[str] | None, here: Path) -> dict[str, Lesson]:
     lessons = catalogue.graded()
     for folder in dict.fromkeys((here / each).resolve() for each in own or ()):
         lesson = load_and_validate(folder)
-        if lesson.name not in lessons:
+        if lesson.is_a_teachers and not isinstance(lessons.get(lesson.name), OwnLesson):
             lessons[lesson.name] = for_grading(lesson, folder)
         elif lessons[lesson.name] is not lesson:
             raise UserError(f"Two lessons are called {lesson.name}. Rename the one in {folder}.")

@@ -21,7 +21,7 @@ from typing import Any
 import nbformat
 from jupyter_core.paths import jupyter_path
 
-from lessons import catalogue, folders, language
+from lessons import folders, language
 from lessons.checking.answers.cells import read_cell
 from lessons.checking.answers.names import imports_of
 from lessons.checking.exercise import Lesson
@@ -59,7 +59,7 @@ def build(folder: Path, own_lessons: Sequence[Path] = (), solutions: bool = Fals
     for lesson, name, handout, solution in _notebooks(own_lessons):
         path = _edition_folder(language.chosen_in(handout.decode())) / name
         solved = path.parent / "solutions" / name
-        kind = "open" if lesson.name in catalogue.CHECKABLE else kind_in(handout)
+        kind = kind_in(handout) if lesson.is_a_teachers else "open"
         is_shown = solutions and kind == "open"
         if solutions and not is_shown:
             remarks.append(f"The solution of {lesson.name} is left out: it is not an open lesson.")
@@ -227,13 +227,15 @@ def _describe(
     lesson: Lesson, kind: str, path: Path, handout: bytes, solution: str
 ) -> dict[str, object]:
     """Return what the site's scripts need to know about one edition of a lesson."""
-    picture = f"{lesson.name}.webp" if lesson.name in catalogue.NAMES else "notebook.svg"
+    picture = f"{lesson.name}.webp"
+    if lesson.is_a_teachers or not (pages.WEB / "pictures" / picture).is_file():
+        picture = "notebook.svg"
     # The home page counts those that are right, and a check says that only of these kinds.
     judged = {"open": ["code", "value"], "private": ["code"], "exam": []}[kind]
     checked = [each.name for each in lesson.exercises if each.kind in judged]
     return {
         "name": lesson.name,
-        "own": lesson.name not in catalogue.CHECKABLE,
+        "own": lesson.is_a_teachers,
         "exercises": checked,
         "files": [(path.parent / name).as_posix() for name in lesson.files],
         "title": _title(handout) or path.stem,

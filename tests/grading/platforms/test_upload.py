@@ -22,7 +22,7 @@ from tests.grading.platforms.samples import (
         (FROM_CANVAS, UPLOAD, as_csv(ENGLISH_WORKSHEET), "not a Moodle download"),
         ({"Ann Lee.ipynb": solved()}, UPLOAD, as_csv(ENGLISH_WORKSHEET), "no ids to match"),
         (MOODLE, UPLOAD, b"Ann Lee", "A list of names has no ids"),
-        (MOODLE, UPLOAD, b"PK\x03\x04", "Save it as CSV"),
+        (MOODLE, UPLOAD, b"PK\x03\x04", "Save it as .xlsx or CSV"),
         (MOODLE, UPLOAD, b"", "is empty"),
         (MOODLE, UPLOAD, as_csv_with(ENGLISH_WORKSHEET, "10.00", "Poor\nGood"), "no maximum"),
         (MOODLE, UPLOAD, as_csv_with(ENGLISH_WORKSHEET, "ID number", "Group"), "group assignment"),

@@ -23,6 +23,7 @@ MAX_VALUES, MAX_CONDITIONS, MAX_LENGTH = 3, 3, 45
 # The parts of these are what a reader wants to know, and not the whole.
 COMPOUND = (ast.BoolOp, ast.Compare, ast.UnaryOp, ast.Tuple, ast.List, ast.JoinedStr)
 COMPOUND += (ast.FormattedValue, ast.keyword)  # type: ignore[assignment]
+REPEATED = diagnosis("rounds", "The loop on line {number} repeated")
 
 
 class Account:
@@ -162,7 +163,14 @@ class Account:
         only_lacks_items = is_a_list and all(item in rest for item in got)
         n = wrong[0] if wrong else len(changes) - (not only_lacks_items)
         since, until = [0, *changes][max(n, 0)], [*changes, self._last][n]
-        if not changes or only_lacks_items:
+        is_folded = any(step.event == "folded" for step in self._steps)
+        if is_folded and not (wrong or only_lacks_items or values[-1:] == [final]):
+            # The step that made the value was not recorded, so only its loop can be named.
+            for loop in nodes_in(self._tree, ast.While, ast.For):
+                if lines := list(filter(could_change, nodes_in(loop, ast.stmt))):
+                    self.sentences.append(_with_values(REPEATED.about(number=loop.lineno), []))
+                    return self._show(loop, *lines[:1])
+        elif not changes or only_lacks_items:
             self._tell_conditions(since, until, could_change, says_skipped=True)
             if not self.sentences:  # No line could have changed it, so any may have been meant to.
                 self._tell_conditions(since, until, lambda _line: True, says_skipped=True)
@@ -180,7 +188,7 @@ class Account:
                     "changed", "Line {number} changed `{name}` from `{old}` to `{new}`"
                 )
             self._say(told.about(name=name, old=old, new=values[n]), step, self._line_of(step))
-            if not has_a_reason and not wrong:
+            if not (has_a_reason or wrong or is_folded):
                 self._tell_conditions(until, self._last, could_change, says_skipped=True)
 
     def _changes_of(self, name: str) -> list[int]:
@@ -249,7 +257,7 @@ class Account:
                 and items.startswith("range(")
                 and _values(step, loop.iter)
             ):
-                told = diagnosis("rounds", "The loop on line {number} repeated")
+                told = REPEATED
             else:
                 continue
             assert step

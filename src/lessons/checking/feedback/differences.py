@@ -47,6 +47,7 @@ def difference(failure: Failure) -> Iterator[Finding]:
     """
     outcome, message = failure.outcome, None
     seen, model = outcome.seen, outcome.model
+    is_function = type_name(seen.value) == "function"
     has_own_rule = failure.exercise.accepts is not is_expected
     if (line := failure.mismatch) and line.got and line.expected:
         message = (
@@ -56,7 +57,9 @@ def difference(failure: Failure) -> Iterator[Finding]:
         left = seen.arguments if type(seen.arguments) is tuple else ()  # Or it was far too big.
         pairs = zip(left, model.arguments or (), strict=False)
         message = next((describe(a, b) for a, b in pairs if not values_match(a, b)), None)
-    elif outcome.fault == "result" and not failure.explanation.results and not has_own_rule:
+    elif outcome.fault == "result" and (
+        is_function or not (failure.explanation.results or has_own_rule)
+    ):
         message = _constant_offset(failure.outcomes) or describe(seen.value, _expected(failure))
     if message:
         yield Finding(message)

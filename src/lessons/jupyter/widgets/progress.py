@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from lessons.checking.answers.cells import Statement, read_cell
+from lessons.checking.answers.needs import Scope
 from lessons.checking.check import check_answer
 from lessons.checking.exercise import Lesson, total_of
 from lessons.checking.result import Result
@@ -47,9 +48,7 @@ def show_progress(lesson: Lesson, needs_a_name: bool) -> None:
     failed = [run for run in session.runs if run.problem]
 
     def state() -> object:
-        # A bare call, such as `hint("feed")`, changes no answer. Nor does running a cell again.
-        changes = [s for s in _statements() if s.names.binds | s.names.stores | s.names.methods]
-        return sorted(each.code for each in changes), [run for run in session.runs if run in failed]
+        return _code_behind(lesson), [run for run in session.runs if run in failed]
 
     red_cells = [_describe_red_cell(cell) for cell in failed[:10]]
     lines = [f"{each.status.sign} {each.exercise}: {each.label}" for each in results]
@@ -57,6 +56,16 @@ def show_progress(lesson: Lesson, needs_a_name: bool) -> None:
     data: dict[str, Any] = {"headline": headline, "results": results, "reminders": reminders}
     data |= {"red_cells": red_cells, "finished": score == total}
     Card("widgets/progress.html", text, list, state, **data).show()
+
+
+def _code_behind(lesson: Lesson) -> list[str]:
+    """Return the statements on which any version of an answer may depend, without running them."""
+    notebook = session.answers(lesson, session.texts_to_hand_in).notebook
+    names = {*lesson.names, "student_name"}
+    cells = {cell for name in names for cell in notebook.cells_that_change(name)}
+    points = {notebook.end, *map(notebook.end_of, cells)}
+    needed = {index for at in points for index in notebook.needs(names, at, Scope.NEEDS)[0]}
+    return sorted(notebook.statements[index].code for index in needed)
 
 
 def _statements() -> list[Statement]:

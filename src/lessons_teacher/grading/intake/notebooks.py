@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from lessons import catalogue, folders, language
+from lessons import folders, language
 from lessons.checking.answers.cells import Statement, read_cell
 from lessons.checking.answers.versions import is_blank
 from lessons.checking.exercise import Lesson
@@ -99,7 +99,7 @@ def lessons_in(
     a built-in lesson counts only in such a notebook.
     """
     if packed := packed_lessons_in(cells):
-        return [name for name in lessons if name in packed]
+        return [name for name in lessons if name in packed and lessons[name].is_a_teachers]
     statements = _statements_in(cells)
     imports = {name: origin for each in statements for name, origin in each.names.imports.items()}
     imports = {n: origin for n, origin in imports.items() if origin.split(".")[0] == "lessons"}
@@ -111,7 +111,7 @@ def lessons_in(
                 used.add(f"{imports[name]}.{attribute}".split(".")[1])
     functions = {name for each in statements for name in each.functions_bound}
     functions |= {name for each in statements for name in each.names.binds if "_" in name}
-    own = lessons.keys() - catalogue.NAMES
+    own = {name for name, lesson in lessons.items() if lesson.is_a_teachers}
     defined = {
         name: functions.intersection(lesson.names)
         for name, lesson in lessons.items()

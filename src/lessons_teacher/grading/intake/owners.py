@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from lessons import catalogue
+from lessons import catalogue, folders
 from lessons.checking.running.values import shared_prefix_length
 from lessons_teacher.grading.intake.students import (
     EXTENSIONS,
@@ -50,7 +50,7 @@ class FolderTree:
         self._files, self._roster = files, Counter(roster)
         self._outer_folders = shared_prefix_length([file.parts[:-1] for file in files])
         ours = "|".join(["start_here", *catalogue.NAMES])
-        handouts = [rf"0\d_(?:{ours})", *(name for name in lessons if name not in catalogue.NAMES)]
+        handouts = [rf"0\d_(?:{ours})", *({*lessons} - {*catalogue.NAMES}), *folders.NEWER_NAMES]
         self._handout = re.compile(rf"(?i)(?<![^\W\d_])(?:{'|'.join(handouts)})(?![^\W\d_])")
 
     def find_owners(self) -> Owners:

@@ -19,6 +19,7 @@ from lessons_teacher.grading.intake.notebooks import lessons_in
 from lessons_teacher.grading.pytest_plugin.items import GradingPlugin
 
 STYLESHEET = r"(?s)<style>.*?</style>"
+KERNEL_TOKEN = r"(?<=[ld]-)[0-9a-f]{8}\b"  # In a card's classes. Each kernel has another.
 
 
 class SingleNotebooksPlugin(GradingPlugin):
@@ -53,7 +54,7 @@ class SingleNotebooksPlugin(GradingPlugin):
             elif listed_as == "handouts":
                 nbval_file.compare_outputs = False
             else:  # A solution may store a stylesheet once, though every card carries it.
-                nbval_file.sanitize_patterns[STYLESHEET] = ""
+                nbval_file.sanitize_patterns.update({STYLESHEET: "", KERNEL_TOKEN: ""})
         return [*collectors, self.make_collector(parent, handin, file_path, listed_as)]
 
     @pytest.hookimpl(tryfirst=True)

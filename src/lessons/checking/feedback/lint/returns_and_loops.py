@@ -56,8 +56,9 @@ def unreachable(context: EditContext) -> Iterator[Edit]:
             for line, following in pairwise(block):
                 if _always_returns([line]) and not is_filler(following):
                     told = message.about(number=following.lineno)
+                    yield Edit(told, [following], [], is_certain=True)
                     for early in reversed(nodes_in(line, ast.Return)):
-                        yield Edit(told, [early], [context.replace(early)], ast.dump(early), True)
+                        yield Edit(told, [early], [context.replace(early)], ast.dump(early))
                     if isinstance(line, ast.Return) and isinstance(following, ast.Return):
                         values = [each.value for each in block if isinstance(each, ast.Return)]
                         either = ast.BoolOp(ast.Or(), [value for value in values if value])

@@ -26,8 +26,8 @@ from lessons.checking.running.source import (
 from lessons.language import diagnosis
 
 IN_PLACE = {"append", "clear", "extend", "insert", "remove", "reverse", "seed", "shuffle", "sort"}
-# How a replay shows each type. `False` is left out, as `food == False` is a way to ask for 0.
-REPRS = {"int": r"-?\d+$", "str": "['\"]", "list": r"\[", "tuple": r"\(", "bool": "True$"}
+# How a replay shows each type.
+REPRS = {"int": r"-?\d+$", "str": "['\"]", "list": r"\[", "tuple": r"\(", "bool": "True$|False$"}
 
 
 def library_rebound(context: EditContext) -> Iterator[Edit]:
@@ -185,7 +185,9 @@ def types_compared(context: EditContext) -> Iterator[Edit]:
     )
     for node in context.executed(ast.Compare):
         left, right = (_type_seen(side, context) for side in (node.left, node.comparators[0]))
-        if isinstance(node.ops[0], ast.Eq | ast.NotEq) and left and right and left != right:
+        asks_for_zero = {left, right} == {"int", "bool"} and "False" in ast.unparse(node)
+        differ = left and right and left != right and not asks_for_zero
+        if isinstance(node.ops[0], ast.Eq | ast.NotEq) and differ:
             told = message.about(kind=describe_type(left), other=describe_type(right))
             yield Edit(told, [node], [], is_certain=True)
 
