@@ -1,6 +1,6 @@
 """Adds our own part to a JupyterLite site: the home page, the lesson's page and the offline cache.
 
-The scripts are in web/, and docs/website.md says what each one does.
+The scripts are in web/.
 """
 
 import hashlib
