@@ -8,7 +8,7 @@ dependencies:
   - python=3.14
   - anywidget>=0.11,<0.12
   - babel>=2.14
-  - beautifulsoup4>=4.13
+  - beautifulsoup4>=4.13.3
   - ipyevents>=2.0.4,<2.1
   - ipykernel>=6.17.1,!=7.0.1,<8
   - ipython>=7.34

@@ -122,12 +122,15 @@ def nbgitpuller(folder):
 
 
 def lowest(folder, *pytest_options):
-    """Install every dependency at its lower bound, and test grading and `lessons start`."""
+    """Install every dependency at its lower bound, and test checks, games and grading with those.
+
+    The kernel's are Colab's versions. JupyterLab's is Binder's, which draws only newer widgets.
+    """
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     pins = []
     for requirement in project["dependencies"]:
         assert ">=" in requirement, f"{requirement} has no lower bound"
-        pins.append(requirement.replace(">=", "==", 1))
+        pins.append(re.sub(r">=([\w.]+)[^;]*", r"==\1", requirement))
     # Not the whole `test` extra, which would need newer versions of some of the pins.
     test_tools = [
         requirement
@@ -135,8 +138,10 @@ def lowest(folder, *pytest_options):
         if requirement.startswith(("hypothesis", "playwright"))
     ]
     python = new_environment(folder, *pins, *test_tools, "-e", ROOT)
-    tests = ["tests/grading", "tests/test_launch.py"]
-    run(python, "-m", "pytest", *tests, *pytest_options, cwd=ROOT)
+    tests = ["tests/grading", "tests/jupyter", "tests/test_launch.py", "notebooks/solutions"]
+    run(python, "-m", "pytest", "--nbval", *tests, *pytest_options, cwd=ROOT)
+    run(python, "-m", "pip", "install", "-q", "ipywidgets>=8,<8.2", "jupyterlab_widgets>=3")
+    run(python, "-m", "pytest", "tests/browser/test_side_panel.py", *pytest_options, cwd=ROOT)
 
 
 if __name__ == "__main__":

@@ -32,6 +32,7 @@ def celsius(code, **changes):
     [
         ASK + "print((f - 32) / 1.8)",
         'print("How hot?")\n' + ASK + "print((f - 32) / 1.8)",
+        'print("How hot?")\nprint((float(input("> ")) - 32) / 1.8)',
         'print("How hot? ", end="")\n' + ASK + "print((f - 32) / 1.8)",
         "input = input('F? ')\nfloat = float(input)\nprint((float - 32) / 1.8)\nexit()\nprint(0)",
         "from math import *\n" + ASK + "print(fsum([f, -32]) / 1.8)",
@@ -112,6 +113,42 @@ def test_a_line_of_the_models_is_needed_even_before_a_bare_input(lessons, body, 
     assert checked(lesson.exercises[0], lesson, code.replace("2.50", "2.5")).status == "wrong"
 
 
+@pytest.mark.parametrize("kind", ["--open", "--private"])
+def test_a_game_that_goes_on_after_its_end_is_wrong(lessons, screen, kind):
+    write_lesson("mine", GAME, "Program(rules.guess, [[*'171']])", "@setup\n@exercise guess")
+    lessons(f"build mine {kind}")
+    run_cell(code_of(Path("mine/mine.ipynb"))[0])
+    game = "%%program guess\nwhile input() != '7': print('Too low')\nprint('Yes! 2.50')\n"
+    for sign, more in {"✓": "", "✗": "print('Too low')\ninput()"}.items():
+        run_cell(game + more, "a")
+        check("guess")
+        assert screen[-1].text.startswith(sign)
+
+
+def test_a_card_stays_short_however_much_is_printed_or_called():
+    [(screen, _typed)] = celsius("while True: print(4)").transcript
+    assert screen.count("\n") == 25
+    assert len(result_of("roll", "def roll():\n    return 4").replay) < 15
+
+
+def test_work_under_the_wrong_name_is_reported_even_in_an_exam(lessons):
+    write_lesson(
+        "mine",
+        GAME,
+        "Program(rules.guess, [['7']]), Value('kind', 'b'), Value('n', 2)",
+        "@setup\n@exercise guess\n@exercise kind\n@exercise n",
+    )
+    lessons("build mine --exam")
+    blank = Path("mine/mine.ipynb").read_text("utf-8")
+    work = blank.replace("kind = ____", "Kind = 'b'").replace("n = ____", "2")
+    work = work.replace("%%program guess", "").replace("____", "print(7)")
+    fill(Path("in"), {"Ann.ipynb": work.encode(), "Bo.ipynb": blank.encode()})
+    lessons("grade in --lesson mine")
+    ann, bo = (row["notes"] for row in read_gradebook(Path("grades.csv")))
+    assert all(each in ann for each in ("%%program guess", "I found Kind", "n: Cell"))
+    assert "Cell" not in bo
+
+
 def test_an_answer_that_prints_may_also_return():
     code = "def welcome():\n    text = f'Welcome, {input()}!'\n    print(text)\n    return text"
     assert result_of("welcome", code).status == "pass"
@@ -137,7 +174,7 @@ shell.run_cell("print('hot' in dir())")
     [
         ("return len([1 for c in f'{n}'])", {}, Said("banned", name="for")),
         ("return len(f'{[c for c in repr(n)]}') // 5", {}, Said("banned", name="for")),
-        ("return len(repr(n))  # for a while", {}, Said("required", name="digits")),
+        ("return len(repr(n))  # for a while", {}, Said("not-recursive", name="digits")),
         ("return 1", {}, Said("parameter-unused")),
         ("def go(m):\n        return m and 1 + go(m // 10)\n    return go(n)", {}, None),
         ("return len(repr(n))", {"required": ["while"]}, Said("required", name="while")),

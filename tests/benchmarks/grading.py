@@ -93,13 +93,15 @@ def hand_in(course, students):
 
 def class_of(course, handout, students, with_loops=0):
     """Handouts with a small slip in about one answer in five. Some have an endless scratch cell."""
-    dice, slips = random.Random(0), {name: list(mutants(model(name))) for name in EXERCISES}
+    dice = random.Random(0)
     (course / "submitted").mkdir(parents=True)
     for student in range(students):
         notebook = nbformat.read(NOTEBOOKS / handout, 4)
         for cell in notebook.cells:
             if (name := cell.source[4:].partition("(")[0]) in EXERCISES:
-                answer = dice.choice(slips[name]) if dice.random() < 0.2 else model(name)
+                answer = (
+                    dice.choice([*mutants(model(name))]) if dice.random() < 0.2 else model(name)
+                )
                 cell.source = f'{answer}\n\ncheck("{name}")'
         if student < with_loops:
             notebook.cells.insert(20, nbformat.v4.new_code_cell("while True: pass"))

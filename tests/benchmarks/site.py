@@ -13,7 +13,8 @@ from statistics import median
 
 from playwright.sync_api import expect, sync_playwright
 
-from lessons_teacher.site import downloads, site
+from lessons_teacher.site import build as site
+from lessons_teacher.site import downloads
 from tests.benchmarks.keys import ECHO, FULL_PET, PACES, ROUNDS, press_keys
 from tests.browser.jupyter import QUIET_CHROMIUM, SETUP, Notebook, find_chromium
 from tests.browser.school import Host, LessonPage, new_device, open_home

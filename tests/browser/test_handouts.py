@@ -61,7 +61,7 @@ def test_an_exam_shows_its_picture_and_takes_every_kind_of_answer(open_notebook,
     assert cli.main(["build", str(folder), "--exam"]) == 0
     notebook = open_notebook(server.copy(folder / "solutions/end_of_term.ipynb"))
     notebook.run_all()
-    assert notebook.score().count("Passes the examples") == 6
+    assert notebook.score().count("Passes the examples") == 9
     assert notebook.score().count("Answer recorded") == 3
     notebook.select(notebook.find("Three shapes"))
     picture = notebook.panel.get_by_role("img", name="Three shapes")

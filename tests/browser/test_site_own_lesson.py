@@ -23,7 +23,10 @@ def test_an_exam_and_a_side_panel(chromium, tmp_path):
         notebook.run(notebook.find("set_language"))
         for each in folders.load_folder(folder).exercises:
             check = f'check("{each.name}")'
-            shown = notebook.run(notebook.find(check), f"{each.solution}\n{check}")
+            if each.is_program:
+                shown = notebook.run(notebook.find(f"%%program {each.name}"), each.solution)
+            else:
+                shown = notebook.run(notebook.find(check), f"{each.solution}\n{check}")
             words = "Passes the examples" if each.kind == "code" else "Answer recorded"
             expect(shown).to_contain_text(words)
         expect(notebook.append("lines_in('marks.txt') * 111")).to_contain_text("333")

@@ -92,6 +92,8 @@ def test_the_teacher_is_told_who_has_a_zero_that_moodle_may_drop(lessons):
         ("Di Four,,4,", "the row `Di Four, , 4`: no student"),
         ("Bo Two,,4,", "the row `Bo Two, , 4`: 2 students match"),
         ("Al One,can_spi,1,", "Did you mean can_spy?"),
+        ("Di Four,,4,\nAl One Senior,,4,", "Did you mean Al One?"),
+        ("Al One,can_spy: errors,1,", "a part has no mark of its own"),
         ("Al One,feed,1,", "no exercise of that name"),
         ("Al One,can_spy,2,", "more than the 1"),
         ("Al One,can_spy,-1,", "must be a number"),
@@ -149,3 +151,10 @@ def test_only_the_marks_for_what_is_being_graded_count(lessons, rows, only, scor
     Path("m.csv").write_text(f"{','.join(HEADER)}\n{rows}\n", "utf-8")
     assert lessons(f"grade in.zip --marks m.csv --only {only}")[0] == 0
     assert read_gradebook(Path("grades.csv"))[0]["score"] == score
+
+
+def test_an_answer_that_was_given_full_marks_is_nothing_to_teach_again(lessons):
+    Path("m.csv").write_text(f"{','.join(HEADER)}\n1,can_spy,1,\n2,can_spy,1,\n", "utf-8")
+    for options, is_listed in {"": True, "--marks m.csv": False}.items():
+        assert lessons(f"grade in.zip --reports out {options}")[0] == 0
+        assert ("What to teach again" in Path("out/index.html").read_text("utf-8")) is is_listed

@@ -72,6 +72,7 @@ def test_students_are_matched_on_e_mail_or_on_a_name_that_only_one_has(lessons):
     [
         ([("Bo Two", 1, "", 5), ("Bo Two", 2, "", 4)], [("Bo Two", 1, "", 3)]),
         ([("Bo Two", 1, "a@x.org", 5), ("Bo Two", 2, "b@x.org", 4)], [("Bo Two", 7, "", 3)]),
+        ([("Bo", 1, "", 5), ("Al One", 2, "", 4)], [("Bo Two", 1, "", 3)]),
         ([("Bo Two", 1, "a@x.org", 5)], [("Bo Two", 7, "b@x.org", 4), ("Bo Two", 8, "", 3)]),
     ],
 )

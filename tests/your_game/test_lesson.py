@@ -4,10 +4,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from lessons import catalogue
 from tests.authors import notebook_after, write_lesson
 from tests.grading.downloads import fill, read_gradebook
-from tests.support import NOTEBOOKS, answers, diagnosis_of, edited, model, result_of
+from tests.support import NOTEBOOKS, Said, answers, diagnosis_of, edited, model, result_of
 
 
 def test_the_game_may_have_the_learners_own_words_but_must_end_when_it_is_won():
@@ -16,9 +18,32 @@ def test_the_game_may_have_the_learners_own_words_but_must_end_when_it_is_won():
     assert result_of("jam_stall", edited("jam_stall", ">= 20", "> 20")).status == "wrong"
 
 
+def test_a_program_that_python_cannot_read_is_no_part_of_another_answer():
+    assert not result_of(
+        "read_number", "%%program jam_price\nreturn 5", "def read_number(t): 1"
+    ).tips
+
+
 def test_a_function_with_a_slip_in_its_name_is_found():
     result = result_of("read_number", edited("read_number", "read_number", "readNumber"))
     assert diagnosis_of(result).id == "misnamed"
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "finding"),
+    [
+        ("jam_price", "print(jars * 5)", "return jars * 5", Said("return-in-program")),
+        ("jam_price", "print(jars * 5)", "def f():\n    print(jars * 5)", Said("never-called")),
+        ("jam_price", "print(jars * 5)", "jars * 5", Said("unprinted")),
+        ("jam_stall", "print(show_stall(stall))", "show_stall(stall)", Said("unprinted")),
+        ("read_number", "ValueError", "valueerror", Said("misspelt-name", near="ValueError")),
+        ("read_number", "ValueError", '"ValueError"', Said("not-an-error")),
+        ("read_number", "except ValueError:", "if not text:", Said("try-alone")),
+        ("show_stall", "stall.items()", "stall", Said("only-keys", name="stall")),
+    ],
+)
+def test_the_slips_that_this_lesson_invites_are_named(name, old, new, finding):
+    assert diagnosis_of(result_of(name, edited(name, old, new))) == finding
 
 
 def test_the_game_runs_outside_a_notebook_as_the_lesson_says(tmp_path):

@@ -8,7 +8,7 @@ from lessons.checking.exercise import Exercise, Outcome, is_expected, list_cases
 from lessons.checking.printing import first_mismatch
 from lessons.checking.running.limits import Function, Limits
 from lessons.checking.running.problem import Problem
-from lessons.checking.running.runner import Case, Guard, Observation, call_once, run
+from lessons.checking.running.runner import MAX_INPUTS, Case, Guard, Observation, call_once, run
 from lessons.checking.running.scratch import fresh_copies_of
 from lessons.checking.running.snippet import Snippet
 from lessons.checking.running.values import plain_copy, values_match
@@ -55,9 +55,11 @@ def answer_key(exercise: Exercise) -> AnswerKey:
     return AnswerKey(seen, prints, works_in_place or not exercise.may_change_arguments)
 
 
-def _recorded_observation(value: object, printed: str, left: Case, error: str = "") -> Observation:
+def _recorded_observation(
+    value: object, printed: str, left: Case, error: str = "", lines_read: int = MAX_INPUTS
+) -> Observation:
     problem = Problem(error, is_raised=True) if error else None
-    return Observation(value, printed, problem, arguments=left)
+    return Observation(value, printed, problem, arguments=left, inputs=[(0, "", "")] * lines_read)
 
 
 @cache

@@ -119,7 +119,7 @@ class Exercise:
     start: str = ""  # The starter's lines, in place of a blank.
     tip: Callable[[str], Message | None] | None = None  # Given a right answer's code.
     # For a private handout, which has no model: what that returned, printed, and left of its
-    # arguments, on each case. A fourth item names the error that it raised.
+    # arguments, on each case. Then come the error that it raised, and how many lines it read.
     recorded: Sequence[tuple[Any, ...]] = field(default=(), repr=False)
     points: float = 1
     banned: Sequence[str] = ()

@@ -25,7 +25,7 @@ BLOCKED = diagnosis(
     "their plain names. It cannot open other folders, start programs or use the internet.",
 )
 LACKING = diagnosis("required", "This exercise asks you to use `{name}`, and your code does not.")
-NOT_RECURSIVE = diagnosis("required", "This asks for recursion: `{name}` must call itself.")
+NOT_RECURSIVE = diagnosis("not-recursive", "This asks for recursion: `{name}` must call itself.")
 HELPER_REPLACED = _(
     "Your `{name}` still needs fixing, so for this check I used a right one in its place."
 )
@@ -45,7 +45,7 @@ def judge(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: bool = 
     if any(seen.ran_forbidden for seen in attempt.observations):
         return replace(refused, diagnoses=[BORROWED])
     if attempt.problem:
-        result = _stopped(name, attempt.problem)
+        result = _stopped(exercise, attempt.problem)
     elif not attempt.is_started:
         result = _not_started(exercise, attempt)
     elif attempt.obstacle:
@@ -65,7 +65,7 @@ def judge(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: bool = 
         result = with_skipped_line(result, attempt.skipped)
     if attempt.blocked and result.status in (Status.WRONG, Status.ERROR):
         result = replace(result, diagnoses=[BLOCKED])
-    if not lesson.is_exam:
+    if not lesson.is_exam or not attempt.is_started:  # A slip in a name is not being examined.
         return result
     label = _("Passes the examples") if result.status is Status.PASS else result.own_label
     return replace(result, diagnoses=(), locations=(), tips=(), own_label=label)
@@ -101,7 +101,7 @@ def _judge_code(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: b
 
         return explained(result, Failure(exercise, lesson, attempt, outcomes, failing))
     if len(seen) != len(exercise.cases):  # No point is given for a part of the cases.
-        return _stopped(name, Problem("crash"))
+        return _stopped(exercise, Problem("crash"))
 
     passed = ngettext(
         "Your function passed {count} test out of {count}.",
@@ -139,10 +139,10 @@ def _judge_variable(exercise: Exercise, attempt: Attempt) -> Result:
     return Result(exercise.name, Status.WRONG if outcome.fault else Status.PASS, story)
 
 
-def _stopped(name: str, problem: Problem) -> Result:
+def _stopped(exercise: Exercise, problem: Problem) -> Result:
     from lessons.checking.feedback.explain import stopped
 
-    return stopped(name, problem)
+    return stopped(exercise.name, problem, exercise.is_program)
 
 
 def _not_started(exercise: Exercise, attempt: Attempt) -> Result:
@@ -167,6 +167,8 @@ def _not_started(exercise: Exercise, attempt: Attempt) -> Result:
         return replace(result, diagnoses=[second])
     if attempt.obstacle == "blank":
         unwritten = _("Replace the blank with your code, and run its cell again.")
+        if exercise.kind != "code":
+            unwritten = _("Replace the blank with your answer, and run its cell again.")
         return replace(result, story=[unwritten])
     undefined = _(
         "Python has not met `{name}` yet. Run the cell that defines it. If that cell shows an "

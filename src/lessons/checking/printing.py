@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from lessons.checking.running.runner import MAX_PRINTED, Observation
-from lessons.checking.running.values import values_match
+from lessons.checking.running.values import shorten, values_match
 
 NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?"
 # For each value of an exercise's `printing`, the parts of a line that are compared.
@@ -31,7 +32,9 @@ def first_mismatch(seen: Observation, model: Observation, mode: str) -> Mismatch
     # A prompt may be a line of the model's, or be skipped. So there may be several ways to match,
     # and `reached` has the number of the model's parts that each has got through.
     reached = {0}
-    for position, line, is_prompt in _lines_of(seen):
+    # An answer that asks more often than the model does gets no more prompts for that.
+    as_asked = replace(seen, inputs=seen.inputs[: len(model.inputs)])
+    for position, line, is_prompt in _lines_of(as_asked):
         parts = _parts_of(line, mode)
         further = {
             count + len(parts)
@@ -51,22 +54,31 @@ def transcript_of(seen: Observation) -> list[tuple[str, str | None]]:
     """Return what a screen would show, as pairs of some text and the line typed after it."""
     starts = [0, *(position for position, _prompt, _typed in seen.inputs)]
     pairs = zip(starts, seen.inputs, strict=False)
-    asked = [(seen.printed[start:end] + prompt, typed) for start, (end, prompt, typed) in pairs]
-    return [*asked, (seen.printed[starts[-1] :], None)]
+    asked = [
+        (first_lines(seen.printed[at:end]) + prompt, typed) for at, (end, prompt, typed) in pairs
+    ]
+    return [*asked, (first_lines(seen.printed[starts[-1] :]), None)]
+
+
+def first_lines(printed: str) -> str:
+    """Return as much of some printed text as fits on a card."""
+    return shorten(printed, min(600, len("".join(printed.splitlines(True)[:25]))))
 
 
 def _lines_of(seen: Observation) -> Iterator[tuple[int, str, bool]]:
     """Yield each line's position, its text, and whether it is a prompt. Final blanks are dropped.
 
-    The line that is printed just before a bare `input()` counts as its prompt.
+    The line that is printed just before an `input()` counts as its prompt, unless that has
+    words of its own. So `input("> ")` is as bare as `input()`.
     """
     text, start = seen.printed[:MAX_PRINTED].rstrip(), 0
     for end, prompt, _typed in [*seen.inputs, (len(text), None, "")]:
         lines = re.findall(r"[^\n]*\n|[^\n]+", text[start:end])
         # Text with no line break after it stands on the prompt's own line.
-        ends_in_prompt = prompt == "" or (prompt and seen.printed[end - 1 : end] != "\n")
+        is_open = seen.printed[end - 1 : end] != "\n"
+        ends_in_prompt = prompt is not None and (is_open or not re.search(r"\w", prompt))
         for number, line in enumerate(lines, 1):
-            yield start, line.rstrip(), bool(ends_in_prompt) and number == len(lines)
+            yield start, line.rstrip(), ends_in_prompt and number == len(lines)
             start += len(line)
         if prompt:
             yield start, prompt.strip(), True

@@ -92,6 +92,8 @@ def predict(value: object, guess: object = ...) -> None:
         cards.show_note(_("✓ Yes, it is `{got}`.", got=got), "right")
     elif type(guess) is str and guess == got:
         cards.show_note(_("✗ Nearly: it is `{got}`, with no quotes.", got=got), "wrong")
+    elif type(actual) is str and said == actual:
+        cards.show_note(_("✗ Nearly: it is `{got}`, with quotes. It is text.", got=got), "wrong")
     elif said == got:
         alike = _("✗ Both are shown as `{got}`, but Python does not count them as equal.", got=got)
         cards.show_note(alike, "wrong")
@@ -196,6 +198,7 @@ def program_cell(line: str, cell: str) -> None:
         with suppress(SystemExit):
             variables[name]()
 
+    run_program.__qualname__ = name  # An error may name it.
     session.variables[name] = run_program
     check(name)
 

@@ -2,18 +2,28 @@
 
 from itertools import product
 
-from lessons.checking.exercise import Exercise, Program
-from lessons.language import _
+from lessons.checking.exercise import Exercise, Mistake, Program
+from lessons.language import _, diagnosis
 from lessons.your_game import rules
 
 WORDS = ("pick", "cook", "sell", "eat", "wait")
 STALLS = [{"berries": b, "jam": j, "coins": 3} for b, j in product((6, 5, 0, 14), (3, 2, 0, 7))]
 BEGIN = _("Begin with `{line}`, and indent the lines under it.")
+STILL_TEXT = diagnosis(
+    "still-text", "`input` gives a string, and `*` repeats a string. Make it a number with `int`."
+)
+NO_BREAK = diagnosis(
+    "no-break", "The game is won, but your loop goes on. After the cheer, leave it with `break`."
+)
+NOT_OBEYED = diagnosis(
+    "not-obeyed", "Your stall never changes. Step 5 calls `obey`, inside the loop."
+)
 
 JAM_PRICE = Program(
     rules.jam_price,
     [["3"], ["1"], ["12"], ["0"]],
     [_("It is like the practice above: one line with `int(input(...))`, and one with `print`.")],
+    mistakes=[Mistake(rules.jam_price, {'int(input("> "))': 'input("> ")'}, STILL_TEXT)],
     printing="numbers",
 )
 
@@ -69,6 +79,12 @@ JAM_STALL = Program(
     [
         _("Make the stall above the loop. The five steps go inside `while True:`."),
         _("`word, amount = read_command(input())` asks for a line, and takes it apart."),
+    ],
+    mistakes=[
+        Mistake(
+            rules.jam_stall, {'")\n            break\n        word': '")\n        word'}, NO_BREAK
+        ),
+        Mistake(rules.jam_stall, {"stall = obey(stall, word, amount)": "pass"}, NOT_OBEYED),
     ],
     helpers=[READ_NUMBER, READ_COMMAND, SHOW_STALL, OBEY],
     printing="numbers",

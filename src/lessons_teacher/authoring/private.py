@@ -112,7 +112,8 @@ def _declaration_of(exercise: Exercise, module: "_Module", hidden_inputs: bool) 
 
 
 def _as_recorded(seen: Observation) -> tuple[object, ...]:
-    return seen.value, seen.printed, seen.arguments, seen.problem.kind if seen.problem else ""
+    error = seen.problem.kind if seen.problem else ""
+    return seen.value, seen.printed, seen.arguments, error, len(seen.inputs)
 
 
 def _declaration_of_variable(exercise: Exercise) -> str:

@@ -192,7 +192,7 @@ def _mistakes_in_declaration(exercise: Exercise) -> Iterator[str]:
         yield f"the points of `{name}` must be a number, from 0 up."
     for word in (name, *exercise.banned, *exercise.required):
         if not word.isidentifier() or keyword.iskeyword(name):
-            yield f"`{word}` is not the name of a variable, function, method or module."
+            yield f"`{word}` must be a name, or one of Python's keywords in a rule of method."
     if exercise.printing not in PARTS:
         yield f"the printing of `{name}` must be one of: {', '.join(PARTS)}."
     if exercise.is_program and exercise.parameters:

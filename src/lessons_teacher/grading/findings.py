@@ -8,6 +8,7 @@ from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.feedback import exceptions
 from lessons.checking.judge import BORROWED
 from lessons.checking.result import Attempt, Result, Status
+from lessons.checking.running.source import BLANK
 from lessons.checking.running.values import shorten
 from lessons.language import Message, _, ngettext
 from lessons_teacher.grading.intake.handins import HandIn
@@ -29,6 +30,12 @@ def about_answers(
         for name, result in results.items()
         if result.status not in (Status.PASS, Status.TO_MARK)
         for note in _about_answer(attempts[name], result, handin)
+    ]
+    messages += [
+        _("`{name}`: {note}", name=each.name, note=note)
+        for each in lesson.exercises
+        if results[each.name].status is Status.NOT_STARTED and not results[each.name].diagnoses
+        for note in _about_stray_work(each, handin)
     ]
     blocked = _("`{name}` tried to use `{target}`, which is not allowed, and was stopped.")
     messages += [blocked.about(name=n, target=a.blocked) for n, a in attempts.items() if a.blocked]
@@ -58,6 +65,20 @@ def _about_answer(attempt: Attempt, result: Result, handin: HandIn) -> Iterator[
             rf"(?m)(\bdef|\bclass|%%program) +{result.exercise}\b|^{result.exercise} *=", text
         ):
             yield _("It is in cell {cell}, a Markdown or raw cell, which never runs.", cell=cell)
+
+
+def _about_stray_work(exercise: Exercise, handin: HandIn) -> Iterator[Message]:
+    """Yield a note if an exercise's own cell has work in it, but nothing of the right name."""
+    magic, _newline, task = exercise.starter.rpartition("\n")[0].partition("\n")
+    for cell, code in handin.cells:
+        statements = read_cell(code)
+        if BLANK in code or all(each.checks or each.is_blank for each in statements):
+            continue
+        if exercise.is_program and task in code:
+            lost = _("Cell {cell} does not count, because it does not begin with `{line}`.")
+            yield lost.about(cell=cell, line=magic)
+        elif any(exercise.name in each.checks for each in statements):
+            yield _("Cell {cell} has some work, but no answer with this name.", cell=cell)
 
 
 def about_cells(handin: HandIn) -> list[Message]:

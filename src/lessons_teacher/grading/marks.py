@@ -11,7 +11,7 @@ from lessons.checking.result import Result, Status
 from lessons.checking.running.values import closest_name, escape_controls
 from lessons.language import UserError
 from lessons_teacher.grading.intake.handins import HandIn
-from lessons_teacher.grading.intake.students import Student, one_line
+from lessons_teacher.grading.intake.students import Student, names_agree, one_line
 from lessons_teacher.grading.notes import note
 from lessons_teacher.grading.platforms.roster import read_records
 from lessons_teacher.grading.reports.destinations import is_a_gradebook
@@ -84,6 +84,7 @@ class OwnMarks:
 
     def _read(self, files: Mapping[Path, Sequence[Mapping[str, str]]]) -> dict[Key, OwnMark]:
         marks: dict[Key, OwnMark] = {}
+        mistakes = []
         for path, records in files.items():
             for record in (each for each in records if not self._is_left_out(each)):
                 if not record["points"] and not record.get("comment"):
@@ -95,7 +96,9 @@ class OwnMarks:
                         raise ValueError("an earlier row says something else about that answer.")
                 except ValueError as mistake:
                     row = ", ".join(record[title] for title in COLUMNS)
-                    raise UserError(one_line(f"{path}, the row `{row}`: {mistake}")) from None
+                    mistakes.append(one_line(f"{path}, the row `{row}`: {mistake}"))
+        if mistakes:
+            raise UserError("\n".join(mistakes[:20]))
         return marks
 
     def _is_left_out(self, record: Mapping[str, str]) -> bool:
@@ -126,7 +129,12 @@ class OwnMarks:
     def _student_named(self, clue: str) -> Student:
         students = list(self._students.get(comparable_text(clue), {}).values())
         if not students:
-            raise ValueError("no student who handed something in has that name, id or e-mail.")
+            near = [each for clues in self._students.values() for each in clues.values()]
+            names = sorted({each.name for each in near if names_agree(clue, each.name)})
+            advice = f" Did you mean {' or '.join(names)}?" if names else ""
+            raise ValueError(
+                f"no student who handed something in has that name, id or e-mail.{advice}"
+            )
         if len(students) > 1:
             raise ValueError(
                 f"{len(students)} students match. Give their platform_id, e-mail or file, as the "
@@ -150,6 +158,8 @@ class OwnMarks:
                 for clue in (name, f"{lesson}.{name}"):
                     options[clue.casefold()].append((self._lessons[lesson], name))
         found = options.get(given.casefold(), [])
+        if not found and given.partition(":")[0].casefold() in filter(None, options):
+            raise ValueError("a part has no mark of its own. Give the whole exercise its points.")
         if not found:
             near = closest_name(given, filter(None, options))
             advice = f" Did you mean {near}?" if near else ""
@@ -229,7 +239,8 @@ def _marked(exercise: str, mark: Mark, own: OwnMark | None, grade: Grade) -> Mar
         result = Result(exercise, Status.MARKED)
         card = card_for(result, grade.language)
         mark = replace(mark, status=Status.MARKED.value, message=str(result), card=card)
-    return replace(mark, points=own.points, is_teachers=True, comment=own.comment)
+    topic = mark.topic if own.points < mark.out_of else ""  # Full marks leave nothing to teach.
+    return replace(mark, points=own.points, is_teachers=True, comment=own.comment, topic=topic)
 
 
 def students_by_clue(handins: Sequence[HandIn]) -> dict[str, dict[str, Student]]:

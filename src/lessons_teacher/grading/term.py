@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -11,7 +11,7 @@ from statistics import multimode
 
 from lessons.checking.exercise import total_of
 from lessons.language import UserError
-from lessons_teacher.grading.intake.students import name_key, one_line
+from lessons_teacher.grading.intake.students import name_key, names_agree, one_line
 from lessons_teacher.grading.marks import OUR_NAME
 from lessons_teacher.grading.platforms.roster import parse_number, read_records, simplify
 from lessons_teacher.grading.reports import destinations
@@ -65,16 +65,13 @@ def write_term(
     columns = _column_titles(gradebooks)
     results = list(chain(*map(_read, gradebooks, columns)))
     students = _join(results)
-    names = Counter(name_key(student[0].name) for student in students)
     # A student who handed in an extra lesson, or one too few, must not set the class's maximum.
     totals = [(each.column, total_of(each.maxima.values())) for each in results if each.maxima]
     maxima = {
         c: max(multimode(n for column, n in totals if column == c), default=0) for c in columns
     }
     shares = _read_weights(weights, columns)
-    records = [
-        _record(each, maxima, shares, names[name_key(each[0].name)] > 1) for each in students
-    ]
+    records = [_record(each, maxima, shares, _lookalikes(each, students)) for each in students]
     if not records:
         raise UserError("These gradebooks have no students.")
     records.sort(key=lambda record: str(record["student"]).casefold())
@@ -167,11 +164,25 @@ def _join(results: Sequence[Result]) -> list[list[Result]]:
     return joined
 
 
+def _lookalikes(student: Sequence[Result], students: Sequence[Sequence[Result]]) -> list[str]:
+    """Return the names of other rows that may be this student's: `Ed` beside `Ed Rossi`."""
+    name, columns = student[0].name, {each.column for each in student}
+
+    def may_be_theirs(other: Sequence[Result]) -> bool:
+        fills_gaps = columns.isdisjoint(each.column for each in other)
+        is_namesake = name_key(name) == name_key(other[0].name)
+        return is_namesake or (fills_gaps and names_agree(name, other[0].name))
+
+    return sorted(
+        {each[0].name for each in students if each is not student and may_be_theirs(each)}
+    )
+
+
 def _record(
     student: Sequence[Result],
     maxima: Mapping[str, float],
     weights: Mapping[str, float],
-    has_namesake: bool,
+    lookalikes: Sequence[str],
 ) -> dict[str, object]:
     """Return a student's row of the term's table. `maxima` has the class's, by column.
 
@@ -179,7 +190,7 @@ def _record(
     """
     results = {each.column: each for each in student}
     scores = {c: total_of(each.scores.values()) for c, each in results.items() if each.scores}
-    notes = ["Another row has this name, and may be the same student."] if has_namesake else []
+    notes = [f"Another row, {name}, may be the same student." for name in lookalikes]
     for column in maxima:
         if column not in scores:
             notes.append(f"No {'score' if column in results else 'hand-in'} in {column}.")

@@ -14,7 +14,7 @@ from lessons.checking.result import COMMANDS
 
 # Statements that may affect any other: star imports, `%%writefile` and Python's settings.
 ALWAYS_NEEDED = re.compile(
-    r"\A%%|from \S+ import \*|from __future__|sys\.(setrecursionlimit|path\.)"
+    r"\A%%(?!program)|from \S+ import \*|from __future__|sys\.(setrecursionlimit|path\.)"
 )
 # Statements that run code which cannot be read here, and so may bind any name.
 RUNS_UNSEEN_CODE = re.compile(r"\bexec\(|globals\(\)(?:\[.*\] *=|\.update)")

@@ -120,6 +120,13 @@ class Answers:
         exercises = [*self.lesson.names, name]
         checks = {self.notebook.cell_of[at - 1] for at in self._checks_of(exercise, only_own=True)}
         for cell, statement in zip(self.notebook.cell_of, statements, strict=True):
+            for other in sorted(statement.names.binds) if exercise.kind != "code" else ():
+                if (
+                    cell in checks
+                    and other not in exercises
+                    and closest_name(other, exercises) == name
+                ):
+                    return replace(attempt, similar_name=other)
             for other in statement.definitions if exercise.kind == "code" else ():
                 found = replace(attempt, sources=[statement.source_of(other)])
                 if other not in exercises and closest_name(other, exercises) == name:

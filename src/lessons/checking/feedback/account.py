@@ -212,7 +212,8 @@ class Account:
         reached = None if goal.event == "end" else self._line_of(goal)
         found: dict[int, tuple[Step, list[ast.stmt]]] = {}
         for step in self._steps[since:until]:
-            if step.event in ("true", "false"):
+            # A `while True` decides nothing.
+            if step.event in ("true", "false") and as_written(self._line_of(step).test) != "True":
                 branch = self._line_of(step)
                 blocks = [branch.body, branch.orelse][:: 1 if step.event == "true" else -1]
                 taken, other = (nodes_in(ast.Module(block, []), ast.stmt) for block in blocks)

@@ -54,6 +54,20 @@ def indented_command(failure: Failure) -> Iterator[Finding]:
     yield from indented_commands(failure.attempt.sources)
 
 
+def never_called(failure: Failure) -> Iterator[Finding]:
+    """Yield a finding if a program prints too little, and never calls a function that would."""
+    message = diagnosis(
+        "never-called",
+        "The lines under a `def` run only when it is called, and nothing calls `{name}`. A "
+        "program's own lines need no `def`.",
+    )
+    if failure.exercise.is_program and failure.mismatch and failure.mismatch.got is None:
+        for source in failure.attempt.sources[:1]:
+            for function in nodes_in(tree := source.tree(), ast.FunctionDef)[1:]:
+                if "print" in names_read(function) and function.name not in names_read(tree):
+                    yield Finding(message.about(name=function.name), [source.location(function)])
+
+
 def method_out_of_reach(failure: Failure) -> Iterator[Finding]:
     """Yield a finding for a misspelt `__init__`, and for an attribute that has a method's name."""
     misspelt = diagnosis(

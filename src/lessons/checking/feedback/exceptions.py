@@ -146,6 +146,9 @@ CAUSES = {
     r"TraitError: .*Label.*unicode string": diagnosis(
         "label-needs-text", "A label can only show text, so its `.value` must be a string."
     ),
+    r"TypeError: catching classes": diagnosis(
+        "not-an-error", "After `except` comes an error's name, with no quotes: `except ValueError:`"
+    ),
     r"ValueError: invalid literal for int": diagnosis(
         "not-a-number", '`int` needs text that is a whole number, such as `"12"`.'
     ),
@@ -169,6 +172,10 @@ MAY_BEGIN_ELSEWHERE |= {"used-before-set", "unpacking", "no-parts", "function-as
 SIDES_DO_NOT_MIX = diagnosis(
     "kinds-do-not-mix",
     "`{left}` is {kind}, and `{right}` is {other}. This sign cannot put those two together.",
+)
+ONLY_KEYS = diagnosis(
+    "only-keys",
+    "A loop over a dictionary gets only its keys. `{name}.items()` gives each key with its value.",
 )
 WRONG_ARGUMENT = diagnosis(
     "wrong-argument",
@@ -243,6 +250,9 @@ def cause_of(problem: Problem, texts: Collection[object] = ()) -> Finding | None
     if problem.kind == "KeyError" and not re.search(r"\.(remove\(|pop\(\))", line):  # A set's.
         key = quoted if problem.text == repr(quoted) else ""
         return Finding(_explain_key(key, problem), problem.stack[-1:])
+    pairs = re.match(r"\s*for \w+, *\w+ in (\w+) *:", line)
+    if pairs and problem.known_names.get(pairs[1]) and "unpack" in problem.text:  # It has keys.
+        return Finding(ONLY_KEYS.about(name=pairs[1]), problem.stack[-1:])
     for pattern, message in CAUSES.items():
         if found := re.match(pattern, f"{problem.kind}: {problem.text}"):
             groups = list(filter(None, found.groups()))
@@ -316,7 +326,8 @@ def _explain_name(name: str, problem: Problem, location: Location, is_text: bool
             "Python has forgotten this notebook, or its set-up cell has not been run. Run that "
             "cell, near the top, or choose Run > Run All Cells.",
         )
-    near = closest_name(name, [*problem.known_names, "print", "range", "list"])
+    built_in = dir(builtins) if before.endswith(("except", "raise")) else ["print", "range", "list"]
+    near = closest_name(name, [*problem.known_names, *built_in])
     is_a_list_of = name == f"{near}s" and (after.startswith("[") or before.endswith(" in"))
     if near and len(name) > 1 and not is_a_list_of:
         message = MISSPELT_OR_NOT_RUN if may_be_another_cells else MISSPELT

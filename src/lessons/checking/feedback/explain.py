@@ -7,24 +7,32 @@ from lessons.checking.exercise import Outcome, is_expected
 from lessons.checking.feedback import exceptions
 from lessons.checking.feedback.failure import Failure
 from lessons.checking.feedback.ranking import Diagnosis, diagnose
-from lessons.checking.printing import transcript_of
+from lessons.checking.printing import first_lines, transcript_of
 from lessons.checking.result import Result, Status
 from lessons.checking.running.problem import Problem
 from lessons.checking.running.runner import call_once
 from lessons.checking.running.snippet import Snippet
-from lessons.checking.running.values import format_call, short_repr, shorten
-from lessons.language import Message, _
+from lessons.checking.running.values import format_call, short_repr
+from lessons.language import Message, _, diagnosis
 
 SKIPPED = _("This line did not finish, so I went on without it: `{line}`. {what}")
+RETURN_IN_A_PROGRAM = diagnosis(
+    "return-in-program", "A program has no `return`. It shows its answer with `print`."
+)
+NUMBERS_ONLY = _(
+    "The words are yours to choose, but print just the numbers that the task asks for."
+)
 
 
-def stopped(name: str, problem: Problem) -> Result:
+def stopped(name: str, problem: Problem, is_program: bool = False) -> Result:
     """Return the ERROR result for an answer whose own statement, or whose process, stopped.
 
     It says what happened, and gives the likely cause if that is one we know.
     """
     story = exceptions.what_happened(problem)
     result = Result(name, Status.ERROR, story, locations=problem.stack[-1:], problem=problem)
+    if is_program and "'return' outside" in problem.text and "def " not in problem.cell:
+        return replace(result, diagnoses=[RETURN_IN_A_PROGRAM])
     if cause := exceptions.cause_of(problem):
         return replace(result, diagnoses=[cause.message], locations=cause.locations)
     return result
@@ -64,6 +72,8 @@ def explained(result: Result, failure: Failure) -> Result:
         story += _what_should_have_happened(outcome, problem)
     else:
         story.append(explanation.results or _got_and_expected(failure))
+    if failure.mismatch and failure.mismatch.got and failure.exercise.printing == "numbers":
+        story.append(NUMBERS_ONLY)
     # The lesson's reason is for the result, and so beside the point for any other fault.
     why = explanation.why if outcome.fault == "result" else None
     return replace(
@@ -78,7 +88,7 @@ def explained(result: Result, failure: Failure) -> Result:
         snippet=outcome.args if is_snippet and not (explanation.situation or is_program) else None,
         transcript=transcript_of(outcome.seen) if is_program else (),
         problem=problem,
-        printed="" if is_program else shorten(outcome.seen.printed, 600),
+        printed="" if is_program else first_lines(outcome.seen.printed),
         sources=attempt.sources,
         replay=attempt.replay,
         fixed="\n\n".join(dict.fromkeys(repair.fixed for repair in attempt.repairs)),
@@ -121,6 +131,8 @@ def _got_and_expected(failure: Failure) -> Message:
         values = {"got": short_repr(line.got), "expected": short_repr(line.expected)}
         if line.got is None:
             return _("That did not print the line `{expected}`.", **values)
+        if line.got == "":
+            return _("That printed an empty line where there should be none.")
         if line.expected is None:
             return _("That printed `{got}`, which is one line too many.", **values)
         return _("That printed `{got}`. It should print `{expected}`.", **values)

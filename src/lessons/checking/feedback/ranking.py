@@ -17,6 +17,7 @@ PRIORITIES: list[Analyser] = [
     # The function, or something that it needs, is not where it should be.
     analysers.helper_not_run,
     analysers.swapped_parameters,
+    analysers.never_called,
     analysers.method_out_of_reach,
     analysers.call_does_not_fit,
     analysers.indented_command,

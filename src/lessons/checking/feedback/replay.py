@@ -194,6 +194,10 @@ class Recorder:
         if event == "call":
             self._calls[id(frame)] = next(self._numbers)
         is_last = event in ("return", "end") and line[0] == self._answer
+        if is_last and self._visits[line] > MAX_VISITS and self._steps[-2].event == "folded":
+            # Of many calls only the latest ending is kept, so the one before joins its fold.
+            self._folded += int(self._steps[-2].value) + 1
+            del self._steps[-2:]
         if is_last or self._has_room(*line):
             result = short_repr(plain_copy(value), 600) if event == "return" else ""
             shown = frame.f_code.co_name if event == "call" else result

@@ -277,6 +277,9 @@ BY_MESSAGE = {
         "not-indented",
         "After a line that ends in a colon, the next must start four spaces further in.",
     ),
+    r"expected 'except'": diagnosis(
+        "try-alone", "A `try` needs an `except` after its indented lines, lined up with the `try`."
+    ),
     r"unexpected indent": diagnosis(
         "indented-too-far",
         "This line starts further in than it should. Line it up with the one above.",

@@ -68,7 +68,7 @@ def typed_input(lines: Sequence[str], always: bool = False) -> Iterator[None]:
     """
     real_input = builtins.input
 
-    def read_line(prompt: object = "") -> str:
+    def input(prompt: object = "") -> str:  # A card may show this name.
         line = sys.stdin.readline()
         if hasattr(sys.stdout, "note_input"):
             sys.stdout.note_input(escape_surrogates(shorten(str(prompt))), line.removesuffix("\n"))
@@ -78,7 +78,7 @@ def typed_input(lines: Sequence[str], always: bool = False) -> Iterator[None]:
 
     if lines or always:
         provide_input("".join(f"{line}\n" for line in lines))
-        builtins.input = read_line
+        builtins.input = input
     try:
         yield
     finally:

@@ -18,6 +18,7 @@ from lessons_teacher.grading.intake.students import (
     letters,
     name_key,
     name_orders,
+    names_agree,
     stem,
     words,
 )
@@ -107,7 +108,7 @@ class FolderTree:
         # The folder around the whole download is a class's, unless nothing speaks for that.
         lessons = [lesson for file in files for lesson in file.lessons]
         is_named_inside = any(self._own_label(file) not in ("", label) for file in files)
-        are_alike = all(_agree(*pair) for pair in combinations(typed, 2))
+        are_alike = all(names_agree(*pair) for pair in combinations(typed, 2))
         are_alike |= name_key(label) in map(name_key, typed)
         return (
             label if len(lessons) == len({*lessons}) and are_alike and not is_named_inside else ""
@@ -119,7 +120,7 @@ class FolderTree:
         def clash(first: UnclaimedFile, second: UnclaimedFile) -> bool:
             # Maria Rossi and Maria Verdi may both have typed only `Maria`.
             labels = {name_key(self._own_label(each)) for each in (first, second)} - {""}
-            is_repeat = _agree(first.typed_name, second.typed_name) and len(labels) < 2
+            is_repeat = names_agree(first.typed_name, second.typed_name) and len(labels) < 2
             # A copy of the course has a blank handout in each language, and a solutions folder.
             has_blank = first.is_untouched or second.is_untouched
             editions = {(each.language, "solutions" in each.parts) for each in (first, second)}
@@ -130,7 +131,9 @@ class FolderTree:
 
     def _own_label(self, file: UnclaimedFile) -> str:
         """Return the first name on a file's path that agrees with the one typed in it, or ""."""
-        return next((x for x in map(self._label, file.parts) if _agree(file.typed_name, x)), "")
+        return next(
+            (x for x in map(self._label, file.parts) if names_agree(file.typed_name, x)), ""
+        )
 
     def _owners_of_loose_files(self, files: Sequence[UnclaimedFile]) -> Owners:
         """Yield the path and student of files that lie side by side in no one student's folder."""
@@ -158,12 +161,6 @@ class FolderTree:
     def _label(self, part: str) -> str:
         """Return a file's or folder's name without its extension and the handout's name."""
         return self._handout.sub(" ", stem(part)).strip(" _-")
-
-
-def _agree(first: str, second: str) -> bool:
-    """Whether one name is a part of the other, as `Maria` is of `Maria Rossi`."""
-    shorter, longer = sorted([{*words(first)}, {*words(second)}], key=len)
-    return bool(shorter) and shorter <= longer
 
 
 def _owned(files: Sequence[UnclaimedFile], student: Student) -> Owners:

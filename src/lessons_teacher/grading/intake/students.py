@@ -86,6 +86,12 @@ def name_orders(name: str) -> set[str]:
     return {"".join(parts[start:] + parts[:start]) for start in range(len(parts))}
 
 
+def names_agree(first: str, second: str) -> bool:
+    """Whether one name is a part of the other, as `Maria` is of `Maria Rossi`."""
+    shorter, longer = sorted([{*words(first)}, {*words(second)}], key=len)
+    return bool(shorter) and shorter <= longer
+
+
 def one_line(text: str) -> str:
     """Make text safe to print on one line, with its control characters spelt out."""
     return escape_controls(text).replace("\n", " ").replace("\t", " ")

@@ -110,7 +110,9 @@ def commonest_mistakes(summaries: Iterable[ExerciseSummary], count: int = 3) -> 
             mark = row.grade.marks[summary.exercise]
             if mark.topic and mark.code:
                 instance = row.handin.student.key, summary.exercise, mark
-                found[mark.diagnosis or (summary.exercise, mark.topic.casefold())].append(instance)
+                # With no line to blame, only the same words show that two mistakes are alike.
+                words = mark.diagnosis or summary.exercise, mark.topic.casefold()
+                found[mark.diagnosis if mark.diagnosis and mark.line else words].append(instance)
     mistakes = []
     for instances in found.values():
         students, exercises, marks = zip(*instances, strict=True)

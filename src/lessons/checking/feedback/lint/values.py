@@ -232,10 +232,11 @@ def _may_be_a_list(node: ast.expr, context: EditContext) -> bool:
 
 
 def value_thrown_away(context: EditContext) -> Iterator[Edit]:
-    """Yield edits that keep or return the value of a line which only works it out."""
+    """Yield edits that keep, print or return the value of a line which only works it out."""
     not_returned = diagnosis(
         "no-return", "This line works something out, but only `return` hands a result back."
     )
+    not_printed = diagnosis("unprinted", "This line works something out, but does not `print` it.")
     not_kept = diagnosis(
         "value-thrown-away",
         "This line works something out and then throws it away. Nothing changes unless an `=`, "
@@ -246,6 +247,9 @@ def value_thrown_away(context: EditContext) -> Iterator[Edit]:
         is_text = isinstance(value, ast.Constant) and not isinstance(value.value, int)
         if is_text or function_called(value) == "print" or method_called(value) in IN_PLACE:
             continue
+        if context.outcome.fault == "printed":
+            printed = ast.Expr(ast.Call(variable("print"), [value], []))
+            yield Edit(not_printed, [line], [context.replace(line, printed)], habit=True)
         is_working = isinstance(value, ast.Compare | ast.BinOp)
         for habit, kept in enumerate(ways_to_keep(value), 1):
             yield Edit(not_kept, [line], [context.replace(line, kept)], habit, is_working)
