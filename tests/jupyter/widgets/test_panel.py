@@ -4,7 +4,7 @@ import gc
 import threading
 
 import pytest
-from ipywidgets.widgets.widget import _instances
+from ipywidgets import Widget
 
 from lessons import annalyn, sorry, virtual_pet
 from lessons.jupyter.widgets.panel import Panel, open_panels
@@ -23,7 +23,8 @@ def census():
             thread.join(60)
     gc.collect()
     panels = sum(isinstance(each, Panel) for each in gc.get_objects())
-    return len(_instances), threading.active_count(), panels
+    widgets = sum(isinstance(each, Widget) for each in gc.get_objects())
+    return widgets, threading.active_count(), panels
 
 
 @pytest.mark.parametrize(

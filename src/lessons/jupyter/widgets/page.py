@@ -14,7 +14,7 @@ class Page(AnyWidget):
 
     _esm = Path(__file__).with_suffix(".js").read_text("utf-8")
     token = Unicode().tag(sync=True)  # It tells this kernel's cards from an earlier kernel's.
-    outdated = List[int]().tag(sync=True)  # The numbers of the cards that have a warning.
+    outdated: Any = List().tag(sync=True)  # The numbers of the cards that have a warning.
     rank = Int().tag(sync=True)  # It changes when another game is to be in the panel.
 
     def __init__(self) -> None:
