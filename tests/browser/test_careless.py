@@ -24,6 +24,13 @@ def test_a_card_warns_at_the_first_keystroke(notebook):
     expect(notebook.cells.locator(".warning:visible")).to_have_count(0)
 
 
+def test_a_check_draws_nothing_that_the_answer_displays(notebook):
+    drawing = "from IPython.display import HTML, display\ndef rest(pet): display(HTML('<hr>'))"
+    card = notebook.run(1, f"{drawing}\ncheck(rest)")
+    expect(card).to_contain_text("Not right yet")
+    assert (card.locator("hr").count(), notebook.run(2, "rest(0)").locator("hr").count()) == (0, 1)
+
+
 def test_a_deleted_red_cell_no_longer_counts(notebook):
     notebook.run(1, REST)
     expect(notebook.append("def rest(pet)\n    pass")).to_contain_text("needs a colon")

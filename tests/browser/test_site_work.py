@@ -267,7 +267,7 @@ def test_bad_input_is_refused_with_its_cause(device, host):
         assert re.match(f"mine.ipynb .*{cause}", read_notice(page))
     page.goto(f"{host.url}lab/index.html?path=<i>gone.ipynb")
     assert read_notice(page) == "There is no notebook called <i>gone.ipynb here."
-    expect(page.locator("#cards").get_by_text("Not begun yet")).to_have_count(5)
+    expect(page.locator("#cards").get_by_text("Not begun yet")).to_have_count(6)
 
 
 def test_a_save_that_fails_is_reported_and_the_work_can_be_downloaded(device, host):
@@ -348,7 +348,7 @@ def test_what_the_released_site_stored_opens_whole(device, host):
     assert notebook.outputs(0) == "[]"
 
     other = open_home(device, host.url, "Ben")
-    expect(other.get_by_role("link", name="Begin")).to_have_count(5)
+    expect(other.get_by_role("link", name="Begin")).to_have_count(6)
     expect(other.get_by_role("link", name="Continue")).to_have_count(0)
 
 

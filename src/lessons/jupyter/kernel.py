@@ -3,9 +3,11 @@
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from lessons import language
 from lessons.checking.running import limits
+from lessons.checking.running.isolation import is_inside_a_run
 from lessons.jupyter.commands import golf_cell, program_cell
 from lessons.jupyter.session import session
 from lessons.jupyter.widgets import cards
@@ -26,6 +28,17 @@ def connect() -> None:
     shell.events.register("post_run_cell", session.after_cell)
     shell.events.register("post_run_cell", cards.explain_cell)
     shell.input_transformers_cleanup.append(_magic_line_first)
+    _show_nothing_in_checks(shell.display_formatter)
+
+
+def _show_nothing_in_checks(formatter: Any) -> None:
+    """Keep an answer's `plt.show()` or `display()` from drawing, each time that it is tried."""
+    usual = formatter.format
+
+    def format_unless_checking(*args: object, **options: object) -> Any:
+        return ({}, {}) if is_inside_a_run() else usual(*args, **options)
+
+    formatter.format = format_unless_checking
 
 
 def _magic_line_first(lines: list[str]) -> list[str]:

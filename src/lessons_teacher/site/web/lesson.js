@@ -136,7 +136,7 @@ async function main() {
   connectBar();
   if (query.has("file")) tell(words("opened", { file: query.get("file"), lesson: title }));
   else if (work.news) tell(words(work.news));
-  startPython(panel);
+  startPython(panel, work.news === "updated");
 }
 
 if (path && pupil) {

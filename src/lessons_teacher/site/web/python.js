@@ -12,12 +12,13 @@ let slowTimer;
 // With this class, site.css hides the warnings that Python has forgotten the notebook.
 export const isCatchingUp = () => document.body.classList.contains("catching-up");
 
-export function startPython(panel) {
+/** `isCorrected` says that the set-up cell may be new, and so not yet have written its files. */
+export function startPython(panel, isCorrected) {
   const session = panel.sessionContext;
   const follow = () => setLoading(!["idle", "busy"].includes(session.session?.kernel?.status));
   session.statusChanged.connect(follow);
   follow();
-  catchUp(panel);
+  catchUp(panel, isCorrected);
 }
 
 /** Offer a restart, since a page cannot interrupt the Python that it runs. */
@@ -32,7 +33,7 @@ export async function offerToStop(panel) {
  * Bring back a pupil's set-up, definitions and game, from the cells that ran to their end before.
  * No other cell runs: it could loop for ever, or ask for input. `lite.py` picks the definitions.
  */
-async function catchUp(panel) {
+async function catchUp(panel, always = false) {
   const session = panel.sessionContext;
   const textOf = (cell) => cell.model.sharedModel.source;
   const ran = panel.content.widgets.filter(({ model }) => model.executionCount && !model.isDirty);
@@ -45,7 +46,7 @@ async function catchUp(panel) {
   );
   const resume = "__import__('lessons').jupyter.lite.resume";
   const code = `${resume}(__import__('json').loads(${JSON.stringify(cells)}))`;
-  setCatchingUp(ran.length > 0);
+  setCatchingUp(always || ran.length > 0);
   try {
     if (!isCatchingUp()) return;
     await session.ready;
