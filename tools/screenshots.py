@@ -58,9 +58,9 @@ def take_reports(page: Page, scratch: Path, folder: Path) -> None:
     ]
     dice = random.Random(3)
     for letter in "ABCDEF":
-        cells = [*answers("virtual_pet"), *dice.sample(slips, dice.randrange(4))]
+        cells = answers("virtual_pet", *dice.sample(slips, dice.randrange(4)))
         write_notebook(scratch / f"in/Student {letter * 2}.ipynb", *cells)
-    write_notebook(scratch / "in/Student GG.ipynb", *answers("virtual_pet"), slips[0])
+    write_notebook(scratch / "in/Student GG.ipynb", *answers("virtual_pet", slips[0]))
     run_module("lessons_teacher", "grade", "in", "--reports=out", cwd=scratch, check=True)
     page.set_viewport_size({"width": 1200, "height": 900})
     page.goto((scratch / "out/index.html").as_uri())

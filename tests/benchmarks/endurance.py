@@ -33,14 +33,17 @@ def census():
     return {"threads": threading.active_count(), "widgets": len(_instances), "objects": len(gc.get_objects()), "MB": megabytes}
 """
 IMMORTAL = "\n".join([*answers("virtual_pet"), "def is_alive(pet): return True"])
-TIMED = (
-    f"{IMMORTAL}\ntimes = []\ndef tick(pet):\n    times.append(time.monotonic())\n    return pet"
-)
+TIMED = """
+times, game = [], open_panels()[0].game
+game._tick = lambda tick=game._tick: (times.append(time.monotonic()), tick())
+"""
 LEARNERS = 30
 
 
 def drift(notebook):
-    notebook.play(1, f"{TIMED}\nvirtual_pet.play(interval=0.5)").locator(".pet-creature").click()
+    pet = notebook.play(1, f"{IMMORTAL}\nvirtual_pet.play(interval=0.5)")
+    notebook.append(TIMED)
+    pet.locator(".pet-creature").click()
     time.sleep(301)
     notebook.wait_for("len(times) > 600")
     late = notebook.evaluate("[1000 * (t - times[0] - n / 2) for n, t in enumerate(times[:601])]")

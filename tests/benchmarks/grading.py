@@ -160,8 +160,10 @@ def main(folder):
     then = earlier_release(folder / "old")
     for title, handout, loops in [("pet", "02_virtual_pet.ipynb", 0), ("Annalyn", NAME, 6)]:
         class_of(course := folder / title, handout, 30, loops)
-        results = {"forked": graded(course, FORKED), "spawned": graded(course, SPAWNED)}
-        results[EARLIER] = graded(course, ["-m", "lessons"], then)
+        routes = {"forked": [FORKED], "spawned": [SPAWNED], EARLIER: [["-m", "lessons"], then]}
+        # The best of three turns each, because a shared machine's speed varies.
+        turns = [{name: graded(course, *how) for name, how in routes.items()} for _ in range(3)]
+        results = {name: min(turn[name] for turn in turns) for name in routes}
         assert len({tuple(each[2]) for each in results.values()}) == 1
         report(f"30 {title} hand-ins, {loops} of them with an endless scratch cell", results)
 

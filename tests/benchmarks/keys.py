@@ -17,7 +17,7 @@ from statistics import median, quantiles
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.jupyter import QUIET_CHROMIUM, SETUP, Notebook, find_chromium, serve
-from tests.support import EXERCISES, ROOT, answers, model
+from tests.support import ROOT, answers
 
 LAPTOP = {"width": 1366, "height": 768}
 ROUNDS, PRESSES = 4, 50
@@ -93,18 +93,6 @@ def press_keys(notebook, code, pace):
     return watch["times"], watch["blanks"]
 
 
-def check_times(notebook):
-    """Milliseconds for the first `check` of each model answer, with nothing cached."""
-    notebook.run(
-        1,
-        "import time\nimport random\nfrom lessons.sorry import EMPTY_BOARD\nSTART, HOME, took = 0, 65, {}",
-    )
-    for name in EXERCISES:
-        timing = f"began = time.perf_counter(); check({name!r}); took[{name!r}] = time.perf_counter() - began"
-        expect(notebook.run(1, f"{model(name)}\n{timing}")).to_contain_text("Right")
-    return {name: 1000 * seconds for name, seconds in notebook.evaluate("took").items()}
-
-
 def import_time(module, before):
     code = f"import time, {before}; t = time.perf_counter(); import {module}; print(time.perf_counter() - t)"
     return 1000 * median(
@@ -113,7 +101,6 @@ def import_time(module, before):
 
 
 def compare(notebooks, pace):
-    """Prints the figures, and returns the bare round trip on the stock server."""
     pets = {"echo": ECHO, "printing pet": PRINTING_PET, "full pet": FULL_PET}
     times, blanks = defaultdict(list), defaultdict(int)
     # In turns, so that a slow minute is slow for all of them.
@@ -129,7 +116,6 @@ def compare(notebooks, pace):
         pet = typical[server, "full pet"]
         printing, echo = pet / typical["stock", "printing pet"], pet / typical[server, "echo"]
         print(f"  {server}: full pet / stock printing pet {printing:.2f}, / echo {echo:.2f}")
-    return typical["stock", "echo"]
 
 
 def main(folder, stack):
@@ -144,17 +130,11 @@ def main(folder, stack):
             browser.new_page(viewport=LAPTOP), server.address_of(server.write(SETUP, ""))
         )
         notebooks[name].run(0)
-    checks = check_times(notebooks["stock"])
-    slowest = max(checks, key=checks.get)
     for name, pace in PACES.items():
         print(
             f"At the pace of {name}, {pace[0]} to {pace[1]} ms between a change and the next key:"
         )
-        round_trip = compare(notebooks, pace)
-        trips = checks[slowest] / round_trip
-        print(
-            f"  slowest check: {slowest}, {checks[slowest]:.0f} ms, {trips:.1f} stock round trips"
-        )
+        compare(notebooks, pace)
     compileall.compile_dir(ROOT / "src", quiet=1)  # As pip has done for ipywidgets.
     for where, before in {"plain Python": "sys", "a kernel": "ipykernel.ipkernel"}.items():
         ours, theirs = import_time("lessons", before), import_time("ipywidgets", before)
