@@ -11,6 +11,7 @@ import pytest
 
 from lessons_teacher.grading.grade import Graders
 from lessons_teacher.grading.own_lessons import known_lessons
+from lessons_teacher.grading.platforms.roster import Entry, Roster
 from lessons_teacher.grading.watch import Room
 from tests.authors import notebook_after, write_lesson
 from tests.browser.jupyter import wait_until
@@ -74,6 +75,18 @@ def test_only_what_has_changed_is_graded_and_half_a_file_changes_nothing(tmp_pat
         assert "Ugo_Verdi.html" not in pages_after({})
 
 
+def test_a_roster_shows_who_has_not_started(tmp_path):
+    blank = (NOTEBOOKS / "01_annalyn.ipynb").read_bytes()
+    fill(tmp_path, HOMES | {"Bo Two/01_annalyn.ipynb": blank})
+    roster = Roster([Entry(name, "", []) for name in ("Rossi, Ada", "Bo Two", "Cy <Three>")])
+    with Graders(LESSONS, 1) as graders:
+        room = Room(tmp_path, LESSONS, LESSONS, graders, roster)
+        wait_until(lambda: room.update() and b"Students: 3" in dict(room.pages())["index.html"])
+    pages = {name: page.decode() for name, page in room.pages()}
+    assert "Not started: Bo Two, Cy &lt;Three&gt;. Not on the roster: Ugo" in pages["index.html"]
+    assert "Bo Two" not in pages["projector.html"]
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl+C cannot be sent to one process")
 def test_a_save_reaches_the_page_and_ctrl_c_ends_it(tmp_path):
     homes, page = fill(tmp_path / "homes", HOMES), tmp_path / "live/index.html"
@@ -102,7 +115,8 @@ def test_a_save_reaches_the_page_and_ctrl_c_ends_it(tmp_path):
 
 @pytest.mark.parametrize(
     ("line", "words"),
-    [(". --watch", "must be outside"), ("a.zip --watch", "one folder"), ("in --watch --json j", "For --json")],
+    [(". --watch", "must be outside"), ("a.zip --watch", "one folder"), ("in --watch --json j", "For --json"),
+     ("in --watch --roster r.csv", "no file r.csv")],
 )  # fmt: skip
 def test_what_cannot_be_watched_is_refused(lessons, line, words):
     fill(Path("in"), HOMES)

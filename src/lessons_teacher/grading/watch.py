@@ -4,7 +4,7 @@ import argparse
 import os
 import re
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -17,6 +17,8 @@ from lessons_teacher.grading.assignment import select_exercises
 from lessons_teacher.grading.grade import Graders
 from lessons_teacher.grading.intake.archives import is_clutter, read_download
 from lessons_teacher.grading.intake.handins import NO_LESSON, HandIn, identify, read_handin
+from lessons_teacher.grading.platforms.roster import Roster
+from lessons_teacher.grading.platforms.upload import read_roster
 from lessons_teacher.grading.reports import pages
 from lessons_teacher.grading.reports.destinations import check_destinations
 from lessons_teacher.grading.results import Grade, Row, by_student
@@ -25,7 +27,7 @@ from lessons_teacher.saving import real_path, save_all
 POLL_SECONDS = 0.5
 HEARTBEAT = 10  # Seconds. A page that has missed two beats says that the watch has stopped.
 COPY = re.compile(r"-Copy\d+(?=\.ipynb$)")  # What File > Duplicate Notebook adds to a name.
-NOT_WHILE_WATCHING = ("gradebook", "json", "junitxml", "roster", "marks", "upload")
+NOT_WHILE_WATCHING = ("gradebook", "json", "junitxml", "marks", "upload")
 
 
 def watch(
@@ -49,8 +51,14 @@ def watch(
         raise UserError(f"--reports must be outside {folder}, where the students are working.")
     check_destinations({"--reports": reports}, [])
     lessons = select_exercises(known, options.only)
+    roster = None
+    if options.roster:
+        if not Path(options.roster).is_file():
+            raise UserError(f"There is no file {options.roster}.")
+        # Home folders have no platform's ids, so any roster is used as a plain list of names.
+        roster = Roster(read_roster(Path(options.roster), options.column).entries)
     with Graders(lessons, workers) as graders:
-        room = Room(folder, known, lessons, graders)
+        room = Room(folder, known, lessons, graders, roster)
         say(f"Open {reports.resolve() / 'index.html'}. It keeps itself current until Ctrl+C.")
         written: dict[str, bytes] = {}
         now = dict(room.pages())
@@ -100,7 +108,9 @@ class Room:
         known: Mapping[str, Lesson],
         lessons: Mapping[str, Lesson],
         graders: Graders,
+        roster: Roster | None = None,
     ) -> None:
+        self._roster = roster or Roster([])
         self._folder, self._known, self._lessons, self._graders = folder, known, lessons, graders
         self._notebooks: dict[str, _Notebook] = {}  # By their paths.
 
@@ -147,10 +157,7 @@ class Room:
         notebooks = [each for _path, each in sorted(self._notebooks.items()) if each.grades]
         grades = [grade for each in notebooks for grade in each.grades]
         # A home folder holds every lesson's handout, and notebooks that are no lesson's.
-        statuses = [
-            (grade.lesson, mark.status) for grade in grades for mark in grade.marks.values()
-        ]
-        begun = {lesson for lesson, status in statuses if status != Status.NOT_STARTED}
+        begun = {grade.lesson for grade in grades if _is_begun(grade)}
         shown = [
             each
             for each in notebooks
@@ -163,7 +170,8 @@ class Room:
             replace(each.handin, file=file, notes=[]) for file, each in sorted(by_file.items())
         ]
         latest: dict[tuple[str, str], Row] = {}
-        handins = identify(handins, [self._folder], self._known) if handins else []
+        names = [entry.name for entry in self._roster.entries]
+        handins = identify(handins, [self._folder], self._known, names) if handins else []
         for handin in sorted(handins, key=lambda each: by_file[each.file].version):
             notebook, notes = by_file[handin.file], [n for n in handin.notes if n.kind != "repeat"]
             handin = replace(handin, file=notebook.handin.file, notes=notes)
@@ -176,11 +184,25 @@ class Room:
             for each in shown
         }
         remarks = [f"Updated at {time.strftime('%H:%M:%S')}. Students: {len(by_student(rows))}."]
+        remarks += self._attendance(rows) if names else []
         yield from pages.report_pages(by_student(rows), self._lessons, remarks, (), live)
+
+    def _attendance(self, rows: Sequence[Row]) -> Iterator[str]:
+        """Yield who on the roster has not started, and who is working and is not on it."""
+        working = {row.handin.student for row in rows if row.grade.cause or _is_begun(row.grade)}
+        matches = self._roster.match(sorted(working, key=lambda student: student.key))
+        if waiting := [each.name for each in self._roster.entries if each not in matches.values()]:
+            yield f"Not started: {', '.join(waiting)}."
+        if strangers := sorted({each.name for each in working if each.key not in matches}):
+            yield f"Not on the roster: {', '.join(strangers)}."
+
+
+def _is_begun(grade: Grade) -> bool:
+    return any(mark.status != Status.NOT_STARTED for mark in grade.marks.values())
 
 
 def _notebooks_in(folder: Path) -> Iterator[tuple[str, tuple[float, int]]]:
-    """Yield the path and the version of each notebook. Hidden folders are passed over."""
+    """Yield the path and the version of each notebook. Hidden folders are skipped."""
     for parent, folders, files in os.walk(folder):
         folders[:] = [name for name in folders if name[0] != "." and not is_clutter(name)]
         for name in files:
