@@ -117,6 +117,6 @@ def test_the_token_stays_off_the_command_line_unless_the_browser_needs_it(
         address = wait_until(lambda: opened.exists() and opened.read_text("utf-8"))
         if "snap" not in place and "microsoft" not in platform.release().lower():
             assert TOKEN not in address
-            address = Path(address.removeprefix("file://")).read_text("utf-8")
+            address = Path(address.removeprefix("file:")).read_text("utf-8")
         assert f"{lesson}?token={TOKEN}" in address
         assert lesson in (tmp_path / "server.log").read_text("utf-8")

@@ -1,4 +1,4 @@
-"""Learn Python by writing the rules of four small games."""
+"""Learn Python by writing the rules of small games."""
 
 from importlib import import_module as _import_module
 

@@ -73,7 +73,7 @@ def _run(options: argparse.Namespace, others: list[str]) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="lessons", description="Learn Python with four games.")
+    parser = argparse.ArgumentParser(prog="lessons", description="Learn Python with small games.")
     commands = parser.add_subparsers(dest="command", required=True)
 
     start = commands.add_parser(

@@ -4,6 +4,7 @@ import inspect
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from textwrap import dedent
@@ -135,6 +136,9 @@ class Exercise:
     def __post_init__(self) -> None:
         # A class does not keep its globals, and its module may be replaced by another edition's.
         object.__setattr__(self, "rules", globals_of(self.model))
+        if inspect.isclass(self.model):
+            with suppress(Exception):  # If it has no text, the build says so.
+                text_of(self.model)  # That is read through its module too, and then remembered.
         if _are_parts(parts := self.make_cases):
             vars(self).update(
                 parts=parts,
