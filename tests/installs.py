@@ -139,7 +139,9 @@ def lowest(folder, *pytest_options):
     ]
     python = new_environment(folder, *pins, *test_tools, "-e", ROOT)
     tests = ["tests/grading", "tests/jupyter", "tests/test_launch.py", "notebooks/solutions"]
-    run(python, "-m", "pytest", "--nbval", *tests, *pytest_options, cwd=ROOT)
+    os.environ["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"  # Or the old ipykernel warns as it loads.
+    no_site = "-knot test_a_site"  # Building one needs ipywidgets 8.
+    run(python, "-m", "pytest", "--nbval", no_site, *tests, *pytest_options, cwd=ROOT)
     run(python, "-m", "pip", "install", "-q", "ipywidgets>=8,<8.2", "jupyterlab_widgets>=3")
     run(python, "-m", "pytest", "tests/browser/test_side_panel.py", *pytest_options, cwd=ROOT)
 

@@ -136,7 +136,7 @@ class Exercise:
     def __post_init__(self) -> None:
         # A class does not keep its globals, and its module may be replaced by another edition's.
         object.__setattr__(self, "rules", globals_of(self.model))
-        if inspect.isclass(self.model):
+        if not inspect.isfunction(self.model):
             with suppress(Exception):  # If it has no text, the build says so.
                 text_of(self.model)  # That is read through its module too, and then remembered.
         if _are_parts(parts := self.make_cases):

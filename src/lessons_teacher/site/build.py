@@ -195,7 +195,10 @@ def python_packages() -> dict[str, Files]:
 
     The libraries come from this environment, so that each matches its JupyterLab extension.
     """
-    libraries = {name: dict(_library_files(name)) for name in LIBRARIES}
+    try:
+        libraries = {name: dict(_library_files(name)) for name in LIBRARIES}
+    except metadata.PackageNotFoundError as missing:  # The notebooks also run on ipywidgets 7.
+        raise UserError(f"The site needs {missing.name}. Run: pip install -U ipywidgets") from None
     # The kernel insists on a jedi. It is big and slow to load, and Tab completes names without it.
     libraries["jedi"] = {}
     # IPython imports its terminal, which takes a tenth of Python's start. This file replaces that.

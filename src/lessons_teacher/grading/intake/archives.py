@@ -253,6 +253,8 @@ def _name_bytes(member: zipfile.ZipInfo) -> bytes:
 
 def decode(content: bytes, other_encoding: str) -> str:
     """Return bytes as text: by their byte order mark, or as UTF-8, or in the other encoding."""
+    if not content:  # The library would warn that it could not decode this.
+        return ""
     return UnicodeDammit(content, user_encodings=["utf-8", other_encoding]).unicode_markup or ""
 
 
