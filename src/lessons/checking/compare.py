@@ -126,6 +126,19 @@ def outcomes_of(exercise: Exercise, observations: Iterable[Observation]) -> list
     return [outcome_of(exercise, *row) for row in rows]
 
 
+def part_marks(
+    exercise: Exercise, observations: Sequence[Observation]
+) -> list[tuple[str, float, float]]:
+    """Return each part's name, the points that these observations earn, and its maximum."""
+    is_whole = len(observations) == len(exercise.cases)
+    outcomes = outcomes_of(exercise, observations) if exercise.parts else []
+    wrong = [each.args for each in outcomes if each.fault]
+    return [
+        (part.name, part.points if is_whole and not any(map(part.has, wrong)) else 0, part.points)
+        for part in exercise.parts
+    ]
+
+
 def outcome_of(
     exercise: Exercise, case: Case | Snippet, seen: Observation, model: Observation
 ) -> Outcome:

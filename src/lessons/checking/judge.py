@@ -6,7 +6,7 @@
 import inspect
 from dataclasses import replace
 
-from lessons.checking.compare import outcomes_of
+from lessons.checking.compare import outcomes_of, part_marks
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.result import Attempt, Result, Status
 from lessons.checking.running.problem import Problem
@@ -39,7 +39,7 @@ def judge(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: bool = 
     "Passes the examples".
     """
     name = exercise.name
-    refused = Result(name, Status.WRONG, parts=_part_marks(exercise, Attempt(), lesson))
+    refused = Result(name, Status.WRONG, parts=[] if lesson.is_exam else part_marks(exercise, []))
     if attempt.banned:
         return replace(refused, diagnoses=[BANNED.about(name=attempt.banned)])
     if any(seen.ran_forbidden for seen in attempt.observations):
@@ -54,7 +54,8 @@ def judge(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: bool = 
         result = _judge_variable(exercise, attempt)
     else:
         result = _judge_code(exercise, attempt, lesson, explain)
-    result = replace(result, parts=_part_marks(exercise, attempt, lesson))
+    if not lesson.is_exam:
+        result = replace(result, parts=part_marks(exercise, attempt.observations))
     if attempt.lacking and (result.status is Status.PASS or result.points_of(exercise)):
         rule = NOT_RECURSIVE if attempt.lacking == name else LACKING
         story = [_("The results are right.")] if result.status is Status.PASS else []
@@ -71,18 +72,6 @@ def judge(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: bool = 
     return replace(result, diagnoses=(), locations=(), tips=(), own_label=label)
 
 
-def _part_marks(
-    exercise: Exercise, attempt: Attempt, lesson: Lesson
-) -> list[tuple[str, float, float]]:
-    """Return each part's name, the points that it earned, and its maximum. An exam shows none."""
-    if not exercise.parts or lesson.is_exam:
-        return []
-    is_whole = len(attempt.observations) == len(exercise.cases)
-    wrong = [each.args for each in outcomes_of(exercise, attempt.observations) if each.fault]
-    return [
-        (part.name, part.points if is_whole and not any(map(part.has, wrong)) else 0, part.points)
-        for part in exercise.parts
-    ]
 
 
 def _judge_code(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: bool) -> Result:

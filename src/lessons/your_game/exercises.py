@@ -77,7 +77,7 @@ JAM_STALL = Program(
         ["pick 5", "pick 5", "cook 5", "sell 5", "pick", "quit"],
     ],
     [
-        _("Make the stall above the loop. The five steps go inside `while True:`."),
+        _("Make the stall in this cell, above the loop. The five steps go inside `while True:`."),
         _("`word, amount = read_command(input())` asks for a line, and takes it apart."),
     ],
     mistakes=[

@@ -79,6 +79,8 @@ def _about_stray_work(exercise: Exercise, handin: HandIn) -> Iterator[Message]:
             yield lost.about(cell=cell, line=magic)
         elif any(exercise.name in each.checks for each in statements):
             yield _("Cell {cell} has some work, but no answer with this name.", cell=cell)
+    if exercise.is_program and not any(magic in code or task in code for _n, code in handin.cells):
+        yield _("No cell begins with `{line}`, so none counts as this program.", line=magic)
 
 
 def about_cells(handin: HandIn) -> list[Message]:

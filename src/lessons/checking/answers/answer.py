@@ -97,7 +97,9 @@ class Answer:
         attempt = replace(attempt, skipped=next(iter(namespace.skipped.values()), None))
         if obstacle := self._obstacle(namespace.variables):
             return replace(attempt, obstacle=obstacle)
-        banned, lacking = broken_rules(self.program.own_code, self.exercise)
+        # A line that failed gave no name a meaning: after `sum = sum + 1`, `sum` is still Python's.
+        has_run = [each for each in self.program.own_code if each not in namespace.skipped]
+        banned, lacking = broken_rules(has_run, self.exercise)
         if banned:
             return replace(attempt, obstacle="banned", banned=banned)
         seen = self._run(namespace)

@@ -82,6 +82,11 @@ class Notebook:
         effects = zip(self.cell_of, self._effects, strict=True)
         return {cell for cell, effect in effects if name in effect.changes[Scope.NEEDS]}
 
+    def points_before_reuse_of(self, name: str) -> list[int]:
+        """Return the point above each statement that reads a name and binds it: `f = f(3)`."""
+        statements = enumerate(self.statements)
+        return [at for at, each in statements if name in each.names.reads & each.names.binds]
+
     def last_to_bind(self, name: str) -> Statement | None:
         return next((each for each in reversed(self.statements) if name in each.names.binds), None)
 

@@ -116,7 +116,7 @@ class Namespace:
         home = self
         if self._clashes_with(program):
             home = Namespace(self._given, self._exercises, self._limits)
-        home._run_all(program.statements)
+        home._run_all(program)
         if program.name in home.variables:
             self._exercises[program.name] = home.variables[program.name]
             self.variables.update(self._exercises)
@@ -140,15 +140,19 @@ class Namespace:
 
         return rebinds(program.statements, self._done) or rebinds(self._done, program.statements)
 
-    def _run_all(self, statements: Sequence[Statement]) -> None:
+    def _run_all(self, program: Program) -> None:
         already_run = Counter(self._done)
-        for statement in statements:
+        for statement in program.statements:
             if already_run[statement]:
                 already_run[statement] -= 1
                 continue
             self._done.append(statement)
+            before = {n: self.variables[n] for n in [program.name] if n in self.variables}
             if problem := statement.problem or self._run(statement):
                 self.skipped[statement] = problem
+            if _imports_all_of_a_library(statement):  # Its `mean` is not the learner's answer.
+                self.variables.pop(program.name, None)
+                self.variables.update(before)
             self.variables.update(self._exercises)
 
     def _run(self, statement: Statement) -> Problem | None:
@@ -157,6 +161,12 @@ class Namespace:
         limits = self._limits or (IMPORT_LIMITS if statement.names.imports else STATEMENT_LIMITS)
         [seen] = run(partial(_execute, code, self.variables), [()], limits, seed=None)
         return seen.problem
+
+
+def _imports_all_of_a_library(statement: Statement) -> bool:
+    """Whether a statement is a star import, of anything but a file that the notebook wrote."""
+    module = statement.names.imports.get("*", "").partition(".")[0]
+    return bool(module) and not (Path(module).exists() or Path(f"{module}.py").exists())
 
 
 def _execute(code: CodeType, variables: dict[str, Any]) -> None:

@@ -8,6 +8,7 @@ from lessons.checking.answers.answer import Answer
 from lessons.checking.answers.cells import EVERY_EXERCISE, Statement
 from lessons.checking.answers.needs import Notebook, Scope
 from lessons.checking.answers.program import Program
+from lessons.checking.compare import part_marks
 from lessons.checking.exercise import Exercise, Lesson
 from lessons.checking.result import Attempt
 from lessons.checking.running.problem import Problem
@@ -93,8 +94,10 @@ class Answers:
         if (exercise, waiting) not in self._chosen:
             notebook, checks = self.notebook, self._checks_of(exercise)
             changes = map(notebook.end_of, notebook.cells_that_change(exercise.name))
+            # Trying a function out as `area = area(3)` loses it before the cell's end.
+            reuses = notebook.points_before_reuse_of(exercise.name) if exercise.kind == "code" else []
             # A helper may be fixed below the answer, so each check, and the end, give a version.
-            points = sorted({*changes, *checks, notebook.end}, reverse=True)
+            points = sorted({*changes, *reuses, *checks, notebook.end}, reverse=True)
             last_check = max(checks, default=0)
             points.sort(key=lambda point: point > last_check)
             self._chosen[exercise, waiting] = self._best(exercise, points, waiting)
@@ -145,18 +148,23 @@ class Answers:
     def _best(
         self, exercise: Exercise, points: Sequence[int], waiting: frozenset[str] = frozenset()
     ) -> Version:
-        """Return the first version at these points that passes, or else the one to explain."""
+        """Return the first version at these points that passes, or else the one to explain.
+
+        That is the first real attempt or, if there are parts, the one that earns the most.
+        """
         failing = []
         for version in self._versions(exercise, points, waiting):
             if version.answer.passes:
                 return version
             failing.append(version)
 
-        def is_no_attempt(version: Version) -> tuple[bool, bool]:
+        def shortfall(version: Version) -> tuple[bool, bool, float]:
             attempt = version.answer.attempt
-            return not attempt.is_started, attempt.obstacle == "not callable"
+            parts = part_marks(exercise, [] if attempt.lacking else attempt.observations)
+            earned = sum(points for _name, points, _maximum in parts)
+            return not attempt.is_started, attempt.obstacle == "not callable", -earned
 
-        return min(failing, key=is_no_attempt)
+        return min(failing, key=shortfall)
 
     def _versions(
         self, exercise: Exercise, points: Sequence[int], waiting: frozenset[str]
@@ -176,6 +184,9 @@ class Answers:
         others = self._code.keys() - waiting - {name} if name in self.lesson.names else set()
         needed, used = notebook.needs(names, point, scope, others)
         helpers = self._helpers(exercise, used, waiting)
+        if scope is Scope.CAUTIOUS and self._is_any_a_variable(helpers, names, point):
+            needed, helpers = notebook.needs(names, point, scope)[0], {}
+            others = set()
         unwritten = {other for other, each in helpers.items() if not each.attempt.is_started}
         if unwritten:  # Their blanks are run like any other code, and return None.
             needed, _used = notebook.needs(names, point, scope, others - unwritten)
@@ -216,6 +227,23 @@ class Answers:
             now_waiting = waiting if is_earlier else waiting | {exercise.name}
             helpers[name] = self.chosen(self._code[name], now_waiting).answer
         return helpers
+
+    def _is_any_a_variable(self, helpers: dict[str, Answer], names: set[str], point: int) -> bool:
+        """Whether some names get their values from a variable that has an exercise's name.
+
+        A learner may write `total = 55` below the exercise `total`, and then use that number.
+        """
+        notebook = self.notebook
+        assignments = {
+            index
+            for name, helper in helpers.items()
+            for index, each in enumerate(notebook.statements)
+            if name in each.names.binds - each.functions_bound
+            if each != helper.program.last_binding or helper.attempt.obstacle == "not callable"
+        }
+        return bool(assignments) and not assignments.isdisjoint(
+            notebook.needs(names, point, Scope.CAUTIOUS)[0]
+        )
 
     def _in_order(self, names: set[str]) -> tuple[str, ...]:
         return tuple(name for name in self._code if name in names)

@@ -19,6 +19,10 @@ SKIPPED = _("This line did not finish, so I went on without it: `{line}`. {what}
 RETURN_IN_A_PROGRAM = diagnosis(
     "return-in-program", "A program has no `return`. It shows its answer with `print`."
 )
+OWN_VARIABLES = _(
+    "A program cannot change a variable of another cell. Give each variable its first value "
+    "inside the program."
+)
 NUMBERS_ONLY = _(
     "The words are yours to choose, but print just the numbers that the task asks for."
 )
@@ -70,6 +74,8 @@ def explained(result: Result, failure: Failure) -> Result:
         told = replace(problem, stack=[]) if is_exam else problem
         story += exceptions.what_happened(told, found.locations)
         story += _what_should_have_happened(outcome, problem)
+        if is_program and problem.kind == "UnboundLocalError" and len(problem.stack) == 1:
+            story.append(OWN_VARIABLES)
     else:
         story.append(explanation.results or _got_and_expected(failure))
     if failure.mismatch and failure.mismatch.got and failure.exercise.printing == "numbers":

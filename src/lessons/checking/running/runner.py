@@ -1,6 +1,7 @@
 """The guarded ways to call other people's code: `run` for answers, and `Guard` for hooks."""
 
 import io
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -31,6 +32,7 @@ Case = tuple[Any, ...]  # The arguments of one call. A Snippet can stand whereve
 
 LINES_PER_PRINT = 20  # Printing is slow, so it counts for more than one line.
 MAX_PRINTED, MAX_INPUTS = 5_000, 200
+DISPLAY_MODULES = ("IPython.core.display", "IPython.core.display_functions")
 MAX_PROBLEMS = 16  # After so many, further cases would tell nothing new.
 
 
@@ -181,7 +183,9 @@ class _Console(io.TextIOBase):
 
     def write(self, text: str) -> int:
         self._tracer.lines_left -= LINES_PER_PRINT
-        if len(self.text) < MAX_PRINTED:
+        # `display` and `clear_output` print only where there is no kernel, as in the grader.
+        is_a_display = sys._getframe(1).f_globals.get("__name__") in DISPLAY_MODULES
+        if len(self.text) < MAX_PRINTED and not is_a_display:
             self.text += text[:MAX_PRINTED]
         return len(text)
 

@@ -8,7 +8,7 @@ from lessons.checking.answers.cells import Statement, read_cell
 from lessons.checking.answers.needs import Scope
 from lessons.checking.check import check_answer
 from lessons.checking.exercise import Lesson, total_of
-from lessons.checking.result import Result
+from lessons.checking.result import Result, Status
 from lessons.jupyter.session import CellRun, session
 from lessons.jupyter.widgets.cards import Card
 from lessons.language import Message, _, as_message
@@ -51,6 +51,14 @@ def show_progress(lesson: Lesson, needs_a_name: bool) -> None:
         return _code_behind(lesson), [run for run in session.runs if run in failed]
 
     red_cells = [_describe_red_cell(cell) for cell in failed[:10]]
+    # No tick shows that a recorded value is the one that was meant, so the card quotes it.
+    quoted = _("Answer recorded: `{got}`")
+    results = [
+        replace(r, own_label=quoted.about(**r.story[0].values))
+        if r.status is Status.TO_MARK and each.kind == "value"
+        else r
+        for r, each in zip(results, lesson.exercises, strict=True)
+    ]
     lines = [f"{each.status.sign} {each.exercise}: {each.label}" for each in results]
     text = [headline, *lines, *reminders, *red_cells]
     data: dict[str, Any] = {"headline": headline, "results": results, "reminders": reminders}
