@@ -8,7 +8,7 @@ import nbformat
 from lessons import folders
 from lessons.checking.result import Status
 from lessons.language import UserError
-from lessons_teacher.authoring.built import built_notebooks, kind_of_handout
+from lessons_teacher.authoring.built import built_notebooks, kind_of_handout, language_of_handout
 from lessons_teacher.authoring.leaks import find_leaks
 from lessons_teacher.authoring.notebooks import LessonSource
 from lessons_teacher.authoring.private import public_files
@@ -45,20 +45,25 @@ def new(folder: Path) -> str:
     return f"A small lesson is in {folder}. Make it your own, and then: lessons build {folder}"
 
 
-def build(folder: Path, kind: str | None, code: str) -> Iterator[str]:
+def build(folder: Path, kind: str | None, code: str | None) -> Iterator[str]:
     """Write a lesson's handout and solution, and yield what to tell the teacher.
 
     `kind` is "open", "private" or "exam". Without one, it is that of the folder's handout, or else
-    private. `code` is the language. It raises UserError, and writes nothing, if the lesson is
+    private. `code` is the language, which a rebuild also keeps.
+
+    It raises UserError, and writes nothing, if the lesson is
     invalid, if the handout would give a hidden case away, if the grader fails one of the
     solution's answers, or if the grader passes one of the untouched handout's.
     """
     lesson = load_and_validate(folder)
     places = built_notebooks(folder, lesson.name)
     kind = kind or kind_of_handout(places[0])
+    code = code or language_of_handout(places[0])
     private, is_exam = kind != "open", kind == "exam"
     if not (folder / "lesson.md").is_file():
         raise UserError(f"{folder} has no lesson.md, the notebook's source.")
+    if is_exam and b"\n@answer " in (folder / "lesson.md").read_bytes():
+        raise UserError("Students can unfold an `@answer`, so an exam cannot have one.")
     if not private and any(exercise.hidden for exercise in lesson.exercises):
         raise UserError(
             "This lesson has hidden cases, which the handout would hold. Add --private."
@@ -79,7 +84,7 @@ def build(folder: Path, kind: str | None, code: str) -> Iterator[str]:
     handout, solution = source.notebook(code, False), source.notebook(code, True)
     cells = [cell.source for cell in handout.cells if cell.cell_type == "code"]
     if private and (leak := next(find_leaks(lesson, files, cells), None)):
-        raise UserError(f"{leak} Take it out of there, or make the case public.")
+        raise UserError(f"{leak} Take it out of there, or else do not hide it.")
     lessons = {lesson.name: for_grading(lesson, folder.resolve())}
     with Runner() as runner:
         blank, solved = (

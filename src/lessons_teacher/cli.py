@@ -121,7 +121,7 @@ def _parser() -> argparse.ArgumentParser:
         "exam": "as --private, and checks give no help",
     }.items():
         kinds.add_argument(f"--{kind}", dest="kinds", action="append_const", const=kind, help=help)
-    build.add_argument("--language", choices=language.available(), default=language.ENGLISH)
+    build.add_argument("--language", choices=language.available())
 
     site = commands.add_parser("site", help="build the course as a static site")
     site.add_argument("folder", type=Path, help="a new folder, or an earlier site's")

@@ -9,6 +9,7 @@ import pytest
 
 from lessons import check, folders, progress
 from lessons.checking.exercise import Lesson, Value
+from lessons.checking.feedback.explain import OWN_VARIABLES
 from lessons.jupyter.widgets.cards import render_result
 from tests.authors import notebook_after, write_lesson
 from tests.grading.downloads import fill, read_gradebook
@@ -52,6 +53,7 @@ def test_a_program_runs_as_a_file_would(code):
         ('print("A")\nprint("B")\n' + ASK + "print((f - 32) / 1.8)", "wrong", Said(got="'A'")),
         (ASK + "c = f", "wrong", Said(expected="'12.777777777777779'", got="None")),
         ("f = input()\nprint(f - 32)", "error", Said("kinds-do-not-mix", left="f")),
+        ("total += 1", "error", OWN_VARIABLES),
         (ASK + ASK, "error", Said("too-much-input")),
         (ASK + "print(degrees)", "error", Said("unknown-name")),
         (ASK + "if f > 3\n    print(f)", "error", Said("missing-colon")),
@@ -143,10 +145,12 @@ def test_work_under_the_wrong_name_is_reported_even_in_an_exam(lessons):
     work = blank.replace("kind = ____", "Kind = 'b'").replace("n = ____", "2")
     work = work.replace("%%program guess", "").replace("____", "print(7)")
     fill(Path("in"), {"Ann.ipynb": work.encode(), "Bo.ipynb": blank.encode()})
+    Path("in/Cy.ipynb").write_text(re.sub(r'"(%%program|# ).*"', '"print(7)\\\\n"', blank), "utf-8")
     lessons("grade in --lesson mine")
-    ann, bo = (row["notes"] for row in read_gradebook(Path("grades.csv")))
+    ann, bo, cy = (row["notes"] for row in read_gradebook(Path("grades.csv")))
     assert all(each in ann for each in ("%%program guess", "I found Kind", "n: Cell"))
     assert "Cell" not in bo
+    assert ("No cell begins with" in cy, "untouched" in cy) == (True, False)
 
 
 def test_an_answer_that_prints_may_also_return():
@@ -216,6 +220,10 @@ def test_each_part_earns_all_of_its_points_or_none(lessons, kind):
         "Ann": (LEVEL, [1.5, 2]),
         "Bo": ("def level(m):\n    while m > 100: pass\n    return m >= 60", [0, 2]),
         "Cy": (LEVEL.replace(">= 60", "> 60.5"), [1.5, 0]),
+        "Cyril": (
+            "def level(m): return m >= 60\nprogress()\ndef level(m):\n    if m > 100\nprogress()",
+            [0, 2],
+        ),
         "Di": ("def level(m): return m > 60.5", [0, 0]),
     }
     fill(
@@ -239,6 +247,7 @@ def test_progress_counts_parts_and_a_value_needs_its_name_in_quotes(lessons, scr
         run_cell(cell)
     progress(), check("n"), check(variables["n"])
     assert "2 out of 4.5" in screen[-3].text
+    assert "Answer recorded: `'12'`" in screen[-3].text
     assert "asks for a number" in screen[-2].text
     assert 'check("n")' in screen[-1].text
 
@@ -300,3 +309,26 @@ def test_a_check_leaves_no_figure_and_draws_on_none(lessons):
     assert result_of("total", code).status == "wrong"
     assert (plt.get_fignums(), own.axes) == ([own.number], [])
     plt.close(own)
+
+
+@pytest.mark.parametrize(
+    ("exercises", "source", "words"),
+    [
+        ("Exercise(rules.half, [(2,), (64,)], hidden=[(64,)])", "@setup", "also among its public"),
+        ("Exercise(rules.half, [(2,)], hidden=[(7352,)])", "@setup", "is in a docstring"),
+        ("Exercise(rules.half, [(2,)]), Value('n', rules.N)", "@setup N\n@exercise n", "answer to `n`"),
+        ("Exercise(rules.half, [(2,)])", "@setup\n\n@answer Divide.\n", "cannot have one"),
+    ],
+)  # fmt: skip
+def test_an_exam_that_would_give_a_secret_away_is_not_built(lessons, exercises, source, words):
+    rules = 'N = 48213\ndef half(n):\n    "Halve n, as in half(7352)."\n    return n // 2'
+    write_lesson("mine", rules, exercises, f"{source}\n@exercise half")
+    assert words in lessons("build mine --exam")[1]
+    assert not Path("mine/mine.ipynb").exists()
+
+
+def test_a_rebuild_keeps_the_handouts_language(lessons):
+    write_lesson("mine", LEVEL, PARTS)
+    for options, code in (("--language it", "it"), ("", "it"), ("--language en", "en")):
+        lessons(f"build mine {options}")
+        assert f'set_language("{code}")' in code_of(Path("mine/mine.ipynb"))[0]

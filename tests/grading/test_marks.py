@@ -4,6 +4,7 @@ import json
 import zipfile
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from tests.authors import hand_in, write_lesson
@@ -158,3 +159,31 @@ def test_an_answer_that_was_given_full_marks_is_nothing_to_teach_again(lessons):
     for options, is_listed in {"": True, "--marks m.csv": False}.items():
         assert lessons(f"grade in.zip --reports out {options}")[0] == 0
         assert ("What to teach again" in Path("out/index.html").read_text("utf-8")) is is_listed
+
+
+@pytest.mark.parametrize("book", ["g.csv", "g.xlsx"])
+def test_a_regrade_that_forgets_the_marks_says_so_and_keeps_the_gradebook(lessons, book):
+    Path("m.csv").write_text("student,exercise,points\nAl One,can_spy,1", "utf-8")
+    for _run in range(2):
+        assert "leave out" not in lessons(f"grade in.zip --gradebook {book} --marks m.csv")[1]
+    marked = Path(book).read_bytes()
+    assert "Did you leave out --marks?" in lessons(f"grade in.zip --gradebook {book}")[1]
+    assert Path("earlier", book).read_bytes() == marked
+
+
+def test_a_mark_for_one_file_leaves_the_students_other_files_alone(lessons):
+    folder = "Al One_1_assignsubmission_file_"
+    fill(Path("in"), {f"{folder}/a.ipynb": WRONG, f"{folder}/b.ipynb": solved()})
+    lessons("grade in")
+    first = read_gradebook(Path("grades.csv"))[0]["file"]
+    Path("m.csv").write_text(f"student,exercise,points\n{first},can_spy,0.5", "utf-8")
+    lessons("grade in --marks m.csv")
+    assert [row["score"] for row in read_gradebook(Path("grades.csv"))] == ["4.5", "5"]
+
+
+def test_marks_on_a_second_sheet_are_not_passed_over(lessons):
+    book = openpyxl.Workbook()
+    for sheet in (book.active, book.create_sheet()):
+        sheet.append(HEADER)
+    book.save("m.xlsx")
+    assert "has 2 sheets" in lessons("grade in.zip --marks m.xlsx")[1]

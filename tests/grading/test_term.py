@@ -157,3 +157,14 @@ def test_the_notes_of_a_stored_gradebook_still_keep_namesakes_apart(lessons):
     stored = as_csv([HEADER, *(["Bo", f"{n}.ipynb", "annalyn", n, 5, note] for n in (4, 5))])
     rows, _said = term(lessons, stored, gradebook(("Al", 1, "", 3)))
     assert [row[3] for row in rows] == ["3", "4", "5"]
+
+
+def test_a_row_that_was_added_by_hand_is_no_second_lesson(lessons):
+    first = gradebook(("Ann", "", "", 3)) + b"Ann,,,4,5\r\n"
+    rows, said = term(lessons, first, gradebook(("Ann", 1, "", 45)))
+    assert (rows, "hw2 is above the maximum" in said) == ([("Ann", "4", "45", "49")], True)
+
+
+def test_one_gradebook_in_two_formats_does_not_count_twice(lessons):
+    fill(Path(), dict.fromkeys(["hw1.csv", "hw1.xlsx"], gradebook(("Ann", 1, "", 3))))
+    assert "may be one gradebook" in lessons("term hw1.csv hw1.xlsx")[1]

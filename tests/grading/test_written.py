@@ -64,6 +64,8 @@ PLACES = {
     "in a text cell below": adds("It waits."),
     "in a code cell below": adds("It waits.", "code"),
     "in the question": lambda c, at: c[at - 1].update(source=c[at - 1]["source"] + "\n\nIt waits."),
+    "on the next line": lambda c, at: c[at - 1].update(source=c[at - 1]["source"] + "\nIt waits."),
+    "at the end": lambda cells, _at: cells.append({"cell_type": "markdown", "source": "It waits."}),
     "above the next": lambda c, at: c[at + 1].update(source="It waits.\n\n" + c[at + 1]["source"]),
 }
 
@@ -121,13 +123,56 @@ def test_marks_apply_unasked_until_the_answer_changes(lessons):
     assert [row["total"] for row in read_gradebook(Path("term.csv"))] == ["3", "2", "1"]
 
 
-def test_marks_never_pass_to_another_class(lessons):
-    hand_in("Ann", writes("It waits"))
-    lessons(GRADE)
-    give(["3"])
+def add_row(row):
     with Path("grades-marks.csv").open("a", encoding="cp1252") as file:
-        file.write("Ann;week;1;;;\n")
-    hand_in("Ann", writes("A namesake's words"))
+        file.write(f"{row}\n")
+
+
+@pytest.fixture
+def marked(lessons):
+    """Ann and Bo have 3 for `why`, and an added row gives Ann the point for `week`."""
+    for student in ("Ann Lee", "Bo"):
+        hand_in(student, writes("It waits"))
+    lessons(GRADE)
+    give(["3", "3"])
+    add_row("Ann Lee;week;1")
+
+
+def scores():
+    return [row["score"] for row in read_gradebook(Path("grades.csv"))]
+
+
+def test_marks_never_pass_to_a_namesake_in_another_class(lessons, marked):
+    Path("in/Bo.ipynb").rename("in/Cy.ipynb")
     for _run in range(2):
-        assert "was not used" in lessons(GRADE)[1]
-        assert graded() == [("0", "to mark")]
+        assert "was made for other students" in lessons(GRADE)[1]
+        assert graded() == [("0", "to mark")] * 2
+
+
+def test_marks_never_pass_to_another_lesson(lessons, marked):
+    write_lesson("next", "", "Written('why', points=3), Value('week', 7)", SOURCE)
+    lessons("build next")
+    work = Path("next/next.ipynb").read_bytes().replace(b'"____', b'"It waits')
+    fill(Path("in"), dict.fromkeys(["Ann Lee.ipynb", "Bo.ipynb"], work))
+    assert "was made for mine" in lessons("grade in --lesson next")[1]
+    assert graded() == [("0", "to mark")] * 2
+
+
+def test_marks_outlast_a_roster_only_and_changed_answers(lessons, marked):
+    Path("r.csv").write_text("Name\nLee Ann\nBo", "utf-8")
+    lessons(f"{GRADE} --roster r.csv")
+    assert sorted(scores()) == ["3", "4"]
+    lessons(f"{GRADE} --only week")
+    assert scores() == ["1", "0"]
+    for student in ("Ann Lee", "Bo"):
+        hand_in(student, writes("Second thoughts"))
+    lessons(GRADE)
+    assert graded() == [("1", "to mark"), ("0", "to mark")]
+
+
+def test_a_comment_alone_cancels_no_points_and_a_row_that_is_not_used_is_named(lessons, marked):
+    add_row("Cy;why;2;;;It waits")
+    Path("m.csv").write_text("student,exercise,points,Comments\nBo,why,,Nice", "utf-8")
+    assert "Not used: " in (said := lessons(f"{GRADE} --marks m.csv")[1])
+    assert ("`Cy, why, 2`" in said, scores()) == (True, ["4", "3"])
+    assert "3 of 3. Nice" in read_gradebook(Path("grades.csv"))[1]["notes"]

@@ -72,8 +72,6 @@ def judge(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: bool = 
     return replace(result, diagnoses=(), locations=(), tips=(), own_label=label)
 
 
-
-
 def _judge_code(exercise: Exercise, attempt: Attempt, lesson: Lesson, explain: bool) -> Result:
     name, seen = exercise.name, attempt.observations
     outcomes = [] if attempt.is_like_the_model else outcomes_of(exercise, seen)

@@ -3,12 +3,18 @@
 import json
 from pathlib import Path
 
-from lessons import folders
+from lessons import folders, language
 
 
 def kind_of_handout(path: Path) -> str:
     """Return a built handout's kind, as `folders.kind_of` does. A missing one is private."""
     return kind_in(path.read_bytes()) if path.is_file() else "private"
+
+
+def language_of_handout(path: Path) -> str:
+    """Return the code of a built handout's language. A missing one is in English."""
+    text = path.read_text("utf-8", "replace") if path.is_file() else ""
+    return language.chosen_in(text) or language.ENGLISH
 
 
 def kind_in(handout: bytes) -> str:

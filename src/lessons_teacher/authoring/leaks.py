@@ -37,6 +37,7 @@ def find_leaks(lesson: Lesson, files: Mapping[str, str], cells: Sequence[str]) -
     public_text = public_cases + repr(needed)
     for exercise in lesson.exercises:
         cases = {_as_code(exercise, case): case for case in hidden_cases(exercise)}
+        yield from _given_outright(exercise, cases, given, cells)
         for place, statements in places.items():
             tree = ast.Module(statements, [])
             for code in _written_in(tree, exercise, cases, has_results=statements is checker):
@@ -48,6 +49,21 @@ def find_leaks(lesson: Lesson, files: Mapping[str, str], cells: Sequence[str]) -
                 words = _words_of(case)
                 if name in code or (_is_distinctive(case) and f" {' '.join(words)} " in text):
                     yield f"The data of the hidden case `{code}` is in {name}, which students get."
+
+
+def _given_outright(
+    exercise: Exercise, cases: Mapping[str, Any], given: Sequence[ast.stmt], cells: Sequence[str]
+) -> Iterator[str]:
+    """Yield a sentence for each secret of an exercise that students would get word for word."""
+    if exercise.hidden and not cases:
+        yield f"Every hidden case of `{exercise.name}` is also among its public cases."
+    for code, case in cases.items():
+        if _is_distinctive(case) and not isinstance(case, Snippet) and code in "".join(cells):
+            yield f"The hidden case `{code}` is in a docstring or a cell, which students get."
+    answer = _fingerprint(exercise.recorded[0][0]) if exercise.kind == "value" else ""
+    values = _literals(each.value for each in given if isinstance(each, ast.Assign))
+    if len(answer) > 4 and not COMMON_WORD.fullmatch(answer) and answer in values:
+        yield f"The answer to `{exercise.name}` is in what `@setup` names, which students get."
 
 
 def _written_in(

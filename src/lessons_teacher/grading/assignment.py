@@ -79,7 +79,8 @@ class Assignment:
                 raise UserError(f"There is nothing to grade in {', '.join(paths)}.")
             if roster:
                 self._attendance = Attendance(roster, self.handins)
-            self._marks = OwnMarks(marks_files, self.handins, self.lessons, known)
+            ours = self._our_marks_files()
+            self._marks = OwnMarks(marks_files, ours, self.handins, self.lessons, known)
         except (LookupError, OSError) as problem:
             raise UserError(str(problem)) from problem
         is_moodle = any(handin.student.platform == "Moodle" for handin in self.handins)
@@ -111,7 +112,6 @@ class Assignment:
         rows = [Row(handin, grade) for handin, own_grades in pairs for grade in own_grades]
         absent = self._attendance.absent if self._attendance else []
         note_likeness(rows, self.lessons, [entry.name for entry in absent])
-        self._marks.add_those_that_fit(self._our_marks_files(), rows)
         return list(map(self._marks.apply, rows))
 
     def save(self, rows: Sequence[Row]) -> list[str]:
@@ -149,13 +149,11 @@ class Assignment:
     def _shrinking(self, rows: Sequence[Row], remarks: list[str]) -> list[Path]:
         """Return the gradebooks that hold results which `rows` lack, and add a remark about it."""
         paths = filter(None, map(self._paths.get, ("--gradebook", "--json")))
-        shrinking = [path for path in paths if gradebook.would_lose_results(path, rows)]
-        if shrinking:
-            remarks.append(
-                f"{shrinking[0].name} had results that this run does not. To add a late hand-in, "
-                "put it with the others, and grade them all."
-            )
-        return shrinking
+        losses = {
+            path: loss for path in paths if (loss := gradebook.what_would_be_lost(path, rows))
+        }
+        remarks += [f"{path.name} had {loss}" for path, loss in losses.items()][:1]
+        return list(losses)
 
     def _our_marks_files(self) -> list[Path]:
         path = self._paths.get("--gradebook")

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 from lessons.checking.exercise import Lesson, total_of
@@ -11,17 +12,18 @@ from lessons.checking.result import Result, Status
 from lessons.checking.running.values import closest_name, escape_controls
 from lessons.language import UserError
 from lessons_teacher.grading.intake.handins import HandIn
-from lessons_teacher.grading.intake.students import Student, names_agree, one_line
+from lessons_teacher.grading.intake.students import Student, name_orders, names_agree, one_line
 from lessons_teacher.grading.notes import note
 from lessons_teacher.grading.platforms.roster import read_records
 from lessons_teacher.grading.reports.destinations import is_a_gradebook
-from lessons_teacher.grading.reports.gradebook import comparable_text
+from lessons_teacher.grading.reports.gradebook import comparable_text, unescaped
 from lessons_teacher.grading.results import Grade, Mark, Row, by_student, card_for
 
 OUR_NAME = re.compile(r"-marks(-\d+)?\.(csv|xlsx)$")  # After the name of the file's gradebook.
 COLUMNS = ["student", "exercise", "points"]
-# A student's key, the lesson, the exercise, and the answer that was marked. The exercise is "" for
-# the whole score, and the answer is "" for a mark that holds whatever they wrote.
+SAMPLE = 8  # So many students stand for their class in a file's `made_for` column.
+# A student's key, the lesson, the exercise, and the answer or file that was marked. The exercise
+# is "" for the whole score, and the last is "" for a mark that holds whatever they handed in.
 Key = tuple[str, str, str, str]
 
 
@@ -36,12 +38,15 @@ class OwnMark:
 class OwnMarks:
     """The rows of some marks files. Reading one raises UserError for any row that is not clear.
 
-    `lessons` are the ones being graded, and `known` has every exercise, whatever --only says.
+    `paths` were given by --marks. Of the files `beside_gradebook`, only those that were made for
+    this class and lesson are used. `lessons` are the ones being graded, and `known` has every
+    exercise, whatever --only says.
     """
 
     def __init__(
         self,
         paths: Sequence[Path],
+        beside_gradebook: Sequence[Path],
         handins: Sequence[HandIn],
         lessons: Mapping[str, Lesson],
         known: Mapping[str, Lesson],
@@ -49,45 +54,46 @@ class OwnMarks:
         self._lessons = lessons
         self._left_out = _clues_in(known) - _clues_in(lessons)  # By --only.
         self._students = students_by_clue(handins)
+        self._files = {comparable_text(handin.file) for handin in handins}
         self._handed_in: dict[str, set[str]] = defaultdict(set)  # Each student's lessons.
         for handin in handins:
             self._handed_in[handin.student.key] |= lessons.keys() & handin.lessons
-        self._paths = list(paths)
         self._listed: dict[Key, Path] = {}  # The rows that are still to be filled in.
-        self._marks = self._read({path: read_records(path, COLUMNS) for path in paths})
         self.remarks: list[str] = []
+        # The marks that were given by --marks come first, and so prevail.
+        self._marks = [self._read({path: _read_marks(path) for path in paths})]
+        ours = [each for each in beside_gradebook if not any(map(each.samefile, paths))]
+        self._marks.append(self._read(dict(self._those_for_this_class(ours, handins))))
 
-    def add_those_that_fit(self, paths: Sequence[Path], rows: Sequence[Row]) -> None:
-        """Add the marks of those files in which most answers are the ones in these rows.
-
-        Any other file is of another lesson or class. A mark that was given by --marks prevails.
-        """
-        answers = {key for row in rows for name in row.grade.marks for key in _keys_of(row, name)}
-        fitting = {}
+    def _those_for_this_class(
+        self, paths: Sequence[Path], handins: Sequence[HandIn]
+    ) -> Iterator[tuple[Path, list[dict[str, str]]]]:
+        """Yield each file that was made for these hand-ins, with its rows, and add remarks."""
         for path in paths:
-            if any(map(path.samefile, self._paths)):
-                continue
-            records = read_records(path, COLUMNS)
-            ours = [r for r in records if r.get("answer") and not self._is_left_out(r)]
-            keys = [self._key_if_any(record) for record in ours]
-            if 2 * sum(key in answers for key in keys) >= len(keys) > 0:
-                absent = [record for record, key in zip(ours, keys, strict=True) if not key]
-                fitting[path] = [record for record in records if record not in absent]
-                self.remarks.append(f"Your marks in {path} were used.")
-            elif any(record["points"] or record.get("comment") for record in records):
-                self.remarks.append(
-                    f"{path} was not used, because most of its answers are not in these hand-ins. "
-                    "To use it all the same, give it to --marks."
+            records = _read_marks(path)
+            filled = [each for each in records if each["points"] or each["comment"]]
+            if why := _why_not_for(records, handins):
+                advice = "To use it all the same, give it to --marks."
+                self.remarks += (
+                    [one_line(f"{path} was not used: {why}. {advice}")] if filled else []
                 )
-        asked_for = {key[:3] for key in self._marks}
-        self._marks |= {k: m for k, m in self._read(fitting).items() if k[:3] not in asked_for}
+                continue
+            self.remarks += [f"Your marks in {path} were used."] if filled else []
+            for record in filled:
+                try:
+                    if record.get("answer") and not self._is_left_out(record):
+                        self._parse(record | {"points": ""})
+                except ValueError as mistake:  # That hand-in may have been taken out.
+                    self.remarks.append(f"Not used: {_about_row(path, record, mistake)}")
+                    records.remove(record)
+            yield path, records
 
     def _read(self, files: Mapping[Path, Sequence[Mapping[str, str]]]) -> dict[Key, OwnMark]:
         marks: dict[Key, OwnMark] = {}
         mistakes = []
         for path, records in files.items():
             for record in (each for each in records if not self._is_left_out(each)):
-                if not record["points"] and not record.get("comment"):
+                if not record["points"] and not record["comment"]:
                     self._listed |= {key: path for key in [self._key_if_any(record)] if key}
                     continue
                 try:
@@ -95,8 +101,7 @@ class OwnMarks:
                     if marks.setdefault(key, mark) != mark:
                         raise ValueError("an earlier row says something else about that answer.")
                 except ValueError as mistake:
-                    row = ", ".join(record[title] for title in COLUMNS)
-                    mistakes.append(one_line(f"{path}, the row `{row}`: {mistake}"))
+                    mistakes.append(_about_row(path, record, mistake))
         if mistakes:
             raise UserError("\n".join(mistakes[:20]))
         return marks
@@ -112,7 +117,7 @@ class OwnMarks:
 
     def _parse(self, record: Mapping[str, str]) -> tuple[Key, OwnMark]:
         """Return one row's mark, or raise ValueError to say what is wrong with the row."""
-        points, comment = record["points"].replace(",", "."), record.get("comment", "")
+        points, comment = record["points"].replace(",", "."), record["comment"]
         if points and not re.fullmatch(r"\d+\.?\d*|\.\d+", points):
             raise ValueError("the points must be a number, from 0 up.")
         if points.isdecimal() and comment.isdecimal():
@@ -124,12 +129,17 @@ class OwnMarks:
             raise ValueError(f"that is more than the {possible[exercise]} that it is worth.")
         mark = OwnMark(total_of([float(points)]) if points else None, escape_controls(comment))
         answer = _comparable_answer(record.get("answer", "")) if exercise else ""
-        return (key, lesson.name, exercise, answer), mark
+        file = {comparable_text(record["student"])} & self._files
+        return (key, lesson.name, exercise, answer or "".join(file)), mark
 
     def _student_named(self, clue: str) -> Student:
         students = list(self._students.get(comparable_text(clue), {}).values())
+        near = {
+            key: each for clues in self._students.values() for key, each in clues.items()
+        }.values()
+        # A roster may have respelt a name since the row was written: `leeann` as Ann Lee.
+        students = students or [each for each in near if name_orders(clue) & name_orders(each.name)]
         if not students:
-            near = [each for clues in self._students.values() for each in clues.values()]
             names = sorted({each.name for each in near if names_agree(clue, each.name)})
             advice = f" Did you mean {' or '.join(names)}?" if names else ""
             raise ValueError(
@@ -172,23 +182,23 @@ class OwnMarks:
     def apply(self, row: Row) -> Row:
         """Return a copy of a gradebook row, with the teacher's marks and comments in it.
 
-        A mark applies to each of the student's hand-ins of that lesson, unless the answer there is
-        not the one that was marked. If none of their files holds a lesson that is being graded,
+        A mark applies to each of the student's hand-ins of that lesson, unless it names another
+        answer or file. If none of their files holds a lesson that is being graded,
         the row takes the one that the teacher scored.
         """
         grade, student = row.grade, row.handin.student
         if not self._handed_in[student.key]:
-            marked = (each for each in self._lessons if (student.key, each, "", "") in self._marks)
+            marked = (each for each in self._lessons if self._mark_for(_keys_of(row, each, "")))
             grade = replace(grade, lesson=next(marked, grade.lesson))
         marks, notes = {}, list(grade.notes)
         for name, mark in grade.marks.items():
-            keys = _keys_of(row, name)
-            own = next((self._marks[key] for key in keys if key in self._marks), None)
+            keys = _keys_of(row, grade.lesson, name)
+            own = self._mark_for(keys)
             marks[name] = _marked(name, mark, own, grade)
-            if not own and any(key[:3] == keys[0][:3] for key in self._marks):
+            if not own and any(key[:3] == keys[0][:3] for key in chain(*self._marks)):
                 notes.append(note("mark-not-used", name))
         whole = None
-        if own := self._marks.get((student.key, grade.lesson, "", "")):
+        if own := self._mark_for(_keys_of(row, grade.lesson, "")):
             unchanged = Mark(Status.MARKED.value, out_of=self._lessons[grade.lesson].points)
             whole = _marked("", unchanged, own, grade)
         for name in grade.unmarked if whole and whole.is_teachers else ():
@@ -197,13 +207,21 @@ class OwnMarks:
                 marks[name] = replace(marks[name], card=card)
         return Row(row.handin, replace(grade, marks=marks, whole=whole, notes=notes))
 
+    def _mark_for(self, keys: Sequence[Key]) -> OwnMark | None:
+        """Return the first points under these keys, with any comments that were given alone."""
+        found = [marks[key] for marks in self._marks for key in keys if key in marks]
+        scored = [each for each in found if each.points is not None][:1]
+        used = scored + [each for each in found if each.points is None]
+        comment = " ".join(filter(None, (each.comment for each in used)))
+        return OwnMark(used[0].points, comment) if used else None
+
     def still_to_mark(self, rows: Sequence[Row]) -> tuple[list[Path], list[dict[str, object]]]:
         """Return the files that list unmarked answers, and the rows of a new file for the rest."""
         files, records = {}, dict[Key, dict[str, object]]()
         for results in by_student(rows):
             student, lessons = results.student, {row.grade.lesson for row in results.rows}
             for row, name in [(r, name) for r in results.rows for name in r.grade.unmarked]:
-                keys, mark = _keys_of(row, name), row.grade.marks[name]
+                keys, mark = _keys_of(row, row.grade.lesson, name), row.grade.marks[name]
                 if listed := [self._listed[key] for key in keys if key in self._listed]:
                     files[listed[0]] = True
                     continue
@@ -217,7 +235,43 @@ class OwnMarks:
                 record |= {"points": "", "comment": ""}
                 records[keys[0]] = record | {"out_of": mark.out_of, "answer": mark.code}
         in_order = sorted(records.values(), key=lambda record: str(record["exercise"]))
-        return list(files), in_order
+        sample = [each.student.id or each.student.name for each in by_student(rows)][:SAMPLE]
+        made_for = f"{' '.join(sorted({key[1] for key in records}))}: {' | '.join(sample)}"
+        return list(files), [record | {"made_for": made_for} for record in in_order]
+
+
+def _read_marks(path: Path) -> list[dict[str, str]]:
+    """Return a marks file's rows. Each has a `comment`, even if that column is `Comments`."""
+    return [
+        record | {"comment": next((record[t] for t in record if t.startswith("comment")), "")}
+        for record in read_records(path, COLUMNS)
+    ]
+
+
+def _why_not_for(records: Sequence[Mapping[str, str]], handins: Sequence[HandIn]) -> str:
+    """Say why a file's `made_for` column does not fit these hand-ins, or return "" if it does.
+
+    It fits if its lessons were handed in, and most of the students that it names are here.
+    """
+    made_for = next(filter(None, (each.get("made for") for each in records)), "")
+    lessons, _colon, sample = unescaped(made_for).partition(": ")
+    if not sample:
+        return "it has no `made_for` column, to say which class it is for"
+    if not {*lessons.split()} <= {lesson for each in handins for lesson in each.lessons}:
+        return f"it was made for {lessons}"
+    are_here = [
+        any(
+            clue == each.id or name_orders(clue) & name_orders(each.name)
+            for each in (handin.student for handin in handins)
+        )
+        for clue in sample.split(" | ")
+    ]
+    return "" if 2 * sum(are_here) > len(are_here) else "it was made for other students"
+
+
+def _about_row(path: Path, record: Mapping[str, str], mistake: ValueError) -> str:
+    row = ", ".join(record[title] for title in COLUMNS)
+    return one_line(f"{path}, the row `{row}`: {mistake}")
 
 
 def _clues_in(lessons: Mapping[str, Lesson]) -> set[str]:
@@ -260,13 +314,13 @@ def marks_files_of(gradebook: Path) -> list[Path]:
     return sorted(each for each in ours if not is_a_gradebook(each))
 
 
-def _keys_of(row: Row, exercise: str) -> list[Key]:
+def _keys_of(row: Row, lesson: str, exercise: str) -> list[Key]:
     """Return the keys under which a mark for one answer may be filed, the most exact first."""
-    text = row.grade.marks[exercise].code
+    text = row.grade.marks[exercise].code if exercise else ""
     # Excel saves `?` for each letter that Windows-1252 does not have.
-    answers = [text, text.encode("cp1252", "replace").decode("cp1252"), ""]
-    student, lesson = row.handin.student.key, row.grade.lesson
-    return [(student, lesson, exercise, _comparable_answer(each)) for each in answers]
+    answers = [text, text.encode("cp1252", "replace").decode("cp1252")] if text else []
+    places = dict.fromkeys(map(_comparable_answer, [*answers, row.handin.file, ""]))
+    return [(row.handin.student.key, lesson, exercise, each) for each in places]
 
 
 def _comparable_answer(text: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
-from statistics import multimode
+from statistics import mode, multimode
 
 from lessons.checking.exercise import total_of
 from lessons.language import UserError
@@ -59,6 +59,8 @@ def write_term(
             raise UserError(f"There is no file {path}.")
         if sum(map(path.samefile, filter(Path.exists, [*gradebooks, destination]))) > 1:
             raise UserError(f"{path} is named twice. Each file has one part to play.")
+        if twins := [each for each in gradebooks if each != path == each.with_suffix(path.suffix)]:
+            raise UserError(f"{path} and {twins[0]} may be one gradebook. Give one, or rename one.")
     destinations.check_destinations({"--gradebook": destination}, [])
     if destinations.is_a_gradebook(destination):
         raise UserError(f"--gradebook would overwrite {destination}. Give it another name.")
@@ -115,7 +117,9 @@ def _read(path: Path, column: str) -> list[Result]:
     Raises UserError for a missing column, or a score that is not a number.
     """
     results: dict[object, Result] = {}
-    for number, row in enumerate(read_records(path, ["student", "lesson", "score"])):
+    rows = read_records(path, ["student", "lesson", "score"])
+    usual_lesson = mode([row["lesson"] for row in rows if row["lesson"]] or [""])
+    for number, row in enumerate(rows):
         name, kinds, score = unescaped(row["student"]), _note_kinds(row), row["score"]
         if not row.get("file") and not row["lesson"] and SUMMARY_ROW.fullmatch(simplify(name)):
             continue
@@ -124,9 +128,10 @@ def _read(path: Path, column: str) -> list[Result]:
         is_in_doubt = "repeat-or-namesake" in kinds
         key = name, row.get("platform id") or (row.get("file", str(number)) if is_in_doubt else "")
         result = results.setdefault(key, Result(column, name, row.get("e mail", "").casefold()))
-        if score and parse_number(score) >= result.scores.get(row["lesson"], 0):
-            result.scores[row["lesson"]] = parse_number(score)
-            result.maxima[row["lesson"]] = parse_number(row.get("out of", ""))
+        lesson = row["lesson"] or usual_lesson  # A row that was added by hand may have none.
+        if score and parse_number(score) >= result.scores.get(lesson, 0):
+            result.scores[lesson] = parse_number(score)
+            result.maxima[lesson] = parse_number(row.get("out of", ""))
         result.is_complete &= "to-mark" not in kinds
         result.is_named &= "unnamed" not in kinds
     return list(results.values())
@@ -202,6 +207,7 @@ def _record(
         c: max(maxima[c], total_of(r.maxima.values())) for c, r in results.items()
     }
     shares = {column: scores.get(column, 0) / most for column, most in out_of.items() if most}
+    notes += [f"The score in {c} is above the maximum." for c in shares if shares[c] > 1]
     weights = weights or out_of
     mean = sum(weights[column] * share for column, share in shares.items())
     is_known = all(column in shares for column in out_of if weights[column] or scores.get(column))

@@ -302,6 +302,12 @@ def test_a_roster_settles_what_the_folders_cannot(tmp_path):
     assert student_names(handins) == ["Lee, Ann", "Bo Yu", "Cy Po"]
 
 
+def test_a_longer_name_is_not_taken_for_one_on_the_roster(tmp_path):
+    typed = {"Ann Lee final.ipynb": "Ann Lee", "Mary Ann Lee.ipynb": "Mary Ann Lee"}
+    fill(tmp_path, {file: work(name) for file, name in typed.items()})
+    assert student_names(gather([tmp_path], LESSONS, roster=["Ann Lee"])) == [*typed.values()]
+
+
 FIRST = ["Maria", "José", "王芳", "Jean-Luc", "Иван", "Anon", "Lateef", "D'Arcy", "Ann Marie"]
 LAST = ["Rossi", "O'Neil", "van der Berg", "Müller", "Lee Jr.", "Петров", "& Co [1]"]
 

@@ -95,7 +95,9 @@ class Answers:
             notebook, checks = self.notebook, self._checks_of(exercise)
             changes = map(notebook.end_of, notebook.cells_that_change(exercise.name))
             # Trying a function out as `area = area(3)` loses it before the cell's end.
-            reuses = notebook.points_before_reuse_of(exercise.name) if exercise.kind == "code" else []
+            reuses = (
+                notebook.points_before_reuse_of(exercise.name) if exercise.kind == "code" else []
+            )
             # A helper may be fixed below the answer, so each check, and the end, give a version.
             points = sorted({*changes, *reuses, *checks, notebook.end}, reverse=True)
             last_check = max(checks, default=0)

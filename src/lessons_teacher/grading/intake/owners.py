@@ -61,7 +61,7 @@ class FolderTree:
         """
         others, listed = [], defaultdict(list)
         for file in self._files:
-            found = ((depth, self._on_roster(part)) for depth, part in enumerate(file.parts))
+            found = enumerate(self._on_roster(part, file.typed_name) for part in file.parts)
             depth, name = next((each for each in found if each[1]), (0, ""))
             if not name:
                 others.append(file)
@@ -72,12 +72,16 @@ class FolderTree:
             yield from _owned(files, Student(name, f"roster {name} {place}"))
         yield from self._search(others, 0)
 
-    def _on_roster(self, part: str) -> str:
-        """Return the one name on the roster that a file's or folder's name holds, or else ""."""
+    def _on_roster(self, part: str, typed: str) -> str:
+        """Return the one name on the roster that a file's or folder's name holds, or else "".
+
+        `Ann Lee final` is Ann Lee's, but `Mary Ann Lee` is not, if that name is typed in it too.
+        """
         label = self._label(part)
         exact = [name for name in self._roster if letters(label) in name_orders(name)]
         has_two_words = (name for name in self._roster if len(words(name)) > 1)
-        names = exact or [name for name in has_two_words if {*words(name)} <= {*words(label)}]
+        own = {word for word in words(typed) if word in words(label) and word[2:].isalpha()}
+        names = exact or [n for n in has_two_words if own <= {*words(n)} <= {*words(label)}]
         return names[0] if len(set(map(name_key, names))) == 1 else ""
 
     def _search(self, files: Sequence[UnclaimedFile], depth: int) -> Owners:

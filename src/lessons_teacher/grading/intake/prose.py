@@ -48,13 +48,22 @@ def own_paragraphs(text: str, handout: Sequence[str]) -> list[str]:
 
 
 def prose_for(name: str, cells: Sequence[NotebookCell], handout: Sequence[str]) -> str:
-    """Return what was typed in a written question's cell, and in the text cells next to it."""
+    """Return what was typed in a written question's cell, and in the text cells next to it.
+
+    If there is nothing, any prose at the notebook's end may be the answer.
+    """
     starter = re.compile(
         rf"""^\s*{name} *=\s*(r?["']+)?|^check\(["']?{name}["']?\)|\"\"\"|{BLANK}""", re.MULTILINE
     )
-    return "\n\n".join(
-        text for part in _region(name, cells, handout) if (text := starter.sub("", part).strip())
-    )
+    found = [starter.sub("", part).strip() for part in _region(name, cells, handout)]
+    return "\n\n".join(filter(None, found)) or "\n\n".join(_at_the_end(cells, handout))
+
+
+def _at_the_end(cells: Sequence[NotebookCell], handout: Sequence[str]) -> list[str]:
+    """Return the student's own paragraphs in the text cells below `progress()`."""
+    ends = [n for n, cell in enumerate(cells) if cell.is_code and "progress()" in cell.text]
+    below = cells[ends[-1] :] if ends and handout else []
+    return [each for c in below if not c.is_code for each in own_paragraphs(c.text, handout)]
 
 
 def _region(name: str, cells: Sequence[NotebookCell], handout: Sequence[str]) -> Iterator[str]:
@@ -62,6 +71,9 @@ def _region(name: str, cells: Sequence[NotebookCell], handout: Sequence[str]) ->
     anchor = re.compile(rf"""^{name} *=|^check\(["']?{name}["']?\)""", re.MULTILINE)
     place = next((i for i, text in enumerate(handout) if f'check("{name}")' in text), 0)
     question = _paragraphs(handout[place - 1])[-1:] if place else []
+    for words in question:  # An answer may be typed straight after them, with no empty line.
+        if not any(words in _paragraphs(cell.text) for cell in cells):
+            cells = [c._replace(text=c.text.replace(words, f"{words}\n\n")) for c in cells]
     starts = [i for i, cell in enumerate(cells) if {*question} & {*_paragraphs(cell.text)}]
     if len(starts) != 1:  # The question was deleted or reworded, or its words are not unique.
         starts = [i for i, cell in enumerate(cells) if anchor.search(cell.text)][-1:]

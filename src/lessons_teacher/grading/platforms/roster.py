@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from lessons.language import UserError
@@ -194,14 +195,19 @@ def read_records(path: Path, needed: Sequence[str]) -> list[dict[str, str]]:
     """Read a table that has these columns, and return each row as a dict by column title.
 
     Titles become lower-case words (`platform id`), cells are stripped, and rows above the header
-    are ignored. Raises UserError if no row has those titles, or a row has too many cells.
+    are ignored. Raises UserError unless just one sheet has those titles, or if a row has
+    too many cells.
     """
+    found = []
     for table in read_tables(path):
-        for index, row in enumerate(table):
-            if set(needed) <= set(titles := list(map(simplify, row))):
-                rows = pad_rows(table[index:], str(path))[1:]
-                return [dict(zip(titles, map(str.strip, row), strict=False)) for row in rows]
-    raise UserError(f"{path} needs a header row with the columns: {', '.join(needed)}.")
+        headers = (n for n, row in enumerate(table) if set(needed) <= set(map(simplify, row)))
+        found += [table[index:] for index in islice(headers, 1)]
+    if not found:
+        raise UserError(f"{path} needs a header row with the columns: {', '.join(needed)}.")
+    if is_workbook(path) and len(found) > 1:
+        raise UserError(f"{path} has {len(found)} sheets with these columns. Keep just one.")
+    titles, *rows = pad_rows(found[0], str(path))
+    return [dict(zip(map(simplify, titles), map(str.strip, row), strict=True)) for row in rows]
 
 
 def read_list_of_names(table: Table) -> Roster:

@@ -23,6 +23,11 @@ FIXED_COLUMNS += ["exercises"]  # Only in the JSON.
 JSON_MARK_KEYS = ["status", "message", "diagnosis", "line", "points", "out_of", "comment"]
 # Also after a semicolon or a line break, which start a new cell in some countries' Excel.
 CELL_START, FORMULA = r"(^|[;\t\r\n])", r"(?=[\s\"]*[=+\-@＝＋－＠])"  # noqa: RUF001
+LOST_RESULTS = (
+    "results that this run does not. To add a late hand-in, put it with the others, and grade "
+    "them all."
+)
+LOST_MARKS = "marks or comments of yours that this run does not. Did you leave out --marks?"
 
 
 def as_spreadsheet(records: Sequence[Mapping[str, object]], path: Path) -> bytes:
@@ -87,19 +92,24 @@ def failure_message(grade: Grade, exercise: str) -> str:
     return "\n".join([mark.message, *map(str, grade.notes)])
 
 
-def would_lose_results(path: Path, rows: Sequence[Row]) -> bool:
-    """Whether a table or JSON file that we wrote has a row or a result that `rows` lack."""
+def what_would_be_lost(path: Path, rows: Sequence[Row]) -> str:
+    """Say what a table or JSON file that we wrote has, and `rows` lack, or else return ""."""
     try:
         content = path.read_bytes() if path.is_file() else b"[]"
         old = json.loads(content) if content[:1] == b"[" else read_records(path, ["student"])
         then = Counter((name_key(each["student"]), each["lesson"]) for each in old)
         judged = {title for each in old for title, cell in each.items() if cell in list(Status)}
+        marks = sum(
+            (each.get("note kinds") or each.get("note-kinds", "")).count("your-") for each in old
+        )
     except (ValueError, LookupError, TypeError, AttributeError, csv.Error, UserError):
-        return False  # It is not as we left it, and so it is kept in any case.
+        return ""  # It is not as we left it, and so it is kept in any case.
     now = Counter((name_key(row.handin.student.name), row.grade.lesson) for row in rows)
     exercises = tuple({f" {simplify(name)}" for row in rows for name in row.grade.marks})
     lost = [t for t in judged - {"student", "file"} if not f" {simplify(t)}".endswith(exercises)]
-    return bool(then - now or lost)
+    if then - now or lost:
+        return LOST_RESULTS
+    return LOST_MARKS if marks > sum(len(row.grade.teachers_notes) for row in rows) else ""
 
 
 def records_of(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> list[dict[str, object]]:
@@ -125,7 +135,7 @@ def records_of(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> list[dict[
             "platform_id": row.handin.student.id,
             "late": "yes" if row.handin.student.late else "",
             "e-mail": row.handin.student.email,  # With its hyphen, it can be no exercise's name.
-            "note-kinds": " ".join(dict.fromkeys(each.kind for each in row.notes)),
+            "note-kinds": " ".join(each.kind for each in row.notes),
         }
         for row in rows
     ]
