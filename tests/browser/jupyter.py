@@ -178,6 +178,10 @@ class Notebook:
     def select(self, number):
         self.js("panel.content.activeCellIndex = argument; panel.content.deselectAll();", number)
 
+    def scroll_to(self, number):
+        """JupyterLab 4.4 puts a cell on the page only when it is in view."""
+        self.js("await panel.content.scrollToItem(argument, 'center');", number)
+
     def find(self, text):
         return next(number for number, source in enumerate(self.sources()) if text in source)
 

@@ -33,7 +33,7 @@ def test_a_released_handout_has_its_last_game_in_the_panel(open_notebook, server
 def test_a_double_click_selects_the_blank(open_notebook, server):
     notebook = open_notebook(server.copy("00_start_here.ipynb"))
     notebook.run(notebook.find("set_language"))
-    notebook.select(number := notebook.find("guess=____"))
+    notebook.scroll_to(number := notebook.find("guess=____"))
     cell = notebook.panel.locator(f"[data-windowed-list-index='{number}']")
     text = cell.locator(".cm-line").last.evaluate(END_OF_LINE)
     notebook.page.mouse.dblclick(text["right"] - 20, text["top"] + 8)
@@ -63,7 +63,7 @@ def test_an_exam_shows_its_picture_and_takes_every_kind_of_answer(open_notebook,
     notebook.run_all()
     assert notebook.score().count("Passes the examples") == 9
     assert notebook.score().count("Answer recorded") == 3
-    notebook.select(notebook.find("Three shapes"))
+    notebook.scroll_to(notebook.find("Three shapes"))
     picture = notebook.panel.get_by_role("img", name="Three shapes")
     expect(picture).to_have_js_property("naturalWidth", 330)
     expect(notebook.cells.locator(".warning:visible")).to_have_count(0)
