@@ -156,6 +156,15 @@ def test_marks_never_pass_to_another_lesson(lessons, marked):
     fill(Path("in"), dict.fromkeys(["Ann Lee.ipynb", "Bo.ipynb"], work))
     assert "was made for mine" in lessons("grade in --lesson next")[1]
     assert graded() == [("0", "to mark")] * 2
+    hand_in("Cy", writes("The old one, by mistake"))
+    assert "was not used" in lessons("grade in --lesson next --lesson mine")[1]
+    assert scores() == ["0"] * 3
+
+
+def test_an_added_row_corrects_a_mark(lessons, marked):
+    add_row("Bo;why;1;On appeal")
+    lessons(GRADE)
+    assert scores() == ["4", "1"]
 
 
 def test_marks_outlast_a_roster_only_and_changed_answers(lessons, marked):

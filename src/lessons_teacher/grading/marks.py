@@ -93,8 +93,9 @@ class OwnMarks:
         mistakes = []
         for path, records in files.items():
             for record in (each for each in records if not self._is_left_out(each)):
-                if not record["points"] and not record["comment"]:
+                if not record["points"]:
                     self._listed |= {key: path for key in [self._key_if_any(record)] if key}
+                if not record["points"] and not record["comment"]:
                     continue
                 try:
                     key, mark = self._parse(record)
@@ -233,10 +234,12 @@ class OwnMarks:
                     "exercise": exercise,
                 }
                 record |= {"points": "", "comment": ""}
-                records[keys[0]] = record | {"out_of": mark.out_of, "answer": mark.code}
+                records[keys[-1]] = record | {"out_of": mark.out_of, "answer": mark.code}
         in_order = sorted(records.values(), key=lambda record: str(record["exercise"]))
-        sample = [each.student.id or each.student.name for each in by_student(rows)][:SAMPLE]
-        made_for = f"{' '.join(sorted({key[1] for key in records}))}: {' | '.join(sample)}"
+        lessons = {key[1] for key in records}
+        theirs = by_student([row for row in rows if row.grade.lesson in lessons])
+        sample = [each.student.id or each.student.name for each in theirs[:SAMPLE]]
+        made_for = f"{' '.join(sorted(lessons))}: {' | '.join(sample)}"
         return list(files), [record | {"made_for": made_for} for record in in_order]
 
 
@@ -251,22 +254,24 @@ def _read_marks(path: Path) -> list[dict[str, str]]:
 def _why_not_for(records: Sequence[Mapping[str, str]], handins: Sequence[HandIn]) -> str:
     """Say why a file's `made_for` column does not fit these hand-ins, or return "" if it does.
 
-    It fits if its lessons were handed in, and most of the students that it names are here.
+    It fits if three in four of the students that it names have handed in its lessons.
     """
     made_for = next(filter(None, (each.get("made for") for each in records)), "")
     lessons, _colon, sample = unescaped(made_for).partition(": ")
     if not sample:
         return "it has no `made_for` column, to say which class it is for"
+    here = [each.student for each in handins if {*lessons.split()} & {*each.lessons}]
     if not {*lessons.split()} <= {lesson for each in handins for lesson in each.lessons}:
         return f"it was made for {lessons}"
     are_here = [
-        any(
-            clue == each.id or name_orders(clue) & name_orders(each.name)
-            for each in (handin.student for handin in handins)
-        )
+        any(clue == each.id or name_orders(clue) & name_orders(each.name) for each in here)
         for clue in sample.split(" | ")
     ]
-    return "" if 2 * sum(are_here) > len(are_here) else "it was made for other students"
+    return (
+        ""
+        if 4 * sum(are_here) >= 3 * len(are_here)
+        else f"it was made for other students' {lessons}"
+    )
 
 
 def _about_row(path: Path, record: Mapping[str, str], mistake: ValueError) -> str:
@@ -315,11 +320,14 @@ def marks_files_of(gradebook: Path) -> list[Path]:
 
 
 def _keys_of(row: Row, lesson: str, exercise: str) -> list[Key]:
-    """Return the keys under which a mark for one answer may be filed, the most exact first."""
+    """Return the keys under which a mark for one answer may be filed, the strongest first.
+
+    A row that the teacher added, with no answer in it, corrects one that we made.
+    """
     text = row.grade.marks[exercise].code if exercise else ""
     # Excel saves `?` for each letter that Windows-1252 does not have.
-    answers = [text, text.encode("cp1252", "replace").decode("cp1252")] if text else []
-    places = dict.fromkeys(map(_comparable_answer, [*answers, row.handin.file, ""]))
+    answers = [text.encode("cp1252", "replace").decode("cp1252"), text] if text else []
+    places = dict.fromkeys(map(_comparable_answer, [row.handin.file, "", *answers]))
     return [(row.handin.student.key, lesson, exercise, each) for each in places]
 
 

@@ -40,7 +40,8 @@ def broken_rules(own_code: Sequence[Statement], exercise: Exercise) -> tuple[str
                 (own_attributes if is_target(node) else attributes).add(node.attr)
             elif isinstance(node, ast.ClassDef):
                 own_attributes |= {getattr(member, "name", "") for member in node.body}
-    imported = {word for each in own_code for word in _imported_by(each, looked_up, own)}
+    wanted = looked_up | {exercise.name}  # The answer may itself be an import.
+    imported = {word for each in own_code for word in _imported_by(each, wanted, own)}
     used = (looked_up - own) | (attributes - own_attributes) | imported
     theirs = [each for each in own_code if "from lessons import" not in each.code]
     used |= {word for each in theirs for word in _keywords_in(each)}

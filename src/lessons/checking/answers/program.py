@@ -13,7 +13,7 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from lessons.checking.answers.cells import Statement
+from lessons.checking.answers.cells import Statement, read_cell
 from lessons.checking.result import COMMANDS
 from lessons.checking.running.limits import Limits
 from lessons.checking.running.problem import Problem, as_typed
@@ -150,7 +150,7 @@ class Namespace:
             before = {n: self.variables[n] for n in [program.name] if n in self.variables}
             if problem := statement.problem or self._run(statement):
                 self.skipped[statement] = problem
-            if _imports_all_of_a_library(statement):  # Its `mean` is not the learner's answer.
+            if _may_import_by_chance(statement, program.name):
                 self.variables.pop(program.name, None)
                 self.variables.update(before)
             self.variables.update(self._exercises)
@@ -163,10 +163,19 @@ class Namespace:
         return seen.problem
 
 
-def _imports_all_of_a_library(statement: Statement) -> bool:
-    """Whether a statement is a star import, of anything but a file that the notebook wrote."""
-    module = statement.names.imports.get("*", "").partition(".")[0]
-    return bool(module) and not (Path(module).exists() or Path(f"{module}.py").exists())
+def _may_import_by_chance(statement: Statement, name: str) -> bool:
+    """Whether a statement may bring in a library's function that is not meant as this answer.
+
+    It is meant if it is named in the cell that checks it, or is from a file that the notebook
+    wrote. One of our model answers is let through too, so that the card can say why it is refused.
+    """
+    imports = statement.names.imports
+    if name in imports and any(name in each.checks for each in read_cell(statement.cell)):
+        return False
+    module = (imports.get(name) or imports.get("*", "")).partition(".")[0]
+    return module not in ("", "lessons") and not (
+        Path(module).exists() or Path(f"{module}.py").exists()
+    )
 
 
 def _execute(code: CodeType, variables: dict[str, Any]) -> None:

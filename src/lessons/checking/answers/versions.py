@@ -1,11 +1,13 @@
 """Finds the versions of each answer in a notebook, and chooses the one that counts."""
 
+import ast
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
 from lessons.checking.answers.answer import Answer
-from lessons.checking.answers.cells import EVERY_EXERCISE, Statement
+from lessons.checking.answers.cells import EVERY_EXERCISE, Statement, read_cell
+from lessons.checking.answers.names import names_in
 from lessons.checking.answers.needs import Notebook, Scope
 from lessons.checking.answers.program import Program
 from lessons.checking.compare import part_marks
@@ -100,10 +102,25 @@ class Answers:
             )
             # A helper may be fixed below the answer, so each check, and the end, give a version.
             points = sorted({*changes, *reuses, *checks, notebook.end}, reverse=True)
-            last_check = max(checks, default=0)
-            points.sort(key=lambda point: point > last_check)
+            last = min([max(checks, default=0), *self._points_before_working(exercise)])
+            points.sort(key=lambda point: point > last)
             self._chosen[exercise, waiting] = self._best(exercise, points, waiting)
         return self._chosen[exercise, waiting]
+
+    def _points_before_working(self, exercise: Exercise) -> Iterator[int]:
+        """Yield the point above each line that only borrows the name of a recorded value.
+
+        Such a line stands below the value's last `check`, and is a loop with that variable, or is
+        in another exercise's cell. No test can tell such a version from the one that was meant.
+        """
+        notebook, name = self.notebook, exercise.name
+        checks = self._checks_of(exercise, only_own=True) if exercise.is_marked_later else []
+        for at in range(checks[-1], notebook.end) if checks else ():
+            if name in (statement := notebook.statements[at]).names.binds:
+                checked = set().union(*(each.checks for each in read_cell(statement.cell)))
+                loop = statement.node.target if isinstance(statement.node, ast.For) else None
+                if checked - {name, EVERY_EXERCISE} or (loop and name in names_in(loop).binds):
+                    yield at
 
     def _in_cell(self, exercise: Exercise, cell: int) -> Version:
         """Return the version in or above a cell, as it is where that cell checks it."""

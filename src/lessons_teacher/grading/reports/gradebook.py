@@ -13,7 +13,7 @@ from pathlib import Path
 from lessons.checking.exercise import Lesson
 from lessons.checking.result import Status
 from lessons.language import UserError
-from lessons_teacher.grading.intake.students import name_key
+from lessons_teacher.grading.intake.students import letters
 from lessons_teacher.grading.platforms.roster import read_records, simplify
 from lessons_teacher.grading.results import Grade, Row
 from lessons_teacher.grading.workbooks import as_workbook, is_workbook
@@ -97,19 +97,24 @@ def what_would_be_lost(path: Path, rows: Sequence[Row]) -> str:
     try:
         content = path.read_bytes() if path.is_file() else b"[]"
         old = json.loads(content) if content[:1] == b"[" else read_records(path, ["student"])
-        then = Counter((name_key(each["student"]), each["lesson"]) for each in old)
+        then = Counter((_any_spelling(each["student"]), each["lesson"]) for each in old)
         judged = {title for each in old for title, cell in each.items() if cell in list(Status)}
         marks = sum(
             (each.get("note kinds") or each.get("note-kinds", "")).count("your-") for each in old
         )
     except (ValueError, LookupError, TypeError, AttributeError, csv.Error, UserError):
         return ""  # It is not as we left it, and so it is kept in any case.
-    now = Counter((name_key(row.handin.student.name), row.grade.lesson) for row in rows)
+    now = Counter((_any_spelling(row.handin.student.name), row.grade.lesson) for row in rows)
     exercises = tuple({f" {simplify(name)}" for row in rows for name in row.grade.marks})
     lost = [t for t in judged - {"student", "file"} if not f" {simplify(t)}".endswith(exercises)]
     if then - now or lost:
         return LOST_RESULTS
     return LOST_MARKS if marks > sum(len(row.grade.teachers_notes) for row in rows) else ""
+
+
+def _any_spelling(name: str) -> str:
+    """Return a name's letters, sorted, so that Canvas's `leeann` equals a roster's `Ann Lee`."""
+    return "".join(sorted(letters(name)))
 
 
 def records_of(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> list[dict[str, object]]:
