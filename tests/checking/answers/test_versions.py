@@ -192,6 +192,7 @@ def test_a_right_answer_passes(result, way):
         ("wrong", "best", ["def double(n): return 4 * n", "best = double(1) + 1"]),
         ("wrong", "quad", [WRONG_DOUBLE, "old = double", "double = old", "def quad(n): return double(n)"]),
         ("wrong", "total", ["def total(xs): return sum(xs)", "for n in [1]:\n    sum = sum + n"]),
+        ("wrong", "total", ["sum = 0", "del sum", "def total(xs): return sum(xs)"]),
         ("wrong", "total", ["sum = numbers[0]", "def total(xs): return sum(xs)"]),
         ("wrong", "mean", ["def mean(xs): return 0", "from statistics import *"]),
         ("wrong", "mean", ["def mean(xs): return 0", "from statistics import mean"]),

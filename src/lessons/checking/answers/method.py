@@ -34,7 +34,8 @@ def broken_rules(own_code: Sequence[Statement], exercise: Exercise) -> tuple[str
         names = statement.names
         # `LIMIT = sum(TABLE)` keeps only a result, while `add = sum` keeps the function.
         looked_up |= names.later | (names.reads - statement.calls)
-        own |= names.binds | {name[1:] for name in names.later if name.startswith(ASSIGNS)}
+        own = own - names.binds if isinstance(statement.node, ast.Delete) else own | names.binds
+        own |= {name[1:] for name in names.later if name.startswith(ASSIGNS)}
         for node in ast.walk(statement.node) if statement.node else ():
             if isinstance(node, ast.Attribute):
                 (own_attributes if is_target(node) else attributes).add(node.attr)
