@@ -166,16 +166,16 @@ class Namespace:
 def _may_import_by_chance(statement: Statement, name: str) -> bool:
     """Whether a statement may bring in a library's function that is not meant as this answer.
 
-    It is meant if it is named in the cell that checks it, or is from a file that the notebook
-    wrote. One of our model answers is let through too, so that the card can say why it is refused.
+    It is meant if `as` gives it this name, if it is named in the cell that checks it, or if it is
+    from a file that the notebook wrote. One of our model answers is let through too, so that the
+    card can say why it is refused.
     """
-    imports = statement.names.imports
-    if name in imports and any(name in each.checks for each in read_cell(statement.cell)):
+    origin = statement.names.imports.get(name) or statement.names.imports.get("*", "")
+    module, own_name = origin.partition(".")[0], origin.rpartition(".")[2]
+    if own_name not in (name, "*") or module == "lessons":
         return False
-    module = (imports.get(name) or imports.get("*", "")).partition(".")[0]
-    return module not in ("", "lessons") and not (
-        Path(module).exists() or Path(f"{module}.py").exists()
-    )
+    is_checked = own_name == name and any(name in each.checks for each in read_cell(statement.cell))
+    return not (is_checked or Path(module).exists() or Path(f"{module}.py").exists())
 
 
 def _execute(code: CodeType, variables: dict[str, Any]) -> None:
