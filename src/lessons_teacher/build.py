@@ -51,9 +51,9 @@ def build(folder: Path, kind: str | None, code: str | None) -> Iterator[str]:
     `kind` is "open", "private" or "exam". Without one, it is that of the folder's handout, or else
     private. `code` is the language, which a rebuild also keeps.
 
-    It raises UserError, and writes nothing, if the lesson is
-    invalid, if the handout would give a hidden case away, if the grader fails one of the
-    solution's answers, or if the grader passes one of the untouched handout's.
+    It raises UserError, and writes nothing, if the lesson is invalid, if the handout would give a
+    secret away, if the grader fails one of the solution's answers, or if the grader passes one of
+    the untouched handout's.
     """
     lesson = load_and_validate(folder)
     places = built_notebooks(folder, lesson.name)

@@ -69,7 +69,8 @@ class Assignment:
         self._attendance = self._upload = None
         try:
             self._check_paths(roots, lesson_folders)
-            leave_out = [*self._paths.values(), *lesson_folders, *self._our_marks_files()]
+            ours = self._our_marks_files()
+            leave_out = [*self._paths.values(), *lesson_folders, *ours]
             leave_out += destinations.earlier_results(roots)
             encoding = codecs.lookup(options.zip_encoding).name if options.zip_encoding else None
             roster = options.roster and read_roster(self._paths["--roster"], options.column)
@@ -79,7 +80,6 @@ class Assignment:
                 raise UserError(f"There is nothing to grade in {', '.join(paths)}.")
             if roster:
                 self._attendance = Attendance(roster, self.handins)
-            ours = self._our_marks_files()
             self._marks = OwnMarks(marks_files, ours, self.handins, self.lessons, known)
         except (LookupError, OSError) as problem:
             raise UserError(str(problem)) from problem

@@ -54,6 +54,7 @@ class OwnMarks:
         self._lessons = lessons
         self._left_out = _clues_in(known) - _clues_in(lessons)  # By --only.
         self._students = students_by_clue(handins)
+        self._everyone = {handin.student.key: handin.student for handin in handins}.values()
         self._files = {comparable_text(handin.file) for handin in handins}
         self._handed_in: dict[str, set[str]] = defaultdict(set)  # Each student's lessons.
         for handin in handins:
@@ -72,13 +73,14 @@ class OwnMarks:
         for path in paths:
             records = _read_marks(path)
             filled = [each for each in records if each["points"] or each["comment"]]
-            if why := _why_not_for(records, handins):
+            why_not = _why_not_for(records, handins)
+            if filled and why_not:
                 advice = "To use it all the same, give it to --marks."
-                self.remarks += (
-                    [one_line(f"{path} was not used: {why}. {advice}")] if filled else []
-                )
+                self.remarks.append(one_line(f"{path} was not used: {why_not}. {advice}"))
+            elif filled:
+                self.remarks.append(f"Your marks in {path} were used.")
+            if why_not:
                 continue
-            self.remarks += [f"Your marks in {path} were used."] if filled else []
             for record in filled:
                 try:
                     if record.get("answer") and not self._is_left_out(record):
@@ -130,18 +132,15 @@ class OwnMarks:
             raise ValueError(f"that is more than the {possible[exercise]} that it is worth.")
         mark = OwnMark(total_of([float(points)]) if points else None, escape_controls(comment))
         answer = _comparable_answer(record.get("answer", "")) if exercise else ""
-        file = {comparable_text(record["student"])} & self._files
-        return (key, lesson.name, exercise, answer or "".join(file)), mark
+        clue = comparable_text(record["student"])
+        file = clue if clue in self._files else ""
+        return (key, lesson.name, exercise, answer or file), mark
 
     def _student_named(self, clue: str) -> Student:
         students = list(self._students.get(comparable_text(clue), {}).values())
-        near = {
-            key: each for clues in self._students.values() for key, each in clues.items()
-        }.values()
-        # A roster may have respelt a name since the row was written: `leeann` as Ann Lee.
-        students = students or [each for each in near if name_orders(clue) & name_orders(each.name)]
+        students = students or [each for each in self._everyone if _is_called(each, clue)]
         if not students:
-            names = sorted({each.name for each in near if names_agree(clue, each.name)})
+            names = sorted({each.name for each in self._everyone if names_agree(clue, each.name)})
             advice = f" Did you mean {' or '.join(names)}?" if names else ""
             raise ValueError(
                 f"no student who handed something in has that name, id or e-mail.{advice}"
@@ -184,8 +183,8 @@ class OwnMarks:
         """Return a copy of a gradebook row, with the teacher's marks and comments in it.
 
         A mark applies to each of the student's hand-ins of that lesson, unless it names another
-        answer or file. If none of their files holds a lesson that is being graded,
-        the row takes the one that the teacher scored.
+        answer or file. If none of their files holds a lesson that is being graded, the row takes
+        the one that the teacher scored.
         """
         grade, student = row.grade, row.handin.student
         if not self._handed_in[student.key]:
@@ -252,26 +251,28 @@ def _read_marks(path: Path) -> list[dict[str, str]]:
 
 
 def _why_not_for(records: Sequence[Mapping[str, str]], handins: Sequence[HandIn]) -> str:
-    """Say why a file's `made_for` column does not fit these hand-ins, or return "" if it does.
+    """Say why a marks file is not for these hand-ins, or return "" if it is.
 
-    It fits if three in four of the students that it names have handed in its lessons.
+    Its `made_for` column names lessons and some students, as in `quiz: Ann | Bo`. Three in four of
+    those students must have handed in those lessons.
     """
     made_for = next(filter(None, (each.get("made for") for each in records)), "")
     lessons, _colon, sample = unescaped(made_for).partition(": ")
     if not sample:
         return "it has no `made_for` column, to say which class it is for"
-    here = [each.student for each in handins if {*lessons.split()} & {*each.lessons}]
     if not {*lessons.split()} <= {lesson for each in handins for lesson in each.lessons}:
         return f"it was made for {lessons}"
-    are_here = [
-        any(clue == each.id or name_orders(clue) & name_orders(each.name) for each in here)
-        for clue in sample.split(" | ")
-    ]
-    return (
-        ""
-        if 4 * sum(are_here) >= 3 * len(are_here)
-        else f"it was made for other students' {lessons}"
-    )
+    here = [each.student for each in handins if {*lessons.split()} & {*each.lessons}]
+    clues = sample.split(" | ")
+    found = [clue for clue in clues if any(clue == s.id or _is_called(s, clue) for s in here)]
+    if 4 * len(found) < 3 * len(clues):
+        return f"it was made for other students' {lessons}"
+    return ""
+
+
+def _is_called(student: Student, name: str) -> bool:
+    """Whether a name is this student's, however a roster has respelt it: `leeann` as Ann Lee."""
+    return bool(name_orders(name) & name_orders(student.name))
 
 
 def _about_row(path: Path, record: Mapping[str, str], mistake: ValueError) -> str:

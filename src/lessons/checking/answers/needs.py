@@ -82,10 +82,13 @@ class Notebook:
         effects = zip(self.cell_of, self._effects, strict=True)
         return {cell for cell, effect in effects if name in effect.changes[Scope.NEEDS]}
 
-    def points_before_reuse_of(self, function: str) -> list[int]:
-        """Return the point above each statement that makes a variable of this name: `f = f(3)`."""
+    def assignments_to(self, name: str) -> list[int]:
+        """Return the indexes of the statements that bind a name, other than by defining it.
+
+        `area = area(3)` is one, and `def area(r):` is not.
+        """
         statements = enumerate(self.statements)
-        return [at for at, s in statements if function in s.names.binds - s.functions_bound]
+        return [index for index, s in statements if name in s.names.binds - s.functions_bound]
 
     def last_to_bind(self, name: str) -> Statement | None:
         return next((each for each in reversed(self.statements) if name in each.names.binds), None)

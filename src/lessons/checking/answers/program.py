@@ -164,11 +164,11 @@ class Namespace:
 
 
 def _may_import_by_chance(statement: Statement, name: str) -> bool:
-    """Whether a statement may bring in a library's function that is not meant as this answer.
+    """Whether an import may bind an exercise's name by accident, as `from math import *` may.
 
-    It is meant if `as` gives it this name, if it is named in the cell that checks it, or if it is
-    from a file that the notebook wrote. One of our model answers is let through too, so that the
-    card can say why it is refused.
+    It is no accident if `as` gives it this name, if it is named in the cell that checks it,
+    or if it is from a file that the notebook wrote. One of our model answers is let through too,
+    so that the card can say why it is refused.
     """
     origin = statement.names.imports.get(name) or statement.names.imports.get("*", "")
     module, own_name = origin.partition(".")[0], origin.rpartition(".")[2]

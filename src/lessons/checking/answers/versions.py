@@ -96,22 +96,20 @@ class Answers:
         if (exercise, waiting) not in self._chosen:
             notebook, checks = self.notebook, self._checks_of(exercise)
             changes = map(notebook.end_of, notebook.cells_that_change(exercise.name))
-            # Trying a function out as `area = area(3)` loses it before the cell's end.
-            reuses = (
-                notebook.points_before_reuse_of(exercise.name) if exercise.kind == "code" else []
-            )
+            # Trying a function out as `area = area(3)` loses it, so the point above is a version.
+            reuses = notebook.assignments_to(exercise.name) if exercise.kind == "code" else []
             # A helper may be fixed below the answer, so each check, and the end, give a version.
             points = sorted({*changes, *reuses, *checks, notebook.end}, reverse=True)
-            last = min([max(checks, default=0), *self._points_before_working(exercise)])
+            last = min([max(checks, default=0), *self._borrowings_of(exercise)])
             points.sort(key=lambda point: point > last)
             self._chosen[exercise, waiting] = self._best(exercise, points, waiting)
         return self._chosen[exercise, waiting]
 
-    def _points_before_working(self, exercise: Exercise) -> Iterator[int]:
-        """Yield the point above each line that only borrows the name of a recorded value.
+    def _borrowings_of(self, exercise: Exercise) -> Iterator[int]:
+        """Yield the index of each statement that reuses a checked Value's name for other work.
 
-        Such a line stands below the value's last `check`, and is a loop with that variable, or is
-        in another exercise's cell. No test can tell such a version from the one that was meant.
+        That is a `for week in ...`, or a `week = ...` in another exercise's cell, below the last
+        `check("week")`. It matters only where the right answer is secret, so no test can choose.
         """
         notebook, name = self.notebook, exercise.name
         checks = self._checks_of(exercise, only_own=True) if exercise.is_marked_later else []
@@ -203,7 +201,9 @@ class Answers:
         others = self._code.keys() - waiting - {name} if name in self.lesson.names else set()
         needed, used = notebook.needs(names, point, scope, others)
         helpers = self._helpers(exercise, used, waiting)
-        if scope is Scope.CAUTIOUS and self._is_any_a_variable(helpers, names, point):
+        if scope is Scope.CAUTIOUS and self._uses_a_helpers_name_as_a_variable(
+            helpers, names, point
+        ):
             needed, helpers = notebook.needs(names, point, scope)[0], {}
             others = set()
         unwritten = {other for other, each in helpers.items() if not each.attempt.is_started}
@@ -247,18 +247,21 @@ class Answers:
             helpers[name] = self.chosen(self._code[name], now_waiting).answer
         return helpers
 
-    def _is_any_a_variable(self, helpers: dict[str, Answer], names: set[str], point: int) -> bool:
-        """Whether some names get their values from a variable that has an exercise's name.
+    def _uses_a_helpers_name_as_a_variable(
+        self, helpers: dict[str, Answer], names: set[str], point: int
+    ) -> bool:
+        """Whether an answer reads a variable that has the name of one of these other exercises.
 
         A learner may write `total = 55` below the exercise `total`, and then use that number.
+        `names` and `point` are the answer's, as for `Notebook.needs`.
         """
         notebook = self.notebook
         assignments = {
             index
             for name, helper in helpers.items()
-            for index, each in enumerate(notebook.statements)
-            if name in each.names.binds - each.functions_bound
-            if each != helper.program.last_binding or helper.attempt.obstacle == "not callable"
+            for index in notebook.assignments_to(name)
+            if notebook.statements[index] != helper.program.last_binding
+            or helper.attempt.obstacle == "not callable"
         }
         return bool(assignments) and not assignments.isdisjoint(
             notebook.needs(names, point, Scope.CAUTIOUS)[0]

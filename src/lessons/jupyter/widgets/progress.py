@@ -6,8 +6,9 @@ from typing import Any
 
 from lessons.checking.answers.cells import Statement, read_cell
 from lessons.checking.answers.needs import Scope
+from lessons.checking.answers.versions import Answers
 from lessons.checking.check import check_answer
-from lessons.checking.exercise import Lesson, total_of
+from lessons.checking.exercise import Exercise, Lesson, total_of
 from lessons.checking.result import Result, Status
 from lessons.jupyter.session import CellRun, session
 from lessons.jupyter.widgets.cards import Card
@@ -26,13 +27,7 @@ def show_progress(lesson: Lesson, needs_a_name: bool) -> None:
     missing if `needs_a_name`. In an exam it shows no score.
     """
     answers = session.answers(lesson, session.texts_to_hand_in)
-    chosen = [answers.chosen(each).answer for each in lesson.exercises]
-    results = [check_answer(each, answers, explain=False) for each in chosen]
-    if session.page is not None:  # Then an answer that is missing is not just "Not run yet".
-        results = [
-            r if a.attempt.is_started else replace(r, own_label=None)
-            for a, r in zip(chosen, results, strict=True)
-        ]
+    results = [_result_of(each, answers) for each in lesson.exercises]
     score, total = total_of(map(Result.points_of, results, lesson.exercises)), lesson.points
     headline = _("{lesson}: {score} out of {total}", lesson=lesson.title, score=score, total=total)
     reminders = []
@@ -51,19 +46,23 @@ def show_progress(lesson: Lesson, needs_a_name: bool) -> None:
         return _code_behind(lesson), [run for run in session.runs if run in failed]
 
     red_cells = [_describe_red_cell(cell) for cell in failed[:10]]
-    # No tick shows that a recorded value is the one that was meant, so the card quotes it.
-    quoted = _("Answer recorded: `{got}`")
-    results = [
-        replace(r, own_label=quoted.about(**r.story[0].values))
-        if r.status is Status.TO_MARK and each.kind == "value"
-        else r
-        for r, each in zip(results, lesson.exercises, strict=True)
-    ]
     lines = [f"{each.status.sign} {each.exercise}: {each.label}" for each in results]
     text = [headline, *lines, *reminders, *red_cells]
     data: dict[str, Any] = {"headline": headline, "results": results, "reminders": reminders}
     data |= {"red_cells": red_cells, "finished": score == total}
     Card("widgets/progress.html", text, list, state, **data).show()
+
+
+def _result_of(exercise: Exercise, answers: Answers) -> Result:
+    """Judge the version of an answer that counts, and label it for the table of progress."""
+    answer = answers.chosen(exercise).answer
+    result = check_answer(answer, answers, explain=False)
+    if session.page is not None and not answer.attempt.is_started:
+        return replace(result, own_label=None)  # It is missing, and not just "Not run yet".
+    if result.status is Status.TO_MARK and exercise.kind == "value":
+        # No tick shows that a recorded value is the one that was meant, so the card quotes it.
+        return replace(result, own_label=_("Answer recorded: `{got}`", **result.story[0].values))
+    return result
 
 
 def _code_behind(lesson: Lesson) -> list[str]:
