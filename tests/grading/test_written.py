@@ -123,6 +123,28 @@ def test_marks_apply_unasked_until_the_answer_changes(lessons):
     assert [row["total"] for row in read_gradebook(Path("term.csv"))] == ["3", "2", "1"]
 
 
+def test_marks_never_pass_to_another_class(lessons):
+    hand_in("Ann", writes("It waits"))
+    lessons(GRADE)
+    give(["3"])
+    with Path("grades-marks.csv").open("a", encoding="cp1252") as file:
+        file.write("Ann;week;1;;;\n")
+    hand_in("Ann", writes("A namesake's words"))
+    for _run in range(2):
+        assert "was not used" in lessons(GRADE)[1]
+        assert graded() == [("0", "to mark")]
+
+
+def test_a_lone_students_marks_apply_while_their_answer_is_the_same(lessons):
+    hand_in("Ann", writes("It waits.\n\nThen it goes on → é"))
+    lessons(GRADE)
+    rows = Path("grades-marks.csv").read_text("utf-8").replace("→", "?")  # As Excel saves it.
+    Path("grades-marks.csv").write_text(rows, "utf-8")
+    give(["3"])
+    lessons(GRADE)
+    assert graded() == [("3", "marked")]
+
+
 def add_row(row):
     with Path("grades-marks.csv").open("a", encoding="cp1252") as file:
         file.write(f"{row}\n")

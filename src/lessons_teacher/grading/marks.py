@@ -254,7 +254,8 @@ def _why_not_for(records: Sequence[Mapping[str, str]], handins: Sequence[HandIn]
     """Say why a marks file is not for these hand-ins, or return "" if it is.
 
     Its `made_for` column names lessons and some students, as in `quiz: Ann | Bo`. Three in four of
-    those students must have handed in those lessons.
+    those students must have handed in those lessons. One name alone does not show a class, so then
+    an answer must be the same too.
     """
     made_for = next(filter(None, (each.get("made for") for each in records)), "")
     lessons, _colon, sample = unescaped(made_for).partition(": ")
@@ -267,7 +268,16 @@ def _why_not_for(records: Sequence[Mapping[str, str]], handins: Sequence[HandIn]
     found = [clue for clue in clues if any(clue == s.id or _is_called(s, clue) for s in here)]
     if 4 * len(found) < 3 * len(clues):
         return f"it was made for other students' {lessons}"
+    if len(clues) == 1 and not _has_an_answer_from(records, handins):
+        return "its one student has another answer here, and so may be a namesake"
     return ""
+
+
+def _has_an_answer_from(records: Sequence[Mapping[str, str]], handins: Sequence[HandIn]) -> bool:
+    """Whether any answer in a marks file is among what was written in these hand-ins."""
+    prose = " ".join(text for handin in handins for text in handin.prose.values())
+    written = " ".join(map(comparable_text, _as_saved(prose)))
+    return any(comparable_text(r["answer"]) in written for r in records if r.get("answer"))
 
 
 def _is_called(student: Student, name: str) -> bool:
@@ -326,10 +336,14 @@ def _keys_of(row: Row, lesson: str, exercise: str) -> list[Key]:
     A row that the teacher added, with no answer in it, corrects one that we made.
     """
     text = row.grade.marks[exercise].code if exercise else ""
-    # Excel saves `?` for each letter that Windows-1252 does not have.
-    answers = [text.encode("cp1252", "replace").decode("cp1252"), text] if text else []
+    answers = _as_saved(text) if text else []
     places = dict.fromkeys(map(_comparable_answer, [row.handin.file, "", *answers]))
     return [(row.handin.student.key, lesson, exercise, each) for each in places]
+
+
+def _as_saved(text: str) -> list[str]:
+    """Return a text as Excel may save it, with `?` for what Windows-1252 lacks, and as it is."""
+    return [text.encode("cp1252", "replace").decode("cp1252"), text]
 
 
 def _comparable_answer(text: str) -> str:
